@@ -1,0 +1,1 @@
+"""What every rule set shares: armies, the life of a battle, deadlines, dice and honours."""
