@@ -1,0 +1,62 @@
+"""What reading a mail gives."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# The first token of all our mail. Found as a substring, since clients glue text to it.
+SENTINEL = "~Fieldpost~"
+
+# "below" is unprefixed text after an attribution, a header block or a forward: probably quoted, so never run.
+Role = Literal["typed", "quoted", "attribution", "signature", "below"]
+
+
+class MailLimits(Struct, frozen=True):
+    mail_bytes: int = 25 * 1024 * 1024
+    mime_depth: int = 20
+    mime_parts: int = 200
+
+
+class Line(Struct, frozen=True, gc=False):
+    text: str
+    role: Role
+    wrapped: bool = False
+    """The line before is so long and unfinished that a client's hard wrap may have made this one."""
+
+
+class Attachment(Struct, frozen=True):
+    name: str
+    content: bytes
+
+
+class Headers(Struct):
+    sender: str
+    """The bare, lower-case From address; empty if it is missing or malformed, or if there are several."""
+    subject: str
+    message_id: str
+    in_reply_to: str
+    references: list[str]
+    recipients: list[str]
+    is_reply: bool
+    """A reply or a forward, whose subject someone else wrote."""
+
+
+class Mail(Struct):
+    headers: Headers
+    kind: Literal["human", "automatic", "unreadable"]
+    reason: str = ""
+    lines: list[Line] = []
+    attached_lines: list[Line] = []
+    attachments: list[Attachment] = []
+    bounced: list[str] = []
+    """The addresses that failed permanently."""
+
+
+class Unreadable(Exception):
+    """The mail cannot be read, for the reason that `Mail.reason` will give."""
+
+    def __init__(
+        self, reason: Literal["encrypted", "opaque", "winmail", "too_large", "too_deep", "too_many_parts", "broken"]
+    ) -> None:
+        super().__init__(reason)
+        self.reason = reason
