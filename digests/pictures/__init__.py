@@ -1,0 +1,1 @@
+"""Maps, charts and icons, drawn from plain descriptions that know nothing of the rules."""
