@@ -1,0 +1,211 @@
+"""The shape of fieldpost.toml, with every default. docs/settings.md describes each key."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+from msgspec.structs import asdict, force_setattr
+
+from gateway.settings.providers import PROVIDERS, ProviderName
+
+FILE_NAME = "fieldpost.toml"
+MEBIBYTE = 1024 * 1024
+# The database's URL counts, since PostgreSQL's holds a password.
+SECRET_KEYS = frozenset({"api_key", "client_secret", "database", "password", "refresh_token", "webhook_url"})
+
+Count = Annotated[int, Meta(ge=1)]
+Port = Annotated[int, Meta(ge=0, le=65535)]
+Text = Annotated[str, Meta(min_length=1)]
+Security = Literal["tls", "starttls", "none"]
+PostFormat = Literal["smf", "phpbb", "mybb", "xenforo", "markdown", "discord"]
+
+_ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]+@[a-z0-9-]+(\.[a-z0-9-]+)*")
+
+
+def checked_address(key: str, text: str) -> str:
+    """The address in lower case, or a ValueError that names the key."""
+    address = text.strip().lower()
+    if not _ADDRESS.fullmatch(address):
+        raise ValueError(f"{key} must be a bare mail address such as orders@club.example, not {text!r}.")
+    return address
+
+
+def _check_url(key: str, url: str | None) -> None:
+    if url is not None and not re.fullmatch(r"https?://[^\s/]\S*", url):
+        raise ValueError(f"{key} must be a web address that starts with https://.")
+
+
+def _check_host(host: str) -> None:
+    if re.search(r"[\s/@]|^[^:]*:\d+$", host):
+        raise ValueError("host must be only the server's name, such as mail.club.example. The port has its own key.")
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of the file. Its secrets stay out of logs and tracebacks."""
+
+    def __rich_repr__(self) -> list[tuple[str, object]]:
+        return [(key, "…" if key in SECRET_KEYS else value) for key, value in asdict(self).items()]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in self.__rich_repr__())})"
+
+
+class Smtp(Table, frozen=True):
+    host: Text = "127.0.0.1"
+    port: Port = 8025
+    enabled: bool = True
+    protocol: Literal["smtp", "lmtp"] = "smtp"
+    certificate_file: str | None = None
+    key_file: str | None = None
+    max_connections: Count = 100
+    timeout_seconds: Annotated[float, Meta(gt=0)] = 300
+
+    def __post_init__(self) -> None:
+        _check_host(self.host)
+        if self.key_file and not self.certificate_file:
+            raise ValueError("key_file needs a certificate_file. Add it, or remove key_file.")
+
+
+class Account(Table, frozen=True):
+    """A login at someone else's mail server."""
+
+    host: Text
+    port: Port = 0
+    security: Security = "tls"
+    user: str = ""
+    password: str = ""
+    ca_file: str | None = None
+    timeout_seconds: Annotated[float, Meta(gt=0)] = 60
+
+    def __post_init__(self) -> None:
+        _check_host(self.host)
+
+
+class Imap(Account, frozen=True):
+    port: Port = 993
+    folder: Text = "INBOX"
+    poll_seconds: Annotated[float, Meta(gt=0)] = 60
+
+
+class Outbound(Account, frozen=True):
+    port: Port = 587
+    security: Security = "starttls"
+    sends_per_day: Count | None = None
+
+
+class OAuth(Table, frozen=True):
+    provider: Literal["gmail", "microsoft"] | None = None
+    client_id: str = ""
+    client_secret: str = ""
+    refresh_token: str = ""
+    authorize_url: str = ""
+    token_url: str = ""
+    scope: str = ""
+    redirect_port: Port = 0
+
+    def __post_init__(self) -> None:
+        provider: ProviderName | None = self.provider
+        for key, preset in (PROVIDERS[provider].oauth if provider else {}).items():
+            force_setattr(self, key, getattr(self, key) or preset)
+        if not self.token_url:
+            raise ValueError('Add provider = "gmail" or "microsoft", or give authorize_url and token_url.')
+        _check_url("token_url", self.token_url)
+        _check_url("authorize_url", self.authorize_url or None)
+
+
+class Dkim(Table, frozen=True):
+    verify: bool = True
+    selector: str | None = None
+    private_key_file: str | None = None
+
+    def __post_init__(self) -> None:
+        if bool(self.selector) != bool(self.private_key_file):
+            raise ValueError("Signing needs both selector and private_key_file. Give both, or neither.")
+
+
+class Limits(Table, frozen=True):
+    mail_bytes: Count = 25 * MEBIBYTE
+    mime_depth: Count = 20
+    mime_parts: Count = 200
+    orders_per_mail: Count = 200
+    name_length: Count = 80
+    list_bytes: Count = 20 * MEBIBYTE
+    mails_per_sender_per_hour: Count = 60
+    unproven_replies_per_sender_per_hour: Count = 10
+    unproven_replies_per_thread_per_day: Count = 5
+    unproven_replies_per_hour: Count = 100
+    bounces_to_suspend: Count = 3
+    hold_days: Count = 3
+
+
+class Retention(Table, frozen=True):
+    mail_days: Count = 30
+    state_days: Count = 60
+
+
+class Board(Table, frozen=True):
+    folder: str | None = None
+    url: str | None = None
+
+    def __post_init__(self) -> None:
+        _check_url("url", self.url)
+
+
+class Discord(Table, frozen=True, tag_field="kind", tag="discord"):
+    campaign: Text
+    webhook_url: str
+
+    def __post_init__(self) -> None:
+        _check_url("webhook_url", self.webhook_url)
+
+
+class Discourse(Table, frozen=True, tag_field="kind", tag="discourse"):
+    campaign: Text
+    url: str
+    api_key: Text
+    username: Text
+    topic_id: Count | None = None
+    category: Count | None = None
+
+    def __post_init__(self) -> None:
+        _check_url("url", self.url)
+        if (self.topic_id is None) == (self.category is None):
+            raise ValueError("Give either topic_id, to reply in one topic, or category, for a new topic each time.")
+
+
+Forum = Discord | Discourse
+
+
+class Settings(Table, frozen=True):
+    address: str
+    name: Text = "Fieldpost"
+    database: Text = "sqlite:///fieldpost.db"
+    plus_addressing: bool = True
+    creators: list[str] = field(default_factory=list)
+    font: str | None = None
+    smtp: Smtp = field(default_factory=Smtp)
+    imap: Imap | None = None
+    outbound: Outbound | None = None
+    oauth: OAuth | None = None
+    dkim: Dkim = field(default_factory=Dkim)
+    limits: Limits = field(default_factory=Limits)
+    retention: Retention = field(default_factory=Retention)
+    board: Board = field(default_factory=Board)
+    post_limits: dict[PostFormat, Annotated[int, Meta(ge=500)]] = field(default_factory=dict)
+    forums: list[Forum] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "address", checked_address("address", self.address))
+        force_setattr(self, "creators", [checked_address("Each of creators", creator) for creator in self.creators])
+        if not re.match(r"sqlite(\+\w+)?:///|postgresql(\+\w+)?://", self.database):
+            raise ValueError('database must be like "sqlite:///fieldpost.db" or "postgresql://user@host/name".')
+
+    @property
+    def domain(self) -> str:
+        return self.address.rpartition("@")[2]
+
+    def is_ours(self, address: str) -> bool:
+        """Whether this is our address, in any letter case, with or without a +tag."""
+        local, _, domain = address.strip().lower().rpartition("@")
+        ours = self.address.rpartition("@")[0]
+        return domain == self.domain and (local == ours or local.startswith(f"{ours}+"))

@@ -1,0 +1,110 @@
+"""The commented settings file that `fieldpost init` writes."""
+
+import os
+import re
+from pathlib import Path
+
+from gateway.errors import Problem
+from gateway.settings.model import FILE_NAME, checked_address
+from gateway.settings.providers import PROVIDERS, Provider
+
+_OPENING = """\
+# Fieldpost's settings. A line that starts with # is a comment: remove the # to use it.
+# `fieldpost doctor` checks this file, and docs/settings.md lists every key.
+
+# Where players send their orders.
+address = "{address}"
+
+# The name that our mail comes from.
+# name = "Fieldpost"
+
+# Who may create a campaign by mail.
+# creators = ["referee@club.example"]
+
+# Set this to false if mail to {plus_address} does not reach the mailbox.
+# plus_addressing = true
+
+# The listener takes mail straight from a mail server. At 127.0.0.1, only this computer can reach it.
+[smtp]
+host = "127.0.0.1"
+port = 8025
+"""
+_IMAP = """\
+[imap]
+host = "{host}"
+port = 993
+security = "tls"  # or "starttls", "none"
+user = "{address}"
+"""
+_PASSWORD = 'password = ""  # or password_env = "NAME", or password_file = "FILE"\n'
+_OUTBOUND = """\
+[outbound]
+host = "{host}"
+port = 587
+security = "starttls"  # user and password are those of [imap], unless you give them here
+"""
+_OAUTH = """\
+[oauth]
+provider = "microsoft"
+client_id = ""
+"""
+_LIMITS = """\
+[limits]
+# mails_per_sender_per_hour = 60
+"""
+_NO_PROVIDER_STEPS = (
+    'For now no mail is sent: it is written to the folder "outbox", which suits a rehearsal.',
+    "To use a real mailbox, remove the # signs from [imap] and [outbound], and fill in its servers and password.",
+)
+
+
+def write_starter(home: Path, address: str, provider: str | None = None) -> str:
+    """Write the settings of a new home, and return what its owner should do next."""
+    try:
+        address = checked_address("The address", address)
+    except ValueError as error:
+        raise Problem(str(error)) from None
+    preset = _find_provider(address, provider)
+    path = home / FILE_NAME
+    opening = _OPENING.format(address=address, plus_address=address.replace("@", "+anything@"))
+    _create(path, "\n".join([opening, *_mailbox_tables(address, preset), _LIMITS]))
+    steps = preset.login_steps if preset else _NO_PROVIDER_STEPS
+    return "\n".join([f"Wrote {path}.", *steps, "Then run `fieldpost doctor` to check the set-up."])
+
+
+def _find_provider(address: str, name: str | None) -> Provider | None:
+    if name is None:
+        return next((p for p in PROVIDERS.values() if re.fullmatch(p.domains, address.partition("@")[2])), None)
+    for known, preset in PROVIDERS.items():
+        if known == name.lower():
+            return preset
+    raise Problem(f'There is no preset for "{name}". Use one of {", ".join(PROVIDERS)}, or leave the provider out.')
+
+
+def _mailbox_tables(address: str, preset: Provider | None) -> list[str]:
+    reading = "# The mailbox that orders are read from. Nothing in it is ever deleted or marked as read.\n"
+    sending = '# The server that sends our mail. Without this table, mail is written to the folder "outbox".\n'
+    if preset is None:
+        imap = _IMAP.format(host="imap.example", address=address) + _PASSWORD
+        return [reading + _commented(imap), sending + _commented(_OUTBOUND.format(host="smtp.example"))]
+    reading += _IMAP.format(host=preset.imap_host, address=address)
+    sending += _OUTBOUND.format(host=preset.smtp_host)
+    if preset.sends_per_day:
+        sending += f"sends_per_day = {preset.sends_per_day}\n"
+    steps = _commented("\n".join(preset.login_steps))
+    return [reading + steps + _PASSWORD, sending] if preset.takes_password else [reading, sending, steps + _OAUTH]
+
+
+def _commented(text: str) -> str:
+    return "".join(f"# {line}\n" for line in text.splitlines())
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(text)
+    except OSError as error:
+        if isinstance(error, FileExistsError) and error.filename == str(path):
+            raise Problem(f"{path} already exists. Edit it, or choose another folder with --home.") from None
+        raise Problem(f"Cannot write {path}: {error.strerror}. Choose another folder with --home.") from None

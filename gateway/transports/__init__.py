@@ -1,0 +1,1 @@
+"""The ways by which mail comes in and goes out. They know no game and no database."""

@@ -1,0 +1,15 @@
+"""What every way in hands to the inbox."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Arrival(Struct):
+    raw: bytes
+    envelope_sender: str | None  # "" is the null sender of a bounce; None is unknown
+    recipient: str
+    arrived: datetime | None  # when the mailbox took it, in UTC; None means now
+    source: Literal["smtp", "imap", "pipe"]
+    size: int = 0  # set only for a mail over the size limit, whose `raw` is then just the headers
