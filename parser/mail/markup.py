@@ -1,0 +1,206 @@
+"""HTML to rows, as a reader would see them, each with what its enclosing elements say about it.
+
+The tags are found by one expression, because `html.parser` takes quadratic time on unclosed ones.
+"""
+
+import re
+from collections import defaultdict
+from html import unescape
+
+from msgspec import Struct
+
+from parser.mail.text import Margin, Row, prefix_margin, visible
+
+# Every branch matches whatever follows its opening, so that nothing is scanned twice.
+_MARKUP = re.compile(
+    r"""<!--(?:-?>|.*?(?:-->|\Z)) | <[!?][^>]*>?
+      | <(?P<unseen>script|style|title)(?=[\s>]).*?(?:</(?P=unseen)\s*>|\Z)
+      | <(?P<closing>/?)(?P<tag>[a-z][\w:-]*)(?=[\s/>]|\Z)(?P<attributes>(?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
+_SPACES = re.compile(r"[ \t\r\n\f]+")
+_ENDLESS_REFERENCE = re.compile(r"&#\d{20,}")  # `unescape` raises on thousands of digits
+
+_BLOCK = re.compile(
+    r"address|article|aside|blockquote|body|caption|center|d[dlt]|div|fieldset|figure|footer|form|h[1-6r]|header|li"
+    r"|main|[ou]l|p|pre|section|table|tr"
+)
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
+_CLOSED_BY_SIBLING = {"li", "p", "td", "th", "tr"}
+# Struck-out text is withdrawn, so it counts as unseen.
+_HIDING_TAGS = {"del", "s", "strike", "template", "xml"}
+_HIDING_STYLE = re.compile(
+    r"display:none|visibility:hidden|mso-hide:all|line-through|(?<![\w-])(?:opacity|max-height):0(?:px)?(?![\w.])"
+)
+_FONT_SIZE = re.compile(r"font-size:([\d.]*)")
+
+_BOX = re.compile(r"yahoo_quoted|moz-forward-container|olk_src_body_section|zmail_extra|ntes-mailmaster-quote")
+_CUT = re.compile(r"divrplyfwdmsg|mail-editor-reference-message-container|outlookmessageheader")
+_ATTRIBUTION = re.compile(r"gmail_attr|moz-cite-prefix")
+_SIGNATURE = re.compile(r"(?<![a-z])signature")
+# These hold an attribution, blockquotes and the answers between them; with no blockquote, they hold a forward.
+_QUOTE_WRAPPER = re.compile(r"gmail_quote|protonmail_quote")
+
+
+class _Element(Struct, frozen=True, gc=False):
+    tag: str = ""
+    margin: Margin = ""
+    is_hidden: bool = False
+    is_sizeless: bool = False
+    keeps_spaces: bool = False
+    blockquote_depth: int = 0
+    """Where on the stack the innermost blockquote is."""
+    wrapper_start: int | None = None
+
+
+def html_rows(html: str) -> list[Row]:
+    page = _Page()
+    position = 0
+    for markup in _MARKUP.finditer(html):
+        if markup.start() > position:
+            page.write(html[position : markup.start()])
+        position = markup.end()
+        if markup["closing"]:
+            page.close(markup["tag"].lower())
+        elif markup["tag"]:
+            page.open(markup["tag"].lower(), markup["attributes"].lower())
+    page.write(html[position:])
+    return page.finish()
+
+
+def _margin(tag: str, attributes: dict[str, str], style: str, outer: Margin) -> Margin:
+    if outer in ("quote", "boxed"):
+        return outer
+    names = f"{attributes.get('class', '')} {attributes.get('id', '')}"
+    if tag == "blockquote":
+        is_indent = "border:none" in style and "border-left" not in style and "type" not in attributes
+        return "indented" if is_indent and "quote" not in names.replace("blockquote", "") else "quote"
+    if _BOX.search(names) or attributes.get("name") == "quote":
+        return "boxed"
+    if _CUT.search(names):
+        return "cut"
+    if _ATTRIBUTION.search(names):
+        return "attribution"
+    return "signature" if _SIGNATURE.search(names) else outer
+
+
+class _Page:
+    def __init__(self) -> None:
+        self._rows: list[Row] = []
+        self._stack = [_Element()]
+        self._depths: defaultdict[str, list[int]] = defaultdict(list)
+        self._pieces: list[str] = []
+        self._margin: Margin = ""
+        self._break_is_due = False
+        self._in_table_row = False
+        self._tabs_due = 0
+        self._has_blockquote = False
+
+    def open(self, tag: str, attributes: str) -> None:
+        if tag in _CLOSED_BY_SIBLING and self._stack[-1].tag == tag:
+            self._pop()
+        if tag not in _VOID:
+            self._depths[tag].append(len(self._stack))
+            self._stack.append(self._element(tag, attributes))
+        if self._stack[-1].is_hidden:
+            return
+        self._has_blockquote |= tag == "blockquote"
+        if tag == "br":
+            self._break_line()
+        elif tag in ("td", "th"):
+            self._tabs_due += self._in_table_row
+            self._in_table_row = True
+        else:
+            self._edge_of(tag)
+
+    def close(self, tag: str) -> None:
+        depths = self._depths.get(tag)
+        # A stray end tag in a quoted mail must not end the quote.
+        if depths and depths[-1] >= self._stack[-1].blockquote_depth:
+            depth = depths[-1]
+            while len(self._stack) > depth:
+                self._pop()
+        elif tag in ("br", "p"):
+            self._break_is_due = True
+
+    def write(self, source: str) -> None:
+        element = self._stack[-1]
+        if element.is_hidden or element.is_sizeless:
+            return
+        text = unescape(_ENDLESS_REFERENCE.sub("\ufffd", source)) if "&" in source else source
+        if not element.keeps_spaces:
+            self._add(_SPACES.sub(" ", text), is_collapsible=True)
+            return
+        for number, line in enumerate(text.replace("\r\n", "\n").split("\n")):
+            if number:
+                self._break_line()
+            self._add(line, is_collapsible=False)
+
+    def finish(self) -> list[Row]:
+        while len(self._stack) > 1:
+            self._pop()
+        self._end_row()
+        return self._rows
+
+    def _element(self, tag: str, source: str) -> _Element:
+        outer = self._stack[-1]
+        attributes = {name: "".join(value) for name, *value in _ATTRIBUTE.findall(source)}
+        style = "".join(attributes.get("style", "").split())
+        size = _FONT_SIZE.search(style)
+        is_wrapper = _QUOTE_WRAPPER.search(attributes.get("class", ""))
+        return _Element(
+            tag,
+            _margin(tag, attributes, style, outer.margin) if source or tag == "blockquote" else outer.margin,
+            outer.is_hidden or tag in _HIDING_TAGS or "hidden" in attributes or bool(_HIDING_STYLE.search(style)),
+            size[1] == "0" if size else outer.is_sizeless,
+            outer.keeps_spaces or tag in ("pre", "textarea") or "white-space:pre" in style,
+            len(self._stack) if tag == "blockquote" else outer.blockquote_depth,
+            len(self._rows) + bool(self._pieces) if is_wrapper else None,
+        )
+
+    def _pop(self) -> None:
+        element = self._stack.pop()
+        self._depths[element.tag].pop()
+        if not element.is_hidden:
+            self._edge_of(element.tag)
+        if element.wrapper_start is not None and not self._has_blockquote:
+            self._end_row()
+            for row in self._rows[element.wrapper_start : element.wrapper_start + 1]:
+                row.margin = "cut"
+
+    def _edge_of(self, tag: str) -> None:
+        if tag in ("tr", "table"):
+            self._in_table_row, self._tabs_due = False, 0
+        if _BLOCK.fullmatch(tag):
+            self._break_is_due = True
+
+    def _add(self, text: str, *, is_collapsible: bool) -> None:
+        if not text or (is_collapsible and text == " " and (self._break_is_due or self._tabs_due)):
+            return
+        margin = self._stack[-1].margin
+        if margin != self._margin or (self._break_is_due and not self._tabs_due):
+            self._end_row()
+        if self._pieces and self._tabs_due:
+            self._pieces[-1] = self._pieces[-1].rstrip(" ") + "\t" * self._tabs_due
+        if is_collapsible and (not self._pieces or self._pieces[-1].endswith((" ", "\t"))):
+            text = text.lstrip(" ")
+        if text:
+            self._pieces.append(text)
+        self._margin, self._break_is_due, self._tabs_due = margin, False, 0
+
+    def _break_line(self) -> None:
+        if self._break_is_due:
+            self._end_row()
+        if self._pieces:
+            self._break_is_due = True
+        else:
+            self._rows.append(Row("", self._stack[-1].margin))
+
+    def _end_row(self) -> None:
+        for line in visible("".join(self._pieces)).splitlines():
+            line = line.rstrip()
+            margin = self._margin if self._margin in ("boxed", "cut") else prefix_margin(line) or self._margin
+            self._rows.append(Row(line, margin))
+        self._pieces.clear()
+        self._break_is_due = False

@@ -1,0 +1,92 @@
+"""The tree of MIME parts. Parts are found by offset and limits checked on the way, so nothing is decoded in vain."""
+
+import binascii
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from parser.decoding import decode_text
+from parser.mail.fields import MAX_HEAD_BYTES, Fields, decode_base64, read_fields, text_parameter
+from parser.mail.model import MailLimits, Unreadable
+from parser.mail.text import one_line
+
+
+class Part(Struct):
+    fields: Fields
+    media_type: str
+    parameters: dict[str, str]
+    body: memoryview
+    children: list["Part"] = []
+
+    def walk(self) -> Iterator["Part"]:
+        """This part and all within it. An attached message is one part: we never look inside."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def file_name(self) -> str:
+        """The attachment's name without any folder, or an empty string."""
+        disposition = self.fields.parameters("content-disposition")
+        name = text_parameter(disposition, "filename") or text_parameter(self.parameters, "name")
+        return one_line(name.replace("\\", "/").rpartition("/")[2]) if name else ""
+
+    def content(self) -> bytes:
+        encoding = self.fields.keyword("content-transfer-encoding")
+        if encoding == "base64":
+            return decode_base64(bytes(self.body))
+        if encoding == "quoted-printable":
+            return binascii.a2b_qp(self.body)
+        return bytes(self.body)
+
+    def text(self) -> str:
+        return decode_text(self.content(), self.parameters.get("charset"))
+
+
+class PartReader:
+    """Reads one mail's parts, and raises `Unreadable` as soon as a limit is passed."""
+
+    def __init__(self, raw: bytes, limits: MailLimits) -> None:
+        self._raw = raw
+        self._limits = limits
+        self._count = 0
+
+    def read(self, fields: Fields, body_start: int) -> Part:
+        if len(self._raw) > self._limits.mail_bytes or body_start >= MAX_HEAD_BYTES:
+            raise Unreadable("too_large")
+        return self._part(fields, body_start, len(self._raw), depth=0, default_type="text/plain")
+
+    def _part(self, fields: Fields, start: int, end: int, depth: int, default_type: str) -> Part:
+        media_type = fields.keyword("content-type")
+        body = memoryview(self._raw)[start:end]
+        part = Part(fields, media_type if "/" in media_type else default_type, fields.parameters("content-type"), body)
+        if not media_type.startswith("multipart/"):
+            return part
+        if depth >= self._limits.mime_depth:
+            raise Unreadable("too_deep")
+        child_type = "message/rfc822" if media_type == "multipart/digest" else "text/plain"
+        for child_start, child_end in self._spans(part.parameters.get("boundary", ""), start, end):
+            self._count += 1
+            if self._count > self._limits.mime_parts:
+                raise Unreadable("too_many_parts")
+            child_fields, body_start = read_fields(self._raw, child_start, child_end)
+            part.children.append(self._part(child_fields, body_start, child_end, depth + 1, child_type))
+        return part
+
+    def _spans(self, boundary: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Where each child lies. A missing closing delimiter is forgiven."""
+        raw, delimiter = self._raw, b"\n--" + boundary.encode()
+        opened = None
+        position = max(start - 1, 0)
+        while boundary and (found := raw.find(delimiter, position, end)) >= 0:
+            position = raw.find(b"\n", found + 1, end)
+            position = end if position < 0 else position
+            rest = raw[found + len(delimiter) : position].strip()
+            if rest not in (b"", b"--"):
+                continue
+            if opened is not None:
+                yield opened, max(opened, found - (raw[found - 1] == ord("\r")))
+            if rest:
+                return
+            opened = min(position + 1, end)
+        if opened is not None:
+            yield opened, end

@@ -1,0 +1,52 @@
+"""Read a raw mail: whether a person wrote it, and which of its lines they typed."""
+
+from parser.mail import machines
+from parser.mail.bounces import failed_addresses
+from parser.mail.contents import read_contents
+from parser.mail.fields import read_fields, with_line_feeds
+from parser.mail.headers import headers_from
+from parser.mail.mime import Part, PartReader
+from parser.mail.model import Headers, Line, Mail, MailLimits, Unreadable
+from parser.mail.roles import classify
+from parser.mail.text import plain_rows
+from parser.mail.vocabulary import FORWARD_PREFIX
+
+_DEFAULT_LIMITS = MailLimits()
+
+
+def read_mail(raw: bytes, limits: MailLimits = _DEFAULT_LIMITS, *, envelope_sender: str | None = None) -> Mail:
+    """Never raises. `envelope_sender` is empty for the null sender, and None when it is not known.
+
+    A machine's mail is automatic even when it is unreadable too, so that it is never answered.
+    """
+    raw = with_line_feeds(raw)
+    fields, body_start = read_fields(raw)
+    headers = headers_from(fields)
+    reason = machines.reason_in_headers(fields, headers, envelope_sender)
+    if not reason:
+        try:
+            if not fields:
+                raise Unreadable("broken")
+            root = PartReader(raw, limits).read(fields, body_start)
+            reason = machines.reason_in_parts(root, headers)
+            if not reason:
+                return _read_body(root, headers)
+        except Unreadable as refusal:
+            return Mail(headers, "unreadable", refusal.reason)
+    return Mail(headers, "automatic", reason, bounced=failed_addresses(raw, fields) if reason == "bounce" else [])
+
+
+def _read_body(root: Part, headers: Headers) -> Mail:
+    contents = read_contents(root)
+    lines = classify(contents.rows, is_forward=FORWARD_PREFIX.match(headers.subject) is not None)
+    if reason := machines.reason_in_lines(lines):
+        return Mail(headers, "automatic", reason)
+    attached_lines = [line for text in contents.attached_texts for line in _attached_lines(text)]
+    return Mail(headers, "human", lines=lines, attached_lines=attached_lines, attachments=contents.attachments)
+
+
+def _attached_lines(text: str) -> list[Line]:
+    rows = plain_rows(text)
+    for row in rows:
+        row.wrapped = False  # no client wraps a file
+    return classify(rows)
