@@ -1,0 +1,176 @@
+"""The map of a hex campaign: planets against space, then arrows, then the forces and names."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from digests.pictures import frame, shapes, tokens
+from digests.pictures.scenes import Fleet, Hex, HexScene
+from digests.pictures.shapes import Point
+from digests.pictures.sheet import Box, Sheet
+from digests.pictures.style import Style, ink_on, mix
+
+_ROOT_3 = math.sqrt(3)
+_SMALLEST, _LARGEST = 38, 120  # a hex's radius: a wide board gets a wider page
+_BORDER = 26
+_ROOMY = 58  # from this radius there is room for the names of fleets
+
+
+def paint_hexes(scene: HexScene, style: Style) -> Sheet:
+    grid = np.array([(1.5 * cell.column, _ROOT_3 * (cell.row + cell.column % 2 / 2)) for cell in scene.hexes])
+    grid = grid.reshape(-1, 2) - (grid.min(axis=0) if scene.hexes else 0)
+    across, down = grid.max(axis=0, initial=0) + np.array([2, _ROOT_3])
+    inner = frame.PAGE_WIDTH - 2 * _BORDER
+    radius = float(np.clip(min(inner / across, 1.6 * inner / down), _SMALLEST, _LARGEST))
+    width = max(frame.PAGE_WIDTH, round(across * radius) + 2 * _BORDER)
+    sheet, area = frame.open_map(width, round(down * radius) + 2 * _BORDER, style)
+    points = area.centre + (grid - grid.max(axis=0, initial=0) / 2) * radius
+    centres = {cell.name: (x, y) for cell, (x, y) in zip(scene.hexes, points.tolist(), strict=True)}
+    painter = _Painter(sheet, scene, centres, radius)
+    painter.board()
+    painter.arrows()
+    painter.contents()
+    painter.planet_names(area)
+    return frame.close_map(sheet, area, scene, painter.keys())
+
+
+def _arrow(sheet: Sheet, start: Point, end: Point, size: float, colour: str, *, attack: bool) -> None:
+    """An attack is a broad solid arrow, a move a dotted one."""
+    length = math.dist(start, end)
+    along = np.subtract(end, start) / length
+    axes = np.array([along, (-along[1], along[0])])
+    neck, barb = length - size * (1.3 if attack else 1.1), size * (0.95 if attack else 0.65)
+    corners = [(neck, -barb), (length, 0), (neck, barb)]
+    if attack:
+        corners += [(neck, size * 0.36), (0, size * 0.5), (0, -size * 0.5), (neck, -size * 0.36)]
+    else:
+        for step in np.arange(neck - size * 0.5, 0, -size * 0.8):
+            sheet.draw(
+                shapes.DISC, tuple(start + along * step), size * 0.27, fill=colour, edge=sheet.theme.outline, line=1
+            )
+    edge = sheet.theme.ink if attack else sheet.theme.outline
+    sheet.draw(shapes.polygon(corners @ axes), start, fill=colour, edge=edge, line=max(1.2, size * 0.12))
+
+
+class _Painter:
+    def __init__(self, sheet: Sheet, scene: HexScene, centres: dict[str, Point], radius: float) -> None:
+        self.sheet, self.theme, self.scene = sheet, sheet.theme, scene
+        self.centres, self.radius = centres, radius
+        self.liveries = tokens.liveries(sheet, scene.armies)
+
+    def board(self) -> None:
+        sheet, theme, radius = self.sheet, self.theme, self.radius
+        planets = [cell for cell in self.scene.hexes if cell.planet is not None]
+        grid = mix(theme.void, theme.road, 0.35)
+        for at in self.centres.values():
+            sheet.draw(shapes.HEXAGON, at, radius, edge=grid, line=1.5)
+        for reach, strength in theme.shallows:
+            colour = mix(theme.void, theme.coast, strength)
+            for cell in planets:
+                sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=colour, line=reach * radius / 70 + 3)
+        for cell in planets:
+            sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, fill=self._ground(cell), edge=theme.border)
+            if cell.owner is not None and cell.owner == self.scene.highlight:
+                sheet.draw(
+                    shapes.HEXAGON, self.centres[cell.name], radius * 0.93, edge=theme.spotlight, line=radius / 11
+                )
+
+    def arrows(self) -> None:
+        for arrow in self.scene.arrows:
+            start, end = np.array(self.centres[arrow.origin]), np.array(self.centres[arrow.target])
+            if arrow.origin == arrow.target:
+                continue
+            along = (end - start) / math.dist(start, end) * self.radius
+            aside = np.array([-along[1], along[0]]) * 0.2  # so that two armies attacking each other both show
+            attack = arrow.kind == "attack"
+            tail, head = start + along * (0.55 if attack else 0.2) + aside, end - along * 0.5 + aside
+            size = min(self.radius * 0.27, 22)
+            _arrow(self.sheet, tuple(tail), tuple(head), size, self.liveries[arrow.army].colour, attack=attack)
+
+    def contents(self) -> None:
+        fleets_at: dict[str, list[Fleet]] = {}
+        for fleet in self.scene.fleets:
+            fleets_at.setdefault(fleet.hex, []).append(fleet)
+        for cell in self.scene.hexes:
+            (x, y), radius = self.centres[cell.name], self.radius
+            ground = self._ground(cell) if cell.planet is not None else None
+            colour = ink_on(ground) if ground else self.theme.muted
+            self.sheet.write(
+                cell.name, (x, y - radius * 0.63), min(27, 6 + radius * 0.25), colour, bold=False, halo=ground
+            )
+            if cell.owner is not None:
+                self._garrison(cell)
+            if cell.name in fleets_at:
+                self._fleets(fleets_at[cell.name], (x, y))
+            if cell.battle:
+                tokens.battle(self.sheet, (x + radius * 0.58, y - radius * 0.2), radius * 0.3)
+
+    def planet_names(self, area: Box) -> None:
+        """Each name goes on its planet's lowest edge, as near the middle as there is one."""
+        planets: dict[str, list[Point]] = {}
+        for cell in self.scene.hexes:
+            if cell.planet:
+                planets.setdefault(cell.planet, []).append(self.centres[cell.name])
+        size = min(28, 6 + self.radius * 0.26)
+        for planet, centres in planets.items():
+            middle = sum(x for x, _ in centres) / len(centres)
+            x, y = max(centres, key=lambda at: at[1] - abs(at[0] - middle) / 2)
+            name = self.sheet.bold.shorten(planet, size, self.radius * 2.5)
+            width = self.sheet.bold.width(name, size) + size * 0.6
+            x = min(max(x, width / 2 + 4), area.right - width / 2 - 4)
+            plate = Box.about((x, y + self.radius * 0.84), width, size * 1.25)
+            self.sheet.draw(plate.outline(size / 5), fill=self.theme.plate, edge=self.theme.coast, line=1.5)
+            self.sheet.write(name, plate.centre, size, self.theme.ink)
+
+    def keys(self) -> list[frame.Key]:
+        sheet, theme, neutral = self.sheet, self.theme, self.liveries[None]
+
+        def arrow(at: Point, size: float, *, attack: bool) -> None:
+            _arrow(sheet, (at[0] - size, at[1]), (at[0] + size, at[1]), size * 0.7, theme.neutral, attack=attack)
+
+        own = [
+            frame.Key(sheet.style.words[word], paint)
+            for word, paint in (
+                ("planet", partial(sheet.draw, shapes.HEXAGON, fill=theme.land, edge=theme.coast)),
+                ("garrison", partial(tokens.piece, sheet, shapes.GROUNDS[0], livery=neutral)),
+                ("fleet", partial(sheet.draw, shapes.SHIP, fill=theme.neutral, edge=theme.outline)),
+                ("move", partial(arrow, attack=False)),
+                ("attack", partial(arrow, attack=True)),
+            )
+        ]
+        return own + frame.shared_keys(sheet, self.scene)
+
+    def _ground(self, cell: Hex) -> str:
+        return mix(self.theme.land, self.liveries[cell.owner].colour, self.theme.wash if cell.owner else 0)
+
+    def _garrison(self, cell: Hex) -> None:
+        (x, y), radius, ground = self.centres[cell.name], self.radius, self._ground(cell)
+        badge = (x, y - radius * 0.1)
+        if cell.changed:
+            tokens.changed(self.sheet, badge, radius * 0.36)
+        tokens.piece(self.sheet, shapes.DISC, badge, radius * 0.27, self.liveries[cell.owner])
+        points = f"{cell.garrison:,}"
+        tokens.fitted(self.sheet, points, (x, y + radius * 0.44), min(34, radius * 0.36), radius * 1.25, ink_on(ground))
+
+    def _fleets(self, fleets: list[Fleet], at: Point) -> None:
+        """One ship for each army in the hex, with its points in all, and the fleet's name or the number of fleets."""
+        armies = list(dict.fromkeys(fleet.army for fleet in fleets))
+        size = self.radius * min(0.84, 1.5 / len(armies))
+        for place, army in enumerate(armies):
+            points = sum(fleet.points for fleet in fleets if fleet.army == army)
+            self._ship(army, points, (at[0], at[1] + (place - (len(armies) - 1) / 2) * size * 0.72), size)
+        if len(armies) == 1 and (len(fleets) > 1 or self.radius >= _ROOMY):
+            small = min(23, 6 + self.radius * 0.2)
+            name = self.sheet.bold.shorten(fleets[0].name, small, self.radius * 1.6)
+            caption = f"×{len(fleets)}" if len(fleets) > 1 else name
+            self.sheet.write(caption, (at[0], at[1] + self.radius * 0.52), small, self.theme.ink, halo=self.theme.void)
+
+    def _ship(self, army: str, points: int, at: Point, size: float) -> None:
+        sheet, (colour, emblem), (x, y) = self.sheet, self.liveries[army], at
+        if army == self.scene.highlight:
+            sheet.draw(shapes.SHIP, at, size, edge=self.theme.spotlight, line=size * 0.24)
+        sheet.draw(shapes.SHIP, at, size, fill=colour, edge=self.theme.outline, line=size * 0.05)
+        if emblem is not None:
+            sheet.draw(emblem, (x - size * 0.62, y), size * 0.18, fill=ink_on(colour))
+        tokens.fitted(sheet, f"{points:,}", (x + size * 0.23, y), size * 0.42, size * 1.24, ink_on(colour))

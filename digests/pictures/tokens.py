@@ -1,0 +1,57 @@
+"""The playing pieces, drawn alike on a map and in its legend."""
+
+from typing import NamedTuple
+
+from matplotlib.path import Path
+
+from digests.pictures import shapes
+from digests.pictures.shapes import Point
+from digests.pictures.sheet import Sheet
+from digests.pictures.style import army_colour, ink_on
+
+
+class Livery(NamedTuple):
+    """How an army is told from the others: by colour, and by emblem for those who cannot rely on colour."""
+
+    colour: str
+    emblem: Path | None = None
+
+
+def liveries(sheet: Sheet, armies: tuple[str, ...]) -> dict[str | None, Livery]:
+    """Each army's livery, and under None that of no army."""
+    dressed: dict[str | None, Livery] = {None: Livery(sheet.theme.neutral)}
+    for index, army in enumerate(armies):
+        dressed[army] = Livery(army_colour(index, sheet.style.theme), shapes.emblem(index))
+    return dressed
+
+
+def piece(sheet: Sheet, shape: Path, at: Point, size: float, livery: Livery) -> None:
+    sheet.draw(shape, at, size, fill=livery.colour, edge=sheet.theme.outline, line=max(1, size * 0.11))
+    if livery.emblem is not None:
+        sheet.draw(livery.emblem, at, size * 0.5, fill=ink_on(livery.colour))
+
+
+def force(sheet: Sheet, at: Point, size: float, livery: Livery) -> None:
+    """A shield with a bright rim, which is what tells a force from the place that it stands on."""
+    sheet.draw(shapes.SHIELD, at, size, edge=sheet.theme.outline, line=size * 0.42)
+    sheet.draw(shapes.SHIELD, at, size, fill=livery.colour, edge="#ffffff", line=size * 0.17)
+    if livery.emblem is not None:
+        sheet.draw(livery.emblem, at, size * 0.54, fill=ink_on(livery.colour))
+
+
+def battle(sheet: Sheet, at: Point, size: float) -> None:
+    sheet.draw(shapes.BURST, at, size, fill=sheet.theme.alarm, edge=sheet.theme.outline, line=size * 0.09)
+    sheet.draw(shapes.SWORDS, at, size * 0.54, fill="#ffffff")
+
+
+def changed(sheet: Sheet, at: Point, size: float) -> None:
+    sheet.draw(shapes.DASHED_RING, at, size, edge=sheet.theme.ink, line=max(1.5, size * 0.09))
+
+
+def spotlight(sheet: Sheet, at: Point, size: float) -> None:
+    sheet.draw(shapes.DISC, at, size, fill=sheet.theme.spotlight, edge=sheet.theme.outline, line=size * 0.08)
+
+
+def fitted(sheet: Sheet, text: str, at: Point, size: float, room: float, colour: str) -> None:
+    """Write a number whole, however small that makes it."""
+    sheet.write(text, at, min(size, room / (sheet.bold.width(text, 1) or 1)), colour)
