@@ -21,7 +21,7 @@ _SYNTAX_FIXES = [
         r"\A(Cannot|Duplicate).*",
         "This key or [table] is given twice. Keep one; a list's entries take [[two brackets]].",
     ),
-    (r'\n[^"#]*[“”„‘’«»]|\A(Illegal char|Unterminated).*\n.*[“”]', _STRAIGHT_QUOTES),
+    (r'\n[^"#]*[“”„‘’«»]|"\s*,\s*[“”„‘’«»]|\A(Illegal char|Unterminated).*\n.*[“”]', _STRAIGHT_QUOTES),
     (r'\n[^"#]*[\xa0\u200b\u202f\u3000]', "The line holds a special space from a word processor. Type it again."),
     (r"\A(Unescaped|Invalid hex|Escaped).*", r"Put text with a backslash in single quotes, as in 'C:\Club\map.png'."),
     (r"\A(Illegal char|Unterminated|Expected \"').*", "The closing quote is missing."),

@@ -64,7 +64,8 @@ def test_secrets_come_from_the_environment_or_a_file_and_are_never_shown(tmp_pat
     settings = settings_in(
         tmp_path,
         'database = "postgresql://me:hunter4@db.example/club"\n'
-        f'[imap]\nhost = "i.example"\npassword_env = "MAIL_PASSWORD"\n{DISCOURSE}topic_id = 7\napi_key_file = "key.txt"',
+        f'[imap]\nhost = "i.example"\npassword_env = "MAIL_PASSWORD"\n'
+        f'{DISCOURSE}topic_id = 7\napi_key_file = "key.txt"',
     )
     assert (settings.imap.password, settings.forums[0].api_key) == ("hunter2", "hunter3")
     assert "i.example" in repr(settings)

@@ -1,0 +1,39 @@
+"""What the tests' servers share."""
+
+import asyncio
+import socket
+import threading
+import time
+from contextlib import contextmanager
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=10):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds"
+        time.sleep(0.01)
+    return value
+
+
+@contextmanager
+def serving(start):
+    """Run the asyncio server that `await start()` returns, on a thread, and yield its port."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        loop = runner.get_loop()
+        thread = threading.Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        try:
+            server = asyncio.run_coroutine_threadsafe(start(), loop).result()
+            try:
+                yield server.sockets[0].getsockname()[1]
+            finally:
+                loop.call_soon_threadsafe(server.close)
+        finally:
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
