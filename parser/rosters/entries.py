@@ -15,7 +15,7 @@ _TOTAL = re.compile(
     rf"(?:(?P<points>{NUMBER})(?![^\W\d]|\d)|(?P<glued>{NUMBER}){words.POINTS}|(?=[(\[]))",
     re.IGNORECASE | re.VERBOSE,
 )
-_SPENT_OF_LIMIT = re.compile(rf"(?<![\d,.])(\d[\d,.]{{0,6}}) ?/ ?{NUMBER} ?{words.POINTS}\b", re.IGNORECASE)
+_SPENT_OF_LIMIT = re.compile(rf"(?<![\d,.])(\d[\d,.]{{0,6}}) ?/ ?{NUMBER} ?(?:{words.POINTS}\b|\]$)", re.IGNORECASE)
 _CHARACTER_TAG = re.compile(r"char ?\d+", re.IGNORECASE)
 _SLOT_NUMBER = re.compile(r" ?\d+$")
 _COUNT = re.compile(r"\d{1,3} ?[x×] |\d{1,3} (?=[^\W\d])")

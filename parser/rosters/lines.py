@@ -10,7 +10,8 @@ from parser.rosters.words import CATEGORY
 _LONGEST_LINE = 1_000
 _WRAP_COLUMNS = range(58, 81)
 _DECORATION = re.compile(
-    r"\*\*|__|`|\[/?(?:b|i|u|size|color|list|spoiler)(?:=[^\]]{1,20})?\]|[\u200b-\u200f\u2060\ufeff]", re.IGNORECASE
+    r"\*\*|__|`|\[/?(?:b|i|u|size|color|list|spoiler)(?:=[^\]]{1,20})?\]|[\u200b\u200e\u200f\u2060\ufeff]",
+    re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?:[•◦▪▫‣·●○■⁃] ?|[.*–—] |-(?!-) ?|\d\d?[.)] (?=\D))+")
 _LABEL = re.compile(r"([^\W\d_][^:,()\[\]|]{0,29}?) ?: ?(.*)")

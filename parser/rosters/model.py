@@ -1,5 +1,7 @@
 """What reading an army list gives, and how it fails."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -8,6 +10,7 @@ from engine.core.units import Unit
 
 LONGEST_NAME = 100
 LONGEST_WARGEAR = 160
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
 class ArmyList(Struct):
@@ -44,10 +47,10 @@ class ListLimits(Struct, frozen=True):
 
 def tidy_unit(name: str, category: str, points: int, wargear: Iterable[str] = ()) -> Unit:
     gear = ", ".join(dict.fromkeys(item for item in wargear if item))
-    category = shorten(category, LONGEST_NAME).rstrip(": ")
+    category = unicodedata.normalize("NFKC", shorten(category)).rstrip(":. ")
     return Unit(shorten(name, LONGEST_NAME), category, points, shorten(gear, LONGEST_WARGEAR))
 
 
 def shorten(text: str, length: int = LONGEST_NAME) -> str:
-    line = " ".join(text[: length * 4].split())
+    line = " ".join(_CONTROLS.sub("", text[: length * 4]).split())
     return line if len(line) <= length else line[: length - 1].rstrip(", ") + "…"

@@ -25,6 +25,7 @@ _TRAILING = re.compile(
     _FLAGS,
 )
 _WORDED = re.compile(rf"(?:^|(?<=[ ,]))(?<!\+ ){_TYPED_AMOUNT} ?(?!p\b){POINTS}\b\.?", _FLAGS)
+_LEADING = re.compile(r"(?P<points>\d{2,4}) [–-] ")
 
 
 class Price(Struct, frozen=True):
@@ -50,7 +51,7 @@ def typed_price(line: str) -> Price | None:
         return _price(line, trailing)
     if price := exported_price(line):
         return price
-    match = _WORDED.search(line) or trailing
+    match = _WORDED.search(line) or _LEADING.match(line) or trailing
     return _price(line, match) if match else None
 
 

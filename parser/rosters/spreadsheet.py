@@ -63,7 +63,7 @@ def _army(lines: list[str], delimiter: str, columns: dict[str, int]) -> ArmyList
         row = _Row(**{column: cells[index] for column, index in columns.items() if index < len(cells)})
         if not filled or words.SUBTOTAL.fullmatch(filled[0]) or _columns(cells[:50]):
             continue
-        if words.TOTAL.fullmatch(filled[0].rstrip(": ")) or filled == [row.points]:
+        if words.TOTAL.fullmatch((row.name or filled[0]).rstrip(": ")) or filled == [row.points]:
             army.stated_points = _points(row.points) or _points(filled[-1])
         elif len(filled) == 1 and (row.category or words.CATEGORY.fullmatch(filled[0])):
             heading = filled[0]

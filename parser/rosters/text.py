@@ -12,7 +12,7 @@ from msgspec import Struct
 from engine.core.units import Unit
 from parser.rosters import words
 from parser.rosters.entries import Entry, Kind, classify
-from parser.rosters.lines import Line, tidy, unwrap
+from parser.rosters.lines import Line, split_label, tidy, unwrap
 from parser.rosters.model import ArmyList, UnreadableList, shorten, tidy_unit
 from parser.rosters.prices import ends_in_typed_price, exported_price, without_prices
 from parser.rosters.titles import take_title
@@ -53,7 +53,8 @@ def _is_typed_by_hand(lines: list[Line]) -> bool:
 
 
 def _starts_with_category(line: Line) -> bool:
-    return bool(words.CATEGORY.fullmatch(line.label)) and not line.text.endswith(":")
+    label, rest = split_label(line.text)
+    return bool(words.CATEGORY.fullmatch(label)) and any(letter.isalpha() for letter in rest)
 
 
 def _readings(lines: list[Line], by_hand: bool) -> Iterator[ArmyList]:

@@ -39,11 +39,10 @@ def _is_battle_size(entries: list[Entry], index: int, priced: list[int], by_hand
     entry = entries[index]
     if entry.points % _BATTLE_SIZE_STEP or not entry.points or entry.counted or entry.wargear:
         return False
-    is_first = index == priced[0]
     if words.BATTLE_SIZE.fullmatch(entry.name):
         return True
     # In any other language: a round number between the title and the first heading.
-    below_title = not is_first and not any(other.kind is Kind.HEADING for other in entries[index - 1 : index])
+    below_title = index > priced[0] + 1
     return not by_hand and below_title and entry.points > _BATTLE_SIZE_STEP and _heading_follows(entries, index)
 
 
@@ -58,7 +57,7 @@ def _is_title(entries: list[Entry], units: list[int], sizes: list[int], by_hand:
         return False
     is_plain = not title.counted and not title.wargear
     if title.points == sum(prices) and is_plain:
-        stands_apart = others[0] > first + 1 and not by_hand
+        stands_apart = any(entry.line.text or not by_hand for entry in entries[first + 1 : others[0]])
         if len(prices) > 2 or stands_apart or entries[others[0]].category:
             return True
     if any(entry.kind is Kind.TOTAL for entry in entries[:first]):

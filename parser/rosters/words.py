@@ -24,7 +24,7 @@ BATTLE_SIZE = _any_of(
     | fuerza\ de\ (?:choque|ataque) | forza\ d['’]attacco | einsatzverband | (?:points?\ )?limit )"""
 )
 TOTAL = _any_of(
-    rf"""(?:army\ |grand\ |list\ )?(?:totale?s?|sum|summe|gesamt(?:summe|punkte)?|points\ d['’]armée)
+    rf"""(?:army\ |grand\ |list\ )?(?:totale?s?|sum|summe|gesamt(?:summe|punkte)?|points\ d['’]armée|army\ points)
     (?:\ (?:army|list|cost|{POINTS}))*"""
 )
 SUBTOTAL = _any_of(rf"sub[-\ ]?total.* | zwischensumme | sous-total | (?:{CATEGORY.pattern})\ total")

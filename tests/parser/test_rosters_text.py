@@ -26,6 +26,10 @@ SHAPES = {
     "Faction Terrain\nSlag Heap (0)",
     "units on dashes below their leader": "Gear Baron (90)\n- 10 x Scrap Mob (60)\n- 20 x Rivet Guard (1050)\n\n"
     "1200/2000pts\n1 drop",
+    "tallies below the units": "Leaders\nGear Baron (90)*\nBattleline\n10 x Scrap Mob (60)**\nRivet Guard (1050)\n"
+    "Total: 1200 / 2000\nAllies: 0 / 400\nAuxiliaries: 1\nWounds: 20",
+    "points first": "90 - Gear Baron, hammer\n60 - 10 Scrap Mob\n1050 - Rivet Guard\nTotal 1200",
+    "a total in the last column": "Points;Role;Unit\n90;HQ;Gear Baron\n60;;Scrap Mob\n1050;;Rivet Guard\n1200;;Total",
     "bars": "++ Rust Host (v3.4) [GF 1200pts] [4 Units] ++\n\nGear Baron [1] Q3+ D3+ | 90pts | Hero, Tough(3)\n"
     'Hammer (A3, AP(1))\n| Joined to:\n2x Scrap Mob [5] Q5+ D5+ | 30pts | Slow\n5x Gun (12", A1)\n\n'
     "Rivet Guard [20] Q4+ D4+ | 1050pts | Tough(3)",
