@@ -1,0 +1,1 @@
+"""A document as forum posts, with one small dialect for each engine."""

@@ -1,0 +1,133 @@
+"""What a dialect must say, and the walk through a block that all of them share."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from digests.document import (
+    Block,
+    Bullets,
+    Emphasis,
+    Heading,
+    Image,
+    Link,
+    Paragraph,
+    Plain,
+    Quote,
+    Span,
+    Strong,
+    Table,
+)
+from templates.escaping import one_line
+
+KILOBYTE = 1024
+DRAWN_RULE = "─" * 20
+
+
+class Dialect(ABC):
+    """The patterns and the abstract methods are given text that is already escaped, except `table`."""
+
+    suffix = ".txt"
+    post_limit: int | None = None
+    picture_bytes: int | None = None
+    post_picture_bytes: int | None = None  # all the pictures of one post together
+
+    title: str
+    heading: str
+    strong: str
+    emphasis: str
+    link: str
+    image: str
+    rule: str
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+
+    @abstractmethod
+    def table(self, table: Table) -> str: ...
+
+    def bullets(self, items: list[str]) -> str:
+        return "\n".join(f"- {item}" for item in items)
+
+    def quote(self, paragraphs: list[str]) -> str:
+        return "\n> \n".join(f"> {paragraph}" for paragraph in paragraphs)
+
+    def join(self, pieces: list[str]) -> str:
+        return "".join(pieces)
+
+    def length(self, post: str) -> int:
+        """The most that an engine could count: UTF-16 units, and a browser's two characters for a line break."""
+        return len(post.encode("utf-16-le")) // 2 + post.count("\n")
+
+    def render(self, block: Block) -> str:
+        """The block's markup, or nothing if it is empty."""
+        match block:
+            case Heading(text):
+                return self.heading.format(self.escape(text)) if one_line(text) else ""
+            case Paragraph(spans):
+                return self._line(spans)
+            case Table(header, rows):
+                return self.table(_rectangular(block)) if header and rows else ""
+            case Bullets(items):
+                lines = [line for item in items if (line := self._line(item))]
+                return self.bullets(lines) if lines else ""
+            case Quote(paragraphs):
+                lines = [line for paragraph in paragraphs if (line := self.escape(paragraph))]
+                return self.quote(lines) if lines else ""
+            case Image(_, alt, url, note):
+                address = _address(url or "")
+                return self.image.format(url=address, alt=self.escape(alt)) if address else self._line([Emphasis(note)])
+        return self.rule
+
+    def _line(self, spans: list[Span]) -> str:
+        pieces: list[str] = []
+        for span in _merged(spans):
+            # Spaces go outside the markup, where Markdown needs them.
+            padded = one_line(f"|{span.text}|")[1:-1]
+            before, after = (" " * (edge == " ") for edge in (padded[:1], padded[-1:]))
+            for piece in (before, self._span(span) if padded.strip() else "", after):
+                if piece.strip() or (piece and pieces and pieces[-1] != " "):
+                    pieces.append(piece)
+        return self.join(pieces).rstrip()
+
+    def _span(self, span: Span) -> str:
+        text = self.escape(span.text)
+        match span:
+            case Strong():
+                return self.strong.format(text)
+            case Emphasis():
+                return self.emphasis.format(text)
+            case Link(_, url):
+                return self.link.format(text=text, url=_address(url))
+        return text
+
+
+def _merged(spans: list[Span]) -> Iterator[Span]:
+    """Neighbours of one style as one span, so that "8" and ")" are escaped as the smiley that they make."""
+    held: Span = Plain("")
+    for span in spans:
+        if not one_line(span.text) or (isinstance(span, Link) and not _address(span.url)):
+            span = Plain(span.text)
+        if one_line(f"|{span.text}|") == "||":
+            continue
+        if replace(span, text=held.text) == held:
+            held = replace(held, text=held.text + span.text)
+        else:
+            yield held
+            held = span
+    yield held
+
+
+def _address(url: str) -> str:
+    """A web or mail address, or a file's name, that cannot end its tag early. Empty for anything else."""
+    url = one_line(url)
+    return quote(url, safe="%/:?#&=@+,~") if re.match(r"https?://|mailto:|[^:]*$", url, re.IGNORECASE) else ""
+
+
+def _rectangular(table: Table) -> Table:
+    width = max(map(len, (table.header, *table.rows)))
+    header, *rows = (row + [""] * (width - len(row)) for row in (table.header, *table.rows))
+    return Table(header, rows, table.right_aligned)

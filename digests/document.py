@@ -1,0 +1,66 @@
+"""One neutral document, which each forum's dialect turns into its own markup. All text in it is literal."""
+
+from msgspec import Struct
+
+
+class Plain(Struct, frozen=True, tag="plain"):
+    text: str
+
+
+class Strong(Struct, frozen=True, tag="strong"):
+    text: str
+
+
+class Emphasis(Struct, frozen=True, tag="emphasis"):
+    text: str
+
+
+class Link(Struct, frozen=True, tag="link"):
+    text: str
+    url: str
+
+
+Span = Plain | Strong | Emphasis | Link
+
+
+class Heading(Struct, frozen=True, tag="heading"):
+    text: str
+
+
+class Paragraph(Struct, frozen=True, tag="paragraph"):
+    spans: list[Span]
+
+
+class Table(Struct, frozen=True, tag="table"):
+    header: list[str]
+    rows: list[list[str]]
+    right_aligned: list[int] = []  # columns, counted from 0
+
+
+class Bullets(Struct, frozen=True, tag="bullets"):
+    items: list[list[Span]]
+
+
+class Quote(Struct, frozen=True, tag="quote"):
+    """A player's story."""
+
+    paragraphs: list[str]
+
+
+class Image(Struct, frozen=True, tag="image"):
+    name: str  # of the picture's file
+    alt: str
+    url: str | None
+    note: str  # shown in the picture's place when it has no address
+
+
+class Rule(Struct, frozen=True, tag="rule"):
+    pass
+
+
+Block = Heading | Paragraph | Table | Bullets | Quote | Image | Rule
+
+
+class Document(Struct, frozen=True):
+    title: str
+    blocks: list[Block]

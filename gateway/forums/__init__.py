@@ -1,0 +1,1 @@
+"""Posting to the forums that have an API for it."""
