@@ -71,9 +71,7 @@ def _unmarked_utf16(content: bytes, codec: str | None) -> str | None:
     even, odd = start[::2].count(0), start[1::2].count(0)
     if abs(even - odd) * 4 > len(start) >= 4:
         return "utf-16-be" if even > odd else "utf-16-le"
-    if codec and codec.startswith("utf-16") and len(content) % 2 == 0 and (even or odd or not content.isascii()):
-        return codec
-    return None
+    return codec if codec and codec.startswith("utf-16") and (even or odd) else None
 
 
 def _codec_for(label: str | None) -> str | None:

@@ -102,7 +102,7 @@ def sign(raw: bytes, *, domain: str, selector: str, private_key: bytes) -> bytes
             include_headers=[name.encode() for name in names],
             linesep=b"\r\n" if b"\r\n" in raw else b"\n",
         )
-    except dkim.KeyFormatError as error:
+    except (dkim.KeyFormatError, ValueError) as error:
         raise ValueError("The DKIM key is not an RSA private key in PEM form. Make one with: openssl genrsa") from error
     return signature + raw
 

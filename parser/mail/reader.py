@@ -33,6 +33,8 @@ def read_mail(raw: bytes, limits: MailLimits = _DEFAULT_LIMITS, *, envelope_send
                 return _read_body(root, headers)
         except Unreadable as refusal:
             return Mail(headers, "unreadable", refusal.reason)
+        except RecursionError:  # the depth limit was set above Python's own
+            return Mail(headers, "unreadable", "too_deep")
     return Mail(headers, "automatic", reason, bounced=failed_addresses(raw, fields) if reason == "bounce" else [])
 
 

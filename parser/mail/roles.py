@@ -1,8 +1,8 @@
 """Give every row its role. Nothing is cut: what is not typed is still there to be reported."""
 
-from parser.mail.attributions import attribution_at, is_quote, may_open_attribution, next_filled
+from parser.mail.attributions import attribution_at, may_open_attribution
 from parser.mail.model import SENTINEL, Line, Role
-from parser.mail.text import Row
+from parser.mail.text import Row, is_quote, next_filled
 from parser.mail.vocabulary import DEVICE_SIGNATURE
 
 _SIGNATURE_MARK = "--"  # RFC 3676 has a space after it, which many clients lose
@@ -54,8 +54,8 @@ class _Classifier:
         if not found:
             return False
         taken = rows[index : found.end]
-        self._lines += [Line(row.text, "attribution") for row in taken]
-        is_open_ended = found.holds_quote or any(row.margin == "cut" for row in taken)
+        self._lines += [Line(row.text, "below" if found.is_glued else "attribution") for row in taken]
+        is_open_ended = found.is_glued or any(row.margin == "cut" for row in taken)
         if is_open_ended or (found.has_fields and self._is_forward) or not is_quote(rows, next_filled(rows, found.end)):
             self._unmarked_role = "below"
         return True

@@ -32,6 +32,17 @@ class Row(Struct, gc=False):
     wrapped: bool = False
 
 
+def is_quote(rows: list[Row], index: int) -> bool:
+    return index < len(rows) and rows[index].margin == "quote"
+
+
+def next_filled(rows: list[Row], start: int) -> int:
+    """The first row from `start` on that is not an unquoted blank, or the number of rows."""
+    while start < len(rows) and not rows[start].text and rows[start].margin != "quote":
+        start += 1
+    return start
+
+
 def visible(text: str) -> str:
     return text.translate(_ASCII_CONTROLS) if text.isascii() else _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
 

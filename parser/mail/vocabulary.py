@@ -16,14 +16,14 @@ REPLY_PREFIX = _subject_prefix("""
     re, r, aw, antw, antwort, sv, svar, vs, vá, ref, réf, rép, rif, res, odp, odg, ynt, atb, ats, bls, απ, σχετ, отв,
     ответ, на, відп, השב, תשובה, رد, پاسخ, 回复, 回覆, 答复, 答覆, 返信, 답장, 회신, ตอบกลับ, trả lời, उत्तर""")
 FORWARD_PREFIX = _subject_prefix("""
-    fw, fwd, wg, wtr, tr, rv, enc, i, fs, vb, vl, vs, pd, doorst, ilt, trs, red, redir, továbbítás, továbbítva, πρθ,
-    προωθ, пересл, переслано, הועבר, إعادة توجيه, 转发, 轉寄, 轉發, 転送, 전달, ส่งต่อ, chuyển tiếp""")
+    fw, fwd, wg, wtr, tr, rv, enc, i, fs, vb, vl, vs, pd, doorst, ilt, trs, red, redir, videresend, továbbítás,
+    πρθ, προωθ, пересл, переслано, הועבר, إعادة توجيه, 转发, 轉寄, 轉發, 転送, 전달, ส่งต่อ, chuyển tiếp""")
 
 FROM_LABEL = re.compile(
     _any_of("""
     from, von, de, da, van, fra, från, frá, od, de la, lähettäjä, feladó, kimden, gönderen, šalje, expéditeur, mittente,
-    nadawca, dari, từ, от, от кого, отправитель, від, від кого, από, מאת, من, จาก, 发件人, 寄件者, 寄件人, 差出人, 送信者,
-    보낸 사람, 보낸사람"""),
+    nadawca, dari, từ, от, от кого, отправитель, від, від кого, από, מאת, من, จาก, 发件人, 寄件者, 寄件人, 差出人,
+    送信者, 보낸 사람, 보낸사람"""),
     re.IGNORECASE,
 )
 SUBJECT_LABEL = re.compile(
@@ -33,7 +33,7 @@ SUBJECT_LABEL = re.compile(
     re.IGNORECASE,
 )
 WROTE = re.compile(
-    r"\b"
+    r"(?<!\bI )\b"
     + _any_of("""
     wrote, writes, schrieb, a écrit, escribió, escreveu, ha scritto, schreef, geschreven, skrev, kirjoitti, napisał,
     napisała, pisze, napsal, napísal, napisao, írta, a scris, yazdı, написал, написала, написав, пишет, έγραψε, כתב,
