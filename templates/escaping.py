@@ -14,7 +14,7 @@ _UNPRINTABLE = re.compile(
 # The punctuation of ordinary prose, in places where no engine reads it as a tag, list, link or smiley.
 _HARMLESS = r"""
     [,%] | (?<=[^\W_])'(?=[^\W_]) | (?<=[^\W\d_])[.:;?](?=\ |$) | (?<=[^\W_])!(?=\ ) | (?<=\d):(?=\ |\d\d(?![\d:]))
-    | (?<![^\w\ ])[-+](?=[^\W_]) | (?<=\w\ )-(?=\ ) | (?<=\d)/(?=\d)
+    | (?<![^\w\ ])[-+](?=[^\W_]) | (?<=\w\ )-(?=\ ) | (?<=\d)/(?=\d) | (?<=[\ :,])\d+\.(?=\ |$)
     | (?<!\S)\((?!(?i:[cnpry]|tm)\))(?:[^\W_]|[\ ,+])*[^\W_8]\)
 """
 _PUNCTUATION = re.compile(rf"(?P<harmless>{_HARMLESS})|[{re.escape(string.punctuation)}]", re.VERBOSE)

@@ -41,6 +41,25 @@ def tidy(raw: str) -> Line:
     return Line(text, len(plain) - len(plain.lstrip()), bullet.strip(), len(raw.rstrip()))
 
 
+def lift_prices(lines: list[Line]) -> list[Line]:
+    """Where a unit is a name above labelled lines, put its "Points Cost:" and role on the line with its name."""
+    lifted: list[Line] = []
+    name: Line | None = None
+    role = ""
+    for line in lines:
+        label, value = split_label(line.text)
+        if label == "Points Cost" and name:
+            name.text = f"{role}{name.text} ({value})"
+            name = None
+        elif label == "Battlefield Role":
+            role = f"{value}: " if CATEGORY.fullmatch(value) else ""
+        else:
+            lifted.append(line)
+            if line.text and not label and not line.bullet:
+                name, role = line, ""
+    return lifted
+
+
 def unwrap(lines: list[Line], *, by_hand: bool, eagerly: bool) -> list[Line]:
     """`eagerly` also joins a line that could be either a priced piece of wargear or a unit without any."""
     column = max((line.width for line in lines if " " in line.text), default=0)

@@ -12,12 +12,14 @@ from msgspec import Struct
 from engine.core.units import Unit
 from parser.rosters import words
 from parser.rosters.entries import Entry, Kind, classify
-from parser.rosters.lines import Line, split_label, tidy, unwrap
+from parser.rosters.lines import Line, lift_prices, split_label, tidy, unwrap
 from parser.rosters.model import ArmyList, UnreadableList, shorten, tidy_unit
 from parser.rosters.prices import ends_in_typed_price, exported_price, without_prices
 from parser.rosters.titles import take_title
 
-_BUILDERS_MARK = re.compile(r"\+\+ .*\[|\+ [A-Z ]+:|Char\d+: |(?:Exported|Created) with |Exporté avec |.* Q\d\+ D\d\+")
+_BUILDERS_MARK = re.compile(
+    r"\+\+ .*\[|\+ [A-Z ]+:|Char\d+: |(?:Exported|Created) with |Exporté avec |Exportiert |.* Q\d\+ D\d\+"
+)
 _ATTACHED_AS = re.compile(r"Attached as: .*\((.+)\)", re.IGNORECASE)
 _NESTED_BULLETS = ("•", "◦", ".")
 
@@ -32,7 +34,7 @@ class _Draft(Struct):
 
 
 def read_text(raw_lines: list[str]) -> ArmyList:
-    lines = [tidy(line) for line in raw_lines]
+    lines = lift_prices([tidy(line) for line in raw_lines])
     readings = _readings(lines, _is_typed_by_hand(lines))
     likeliest = next(readings)
     if likeliest.stated_points in (None, likeliest.points):

@@ -11,9 +11,11 @@ def take_title(entries: list[Entry], by_hand: bool) -> tuple[int | None, list[En
     """The stated total, and the entries without the title and the battle size."""
     priced = [index for index, entry in enumerate(entries) if entry.kind is Kind.PRICED]
     leading = _leading(entries, priced)
-    sizes = [index for index in leading if _is_battle_size(entries, index, priced, by_hand)]
+    sizes = [index for index in priced[:_MOST_TITLE_LINES] if _is_battle_size(entries, index, priced, leading, by_hand)]
     units = [index for index in priced if index not in sizes]
-    has_title = bool(units) and units[0] in leading and _is_title(entries, units, sizes, by_hand)
+    has_title = bool(units) and (
+        any(units[0] < size for size in sizes) or (units[0] in leading and _is_title(entries, units, by_hand))
+    )
     dropped = sizes + units[:1] if has_title else sizes
     totals = [entry.points for entry in entries if entry.kind is Kind.TOTAL and entry.points]
     stated = max(totals) if totals else entries[units[0]].points if has_title else _banner(entries)
@@ -35,22 +37,22 @@ def _leading(entries: list[Entry], priced: list[int]) -> list[int]:
     return leading
 
 
-def _is_battle_size(entries: list[Entry], index: int, priced: list[int], by_hand: bool) -> bool:
+def _is_battle_size(entries: list[Entry], index: int, priced: list[int], leading: list[int], by_hand: bool) -> bool:
     entry = entries[index]
     if entry.points % _BATTLE_SIZE_STEP or not entry.points or entry.counted or entry.wargear:
         return False
     if words.BATTLE_SIZE.fullmatch(entry.name):
-        return True
+        return index in leading or index in priced[:2]
     # In any other language: a round number between the title and the first heading.
-    below_title = index > priced[0] + 1
-    return not by_hand and below_title and entry.points > _BATTLE_SIZE_STEP and _heading_follows(entries, index)
+    if by_hand or index not in leading or index <= priced[0] + 1:
+        return False
+    adds_up_without = entries[priced[0]].points == sum(entries[other].points for other in priced[1:] if other != index)
+    return adds_up_without or (entry.points > _BATTLE_SIZE_STEP and _heading_follows(entries, index))
 
 
-def _is_title(entries: list[Entry], units: list[int], sizes: list[int], by_hand: bool) -> bool:
+def _is_title(entries: list[Entry], units: list[int], by_hand: bool) -> bool:
     first, *others = units
     title = entries[first]
-    if sizes and first < sizes[0]:
-        return True
     prices = [entries[index].points for index in others if not entries[index].line.bullet]
     prices = prices or [entries[index].points for index in others]
     if not prices or title.points < max(prices):

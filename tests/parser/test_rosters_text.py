@@ -30,6 +30,13 @@ SHAPES = {
     "Total: 1200 / 2000\nAllies: 0 / 400\nAuxiliaries: 1\nWounds: 20",
     "points first": "90 - Gear Baron, hammer\n60 - 10 Scrap Mob\n1050 - Rivet Guard\nTotal 1200",
     "a total in the last column": "Points;Role;Unit\n90;HQ;Gear Baron\n60;;Scrap Mob\n1050;;Rivet Guard\n1200;;Total",
+    "a title that looks like wargear": "- Rust - (1200 points)\nRustkin\nStrike Force (2000 points)\n\n"
+    "Gear Baron (90 points)\nScrap Mob (60 points)\nRivet Guard (1050 points)",
+    "an unknown battle size and no headings": "Rost (1200 Punkte)\nRostvolk\nGefecht (2000 Punkte)\nEinheit 1\n"
+    "Gear Baron (90 Punkte)\n• Hammer\nScrap Mob (60 Punkte)\nRivet Guard (1050 Punkte)",
+    "prices on lines of their own": "Army Name: Rust Host\nUnits\nGear Baron\nBattlefield Role: Leader\n"
+    "Points Cost: 90 pts\nScrap Mob\nReinforced: Once\nPoints Cost: 60 pts\nRivet Guard\nPoints Cost: 1050 pts\n"
+    "Total Points: 1200 pts",
     "bars": "++ Rust Host (v3.4) [GF 1200pts] [4 Units] ++\n\nGear Baron [1] Q3+ D3+ | 90pts | Hero, Tough(3)\n"
     'Hammer (A3, AP(1))\n| Joined to:\n2x Scrap Mob [5] Q5+ D5+ | 30pts | Slow\n5x Gun (12", A1)\n\n'
     "Rivet Guard [20] Q4+ D4+ | 1050pts | Tough(3)",
