@@ -25,6 +25,7 @@ _SYNTAX_FIXES = [
     (r'\n[^"#]*[\xa0\u200b\u202f\u3000]', "The line holds a special space from a word processor. Type it again."),
     (r"\A(Unescaped|Invalid hex|Escaped).*", r"Put text with a backslash in single quotes, as in 'C:\Club\map.png'."),
     (r"\A(Illegal char|Unterminated|Expected \"').*", "The closing quote is missing."),
+    (r"\n\s*```", "Remove this line: the backticks came along when the text was copied."),
     (r"\AUnclosed array", "Put a comma between the items of the list, and ] after the last."),
     (r"\n\s*\[[^=]*$", "Write a heading alone on its line, as [name] or [[name]], in quotes if it has spaces."),
     (r"\AExpected '='", "Write key = value, with _ for a space in the key. A comment starts with #."),
@@ -188,9 +189,10 @@ def _explain(complaint: str, place: _Place, into: type) -> tuple[str, str]:
             return _join(place.key, found[1]), "This key belongs at the top. Move it above the first [heading]."
         return _join(place.key, found[1]), f"There is no such key. {_suggest(found[1], fields)}"
     if found := re.fullmatch(r"Object missing required field `(.*)`", complaint):
-        value = " or ".join(f'"{choice}"' for choice in _choices(fields.get(found[1]))) or "…"
+        choices = " or ".join(f'"{choice}"' for choice in _choices(fields.get(found[1])))
+        value = f": {found[1]} = {choices}" if choices else ""
         where = "" if place.key else " above the first [heading]"
-        return _join(place.key, found[1]), f"This key is missing. Add {found[1]} = {value}{where}."
+        return _join(place.key, found[1]), f"This key is missing. Add it{where}{value}."
     if found := re.fullmatch(r"Invalid (?:enum )?value ['\"]?(.*?)['\"]?", complaint, re.DOTALL):
         return place.key, f'"{found[1]}" is not a choice here. {_suggest(found[1], _choices(place.expected))}'
     return place.key, _explain_value(complaint, place)

@@ -44,7 +44,7 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
     """A table of the file. Its secrets stay out of logs and tracebacks."""
 
     def __rich_repr__(self) -> list[tuple[str, object]]:
-        return [(key, "…" if key in SECRET_KEYS else value) for key, value in asdict(self).items()]
+        return [(key, "***" if key in SECRET_KEYS else value) for key, value in asdict(self).items()]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in self.__rich_repr__())})"

@@ -87,16 +87,11 @@ class ImapFolder:
                     found.append(Listing(arrived.astimezone(UTC), uid, facts.get(b"RFC822.SIZE") or 0))
         return sorted(found)
 
-    def fetch(self, uid: int, headers_only: bool) -> bytes | None:
-        """The mail; empty if someone has deleted it meanwhile; None if the server will not hand it over."""
+    def fetch(self, uid: int, headers_only: bool) -> bytes:
+        """The mail, or nothing if someone has deleted it meanwhile."""
         section = "HEADER" if headers_only else ""
         with self._explaining():
-            try:
-                fetched = self._client.fetch([uid], [f"BODY.PEEK[{section}]"])
-            except imaplib.IMAP4.abort:
-                raise
-            except imaplib.IMAP4.error:
-                return None
+            fetched = self._client.fetch([uid], [f"BODY.PEEK[{section}]"])
         return fetched.get(uid, {}).get(f"BODY[{section}]".encode()) or b""
 
     def idle(self, seconds: float) -> None:

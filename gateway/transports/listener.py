@@ -151,17 +151,18 @@ class _Busy(asyncio.Protocol):
 
 async def _read_data(reader: asyncio.StreamReader, limit: int) -> bytes | None:
     """The mail, or None if it is too large. Only CRLF.CRLF ends it, so that one mail cannot pass for two."""
-    data, tail, size = bytearray(b"\n"), b"\r\n", -len(b".\r\n")
-    while tail != _END_OF_DATA:
+    # Put back the CRLF that ended DATA: it is also the start of an empty mail's ending. There is no public way.
+    reader._buffer[:0] = b"\r\n"  # type: ignore[attr-defined]
+    data, size, ended = bytearray(), -len(_END_OF_DATA), False
+    while not ended:
         try:
-            piece = await reader.readuntil(b".\r\n")
+            piece, ended = await reader.readuntil(_END_OF_DATA), True
         except asyncio.LimitOverrunError as overrun:
             piece = await reader.readexactly(overrun.consumed)
-        tail = (tail + piece)[-len(_END_OF_DATA) :]
         size += len(piece)
         if size <= limit:
             data += piece
     if size > limit:
         return None
-    # RFC 5321 4.5.2: the sender doubled each dot that starts a line. The LF in front is for the first line's.
-    return bytes(memoryview(data.replace(b"\n..", b"\n."))[1 : -len(b".\r\n")])
+    data = data.replace(b"\n..", b"\n.")  # RFC 5321 4.5.2: the sender doubled each dot that starts a line
+    return bytes(memoryview(data)[len(b"\r\n") : -len(b".\r\n")])

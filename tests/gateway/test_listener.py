@@ -77,6 +77,12 @@ def test_long_lines_and_bare_line_feeds_are_taken_as_they_are(client, stored):
     assert [arrival.raw for arrival in stored] == mails
 
 
+def test_an_empty_mail_ends_at_its_first_line(client, stored):
+    client.mail(ANN)
+    client.rcpt(ADDRESS)
+    assert [client.docmd("DATA")[0], client.docmd(".")[0], stored[0].raw] == [354, 250, b""]
+
+
 def test_any_bytes_arrive_unchanged(client, stored):
     @settings(derandomize=True, deadline=None, database=None)
     @given(st.lists(st.sampled_from([b".", b"..", b"\r\n", b"\n", b"\r", b"\xff", b"a" * 32_767]), max_size=8))

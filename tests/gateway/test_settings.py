@@ -88,7 +88,7 @@ def test_secrets_come_from_the_environment_or_a_file_and_are_never_shown(tmp_pat
         ('[dkim]\nselector = "s"', "dkim: Signing needs both"),
         ("[oauth]", "oauth: Add provider"),
         ('[[forums]]\nkind = "discorde"', 'forums (entry 1).kind: "discorde" is not a choice here. Did you mean "d'),
-        ('[[forums]]\ncampaign = "ford"', 'Add kind = "discord" or "discourse"'),
+        ('[[forums]]\ncampaign = "ford"', 'Add it: kind = "discord" or "discourse"'),
         (DISCOURSE + 'api_key = "k"', "forums (entry 1): Give either topic_id"),
         (DISCOURSE + 'api_key = "k"\ntopic = 1', 'Did you mean "topic_id"?'),
         ("[post_limits]\nsmf = 20", "post_limits.smf: It must be at least 500"),

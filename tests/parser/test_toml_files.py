@@ -69,6 +69,7 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
         ("starts = 31/01/2030", "2030-01-31"),
         ("name =", "value is missing"),
         ("[places", "heading"),
+        ("```toml", "Remove this line"),
         ("open = false", "given twice"),
     ],
 )
@@ -92,7 +93,7 @@ def test_a_syntax_error_never_shows_the_value_which_may_be_a_password():
         ('starts = "soon"', "starts: It must be a date and time such as 2030-01-31T18:00:00."),
         ('[[places]]\nname = "A"\nkind = "City"', 'places "A".kind: "City" is not a choice here. Did you mean "city"?'),
         ('[[places]]\nname = "A"\nkind = 1', 'places "A".kind: It must be one of: city, spaceport.'),
-        ('[[places]]\nname = "A"\n[[places]]', "places (entry 2).name: This key is missing. Add name = …."),
+        ('[[places]]\nname = "A"\n[[places]]', "places (entry 2).name: This key is missing. Add it."),
         ('[[places]]\nname = ""', "places (entry 1).name: It must not be empty."),
         ('[[places]]\nname = "Road to Ruin"', 'places "Road to Ruin".name: It must have at most 10 characters.'),
         ('[[places]]\nname = "A"\nlinks = "B"', 'places "A".links: It must be a list in [square brackets].'),

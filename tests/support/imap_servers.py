@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -53,12 +54,14 @@ class _Server:
 
     def start(self):
         with (self.folder / "output").open("w") as output:
-            self._process = subprocess.Popen(self._command, stdout=output, stderr=output)
+            self._process = subprocess.Popen(self._command, stdout=output, stderr=output, start_new_session=True)
         wait_until(self._is_listening, seconds=30)
 
     def stop(self):
-        self._process.terminate()
-        self._process.wait()
+        """Asked nicely, Dovecot takes a second to go, and leaves its children serving."""
+        if self._process.poll() is None:
+            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
 
     def _is_listening(self):
         assert self._process.poll() is None, (self.folder / "output").read_text()
@@ -97,8 +100,8 @@ class Pymap(_Server):
 
 
 class Dovecot(_Server):
-    def __init__(self, password=PASSWORD, idle=True):
-        self.password, self._idle = password, idle
+    def __init__(self, password=PASSWORD, **overrides):
+        self.password, self._overrides = password, overrides
 
     def settings_table(self, security="none"):
         port = self.tls_port if security == "tls" else self.port
@@ -127,7 +130,6 @@ class Dovecot(_Server):
         configuration = {
             "listen": "127.0.0.1",
             "protocols": "imap",
-            "imap_capability": "" if self._idle else "IMAP4rev1",
             "auth_mechanisms": "plain xoauth2",
             "auth_failure_delay": 0,
             "disable_plaintext_auth": "no",
@@ -151,7 +153,7 @@ class Dovecot(_Server):
                 "inet_listener imaps": {"port": self.tls_port},
             },
         }
-        (self.folder / "conf").write_text(_dovecot_syntax(configuration), encoding="utf-8")
+        (self.folder / "conf").write_text(_dovecot_syntax(configuration | self._overrides), encoding="utf-8")
         return [_program("dovecot"), "-F", "-c", self.folder / "conf"]
 
 
