@@ -20,7 +20,7 @@ def paint_chart(chart: ScoreChart, style: Style) -> Sheet:
     scores = _scores(chart)
     leaders = sorted(scores, key=lambda army: -scores[army][-1, 1])[:_MOST_NAMED]
     values = [0, 1, *(value for line in scores.values() for value in line[:, 1])]
-    ticks = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(min(values), max(values))
+    ticks = MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]).tick_values(min(values), max(values))
     sheet = Sheet(frame.PAGE_WIDTH, frame.HEADING + max(480, _ROW * len(leaders)) + 110, style)
     left = frame.MARGIN + max(sheet.plain.width(f"{tick:,.0f}", _TEXT) for tick in ticks) + 16
     plot = Box(left, frame.HEADING + 30, sheet.width - frame.MARGIN - _NAMES_WIDTH, sheet.height - 80)

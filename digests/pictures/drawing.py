@@ -6,7 +6,6 @@ Each function is safe to call from any thread, and gives the same bytes for the 
 from collections.abc import Sequence
 
 import numpy as np
-from PIL import Image
 
 from digests.pictures.chart import paint_chart
 from digests.pictures.encoding import gif_of, png_of, png_within
@@ -15,23 +14,22 @@ from digests.pictures.honours import paint_honour
 from digests.pictures.node_map import paint_nodes
 from digests.pictures.scenes import NodeScene, Scene, ScoreChart
 from digests.pictures.sheet import Sheet
-from digests.pictures.style import THEMES, Style
+from digests.pictures.style import Style
 
 # SMF takes 128 KB for one picture and 192 KB for a post, which has a map and a chart.
 MAP_BYTES = 120_000
 CHART_BYTES = 60_000
 MOST_FRAMES = 40
-_FRAME_WIDTH = 900
 
 
 def draw_map(scene: Scene, style: Style) -> bytes:
     """A PNG of at most MAP_BYTES."""
-    return png_within(paint_map(scene, style).image(), MAP_BYTES)
+    return png_within(paint_map(scene, style), MAP_BYTES)
 
 
 def draw_chart(chart: ScoreChart, style: Style) -> bytes:
     """A PNG of at most CHART_BYTES."""
-    return png_within(paint_chart(chart, style).image(), CHART_BYTES)
+    return png_within(paint_chart(chart, style), CHART_BYTES)
 
 
 def draw_timelapse(scenes: Sequence[Scene], style: Style) -> bytes:
@@ -39,7 +37,7 @@ def draw_timelapse(scenes: Sequence[Scene], style: Style) -> bytes:
     if not scenes:
         raise ValueError("A time-lapse needs at least one scene.")
     chosen = np.linspace(0, len(scenes) - 1, min(len(scenes), MOST_FRAMES)).round().astype(int)
-    return gif_of([_frame(scenes[index], style) for index in chosen], THEMES[style.theme].paper)
+    return gif_of([paint_map(scenes[index], style) for index in chosen])
 
 
 def draw_honour(name: str) -> bytes:
@@ -49,9 +47,3 @@ def draw_honour(name: str) -> bytes:
 
 def paint_map(scene: Scene, style: Style) -> Sheet:
     return paint_nodes(scene, style) if isinstance(scene, NodeScene) else paint_hexes(scene, style)
-
-
-def _frame(scene: Scene, style: Style) -> Image.Image:
-    """Scaled by width alone, so that the map keeps still as the legend grows."""
-    image = paint_map(scene, style).image().convert("RGB")
-    return image.resize((_FRAME_WIDTH, image.height * _FRAME_WIDTH // image.width), Image.Resampling.HAMMING)

@@ -1,19 +1,23 @@
-"""Pixels to files that a forum will accept."""
+"""Sheets to files that a forum will accept."""
 
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-_COLOURS = (96, 48, 28)
-_SHRINK = 0.85
+from digests.pictures.sheet import Sheet
+
+_MANY_BLENDS, _FEW_BLENDS = 32, 6
+_SHRINK = 0.93
+_FRAME_WIDTH = 900
 _FRAME_MS, _LAST_FRAME_MS = 900, 3000
 
 
-def png_within(image: Image.Image, limit: int) -> bytes:
-    """The best PNG that fits in `limit` bytes: colours are given up first, then size."""
-    return next(png for png in map(png_of, _ever_coarser(image.convert("RGB"))) if len(png) <= limit)
+def png_within(sheet: Sheet, limit: int) -> bytes:
+    """The best PNG that fits in `limit` bytes: smooth edges are given up first, then size, but never a colour."""
+    return next(png for png in map(png_of, _ever_coarser(sheet)) if len(png) <= limit)
 
 
 def png_of(image: Image.Image) -> bytes:
@@ -22,48 +26,59 @@ def png_of(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def gif_of(frames: Sequence[Image.Image], paper: str) -> bytes:
+def gif_of(sheets: Sequence[Sheet]) -> bytes:
     """A looping animation that rests on its last frame. One palette serves all, so only changes are stored."""
-    width, height = max(frame.width for frame in frames), max(frame.height for frame in frames)
-    reel = Image.new("RGB", (width, height * len(frames)), paper)
-    for index, frame in enumerate(frames):
-        reel.paste(frame, (0, index * height))
-    reel = _in_colours(reel, _palette(reel, 128))
-    first, *rest = (reel.crop((0, top, width, top + height)) for top in range(0, reel.height, height))
+    height = max(sheet.height * _FRAME_WIDTH // sheet.width for sheet in sheets)
+    colours = sorted({colour for sheet in sheets for colour in sheet.colours()})
+    palette = _palette(_frame(sheets[-1], height), colours, 2 * _MANY_BLENDS)
+    first, *rest = (_in_colours(_frame(sheet, height), palette) for sheet in sheets)
     file = BytesIO()
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
     return file.getvalue()
 
 
-def _ever_coarser(image: Image.Image) -> Iterator[Image.Image]:
-    palette = _palette(image, _COLOURS[0])
-    for colours in _COLOURS:
-        yield _in_colours(image, palette[:colours])
-    scale = 1.0
+def _frame(sheet: Sheet, height: int) -> Image.Image:
+    """Scaled by width alone and padded below, so that the map keeps still as the legend grows."""
+    frame = Image.new("RGB", (_FRAME_WIDTH, height), sheet.theme.paper)
+    frame.paste(_scaled(sheet.image().convert("RGB"), _FRAME_WIDTH / sheet.width, Image.Resampling.HAMMING))
+    return frame
+
+
+def _ever_coarser(sheet: Sheet) -> Iterator[Image.Image]:
+    colours, image = sheet.colours(), sheet.image().convert("RGB")
+    palette = _palette(image, colours, _MANY_BLENDS)
+    yield _in_colours(image, palette)
+    yield _in_colours(sheet.image(smooth="pieces").convert("RGB"), palette[: len(colours) + _FEW_BLENDS])
+    # Hard edges clog small letters less when drawn at twice the size and then sampled.
+    double, scale = _in_colours(sheet.image(smooth="none", zoom=2).convert("RGB"), palette[: len(colours)]), 0.5
     while True:
+        yield _scaled(double, scale, Image.Resampling.NEAREST)
         scale *= _SHRINK
-        size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-        yield _in_colours(image.resize(size, Image.Resampling.BOX), palette[: _COLOURS[-1]])
 
 
-def _palette(image: Image.Image, most: int) -> list[bytes]:
-    """The picture's own colours, most needed first.
+def _scaled(image: Image.Image, scale: float, resampling: Image.Resampling) -> Image.Image:
+    return image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))), resampling)
 
-    Pillow's quantisers average, which would shift an army's colour and merge a small army's with its neighbour's.
-    Here each pick is the colour that the picks so far serve worst.
+
+def _palette(image: Image.Image, colours: list[str], blends: int) -> list[bytes]:
+    """The colours that were drawn, then the blends along edges that those before them serve worst.
+
+    Pillow's quantisers average, which would shift an army's colour or merge a small army's with another's.
     """
-    sample = image.resize((image.width // 2 + 1, image.height // 2 + 1), Image.Resampling.NEAREST)
+    sample = image.resize((image.width // 3 + 1, image.height // 3 + 1), Image.Resampling.NEAREST)
     packed, counts = np.unique(np.asarray(sample.convert("RGBX")).view(np.uint32), return_counts=True)
-    colours = packed.view(np.uint8).reshape(-1, 4)[:, :3]
-    values = colours.astype(np.int64)
-    error = np.full(len(colours), 3 * 255**2)
-    picks: list[bytes] = []
-    while len(picks) < most and error.any():
-        pick = np.argmax(error * counts)
-        picks.append(colours[pick].tobytes())
-        error = np.minimum(error, ((values - values[pick]) ** 2).sum(axis=1))
-    return picks
+    seen = packed.view(np.uint8).reshape(-1, 4)[:, :3]
+
+    def error_of(colour: bytes) -> NDArray[np.int64]:
+        return np.asarray(((seen - np.array(list(colour))) ** 2).sum(axis=1))
+
+    palette = [bytes.fromhex(colour[1:]) for colour in colours]
+    error = np.min([error_of(colour) for colour in palette], axis=0)
+    for _ in range(blends):
+        palette.append(seen[np.argmax(error * counts)].tobytes())
+        error = np.minimum(error, error_of(palette[-1]))
+    return list(dict.fromkeys(palette))
 
 
 def _in_colours(image: Image.Image, palette: list[bytes]) -> Image.Image:

@@ -1,5 +1,6 @@
 """What surrounds every map: the backdrop, the title and the legend."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,7 +10,7 @@ from digests.pictures import shapes, tokens
 from digests.pictures.scenes import Scene
 from digests.pictures.shapes import Point
 from digests.pictures.sheet import CENTRE, LEFT, Box, Sheet
-from digests.pictures.style import Style
+from digests.pictures.style import Style, mix
 
 PAGE_WIDTH = 1200  # sizes in this package are pixels on a page this wide, which a phone shows at about a third
 HEADING = 140
@@ -26,21 +27,21 @@ class Key(NamedTuple):
 
 def open_map(width: int, height: int, style: Style) -> tuple[Sheet, Box]:
     """A sheet with its backdrop, and the area of this size that the map may use."""
-    top = round(HEADING * width / PAGE_WIDTH)
+    top = round(HEADING * _unit(width))
     sheet, area = Sheet(width, top + height, style), Box(0, top, width, top + height)
     sheet.draw(area.outline(), fill=sheet.theme.void)
     if sheet.theme.in_space:
         scatter = random.Random(1)
-        for star in range(170):
+        for star in range(130):
             at = scatter.random() * width, top + scatter.random() * height
             shape, size = (shapes.SPARK, 7) if star % 14 == 0 else (shapes.DISC, 0.9 + scatter.random())
-            sheet.draw(shape, at, size, fill=sheet.theme.road)
+            sheet.draw(shape, at, size, fill=mix(sheet.theme.void, sheet.theme.road, 0.55))
     return sheet, area
 
 
 def close_map(sheet: Sheet, area: Box, scene: Scene, keys: Sequence[Key]) -> Sheet:
     """Add the title above the map and the legend below, covering any land that spilled over."""
-    unit = sheet.width / PAGE_WIDTH
+    unit = _unit(sheet.width)
     sheet.draw(Box(0, 0, sheet.width, area.top).outline(), fill=sheet.theme.paper)
     sheet.draw(Box(0, area.bottom, sheet.width, area.bottom + sheet.width).outline(), fill=sheet.theme.paper)
     heading(sheet, scene.title, scene.subtitle)
@@ -52,7 +53,7 @@ def close_map(sheet: Sheet, area: Box, scene: Scene, keys: Sequence[Key]) -> She
 
 
 def heading(sheet: Sheet, title: str, subtitle: str) -> None:
-    theme, unit = sheet.theme, sheet.width / PAGE_WIDTH
+    theme, unit = sheet.theme, _unit(sheet.width)
     align, x = (LEFT, MARGIN * unit) if theme.in_space else (CENTRE, sheet.width / 2)
     room = sheet.width - 2 * MARGIN * unit
     size = max(32 * unit, min(52 * unit, room / (sheet.bold.width(title, 1) + 0.1)))
@@ -61,6 +62,11 @@ def heading(sheet: Sheet, title: str, subtitle: str) -> None:
     )
     subtitle = sheet.plain.shorten(subtitle, 28 * unit, room)
     sheet.write(subtitle, (x, 102 * unit), 28 * unit, theme.accent, align=align, bold=False)
+
+
+def _unit(width: int) -> float:
+    """The frame grows more slowly than a wide page, whose reader is going to zoom in anyway."""
+    return math.sqrt(width / PAGE_WIDTH)
 
 
 def _rule(sheet: Sheet, y: float, unit: float) -> None:
@@ -95,17 +101,31 @@ def _army_keys(sheet: Sheet, scene: Scene, top: float, unit: float) -> float:
 
 
 def _symbol_keys(sheet: Sheet, keys: Sequence[Key], top: float, unit: float) -> float:
-    size, left, right = 24 * unit, MARGIN * unit, sheet.width - MARGIN * unit
+    left, right = MARGIN * unit, sheet.width - MARGIN * unit
+    one_row = (right - left) / sum(sheet.plain.width(key.words, 23) + 64 for key in keys)
+    if one_row > 0.84 * unit:  # a little smaller is better than a last key alone on its row
+        unit = min(unit, one_row)
+    size = 23 * unit
     x, y = left, top + _ROW * unit / 2
     for key in keys:
         words = sheet.plain.shorten(key.words, size, 420 * unit)
-        width = 48 * unit + sheet.plain.width(words, size)
+        width = 44 * unit + sheet.plain.width(words, size)
         if x + width > right:
             x, y = left, y + _ROW * unit
         key.paint((x + 20 * unit, y), 18 * unit)
-        sheet.write(words, (x + 48 * unit, y), size, sheet.theme.muted, align=LEFT, bold=False)
-        x += width + 30 * unit
+        sheet.write(words, (x + 44 * unit, y), size, sheet.theme.muted, align=LEFT, bold=False)
+        x += width + 20 * unit
     return y + _ROW * unit / 2
+
+
+def compass(sheet: Sheet, at: Point) -> None:
+    theme = sheet.theme
+    sheet.draw(shapes.DISC, at, 33, edge=theme.muted, line=1.5)
+    sheet.draw(shapes.polygon(shapes.around([1, 0.3] * 4, 45)), at, 36, fill=theme.muted)
+    sheet.draw(shapes.SPARK, at, 54, fill=theme.paper, edge=theme.ink, line=1.5)
+    for turn in range(0, 360, 90):
+        tip, hollow = shapes.around([1, 0.22] * 4, turn)[:2]
+        sheet.draw(shapes.polygon([(0, 0), tip, hollow]), at, 54, fill=theme.ink if turn else theme.accent)
 
 
 def shared_keys(sheet: Sheet, scene: Scene) -> list[Key]:

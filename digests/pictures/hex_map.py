@@ -12,8 +12,8 @@ from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import Style, ink_on, mix
 
 _ROOT_3 = math.sqrt(3)
-_SMALLEST, _LARGEST = 38, 120  # a hex's radius: a wide board gets a wider page
-_BORDER = 26
+_SMALLEST, _LARGEST = 36, 120  # a hex's radius: a wide board gets a wider page
+_BORDER = 40
 _ROOMY = 58  # from this radius there is room for the names of fleets
 
 
@@ -23,9 +23,10 @@ def paint_hexes(scene: HexScene, style: Style) -> Sheet:
     across, down = grid.max(axis=0, initial=0) + np.array([2, _ROOT_3])
     inner = frame.PAGE_WIDTH - 2 * _BORDER
     radius = float(np.clip(min(inner / across, 1.6 * inner / down), _SMALLEST, _LARGEST))
+    radius = radius // 2 * 2  # columns then fall on whole pixels and are drawn alike, which compresses well
     width = max(frame.PAGE_WIDTH, round(across * radius) + 2 * _BORDER)
     sheet, area = frame.open_map(width, round(down * radius) + 2 * _BORDER, style)
-    points = area.centre + (grid - grid.max(axis=0, initial=0) / 2) * radius
+    points = np.round(area.centre - grid.max(axis=0, initial=0) / 2 * radius) + np.round(grid * radius)
     centres = {cell.name: (x, y) for cell, (x, y) in zip(scene.hexes, points.tolist(), strict=True)}
     painter = _Painter(sheet, scene, centres, radius)
     painter.board()
@@ -62,19 +63,19 @@ class _Painter:
     def board(self) -> None:
         sheet, theme, radius = self.sheet, self.theme, self.radius
         planets = [cell for cell in self.scene.hexes if cell.planet is not None]
-        grid = mix(theme.void, theme.road, 0.35)
-        for at in self.centres.values():
-            sheet.draw(shapes.HEXAGON, at, radius, edge=grid, line=1.5)
-        for reach, strength in theme.shallows:
+        for reach, strength in theme.shallows[:-1]:
             colour = mix(theme.void, theme.coast, strength)
             for cell in planets:
                 sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=colour, line=reach * radius / 70 + 3)
+        for at in self.centres.values():
+            sheet.draw(shapes.HEXAGON, at, radius, edge=mix(theme.void, theme.road, 0.3), line=1.5)
+        for cell in planets:
+            sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=theme.coast, line=3 + radius / 20)
         for cell in planets:
             sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, fill=self._ground(cell), edge=theme.border)
             if cell.owner is not None and cell.owner == self.scene.highlight:
-                sheet.draw(
-                    shapes.HEXAGON, self.centres[cell.name], radius * 0.93, edge=theme.spotlight, line=radius / 11
-                )
+                for colour, line in ((theme.outline, radius / 8), (theme.spotlight, radius / 13)):
+                    sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius * 0.94, edge=colour, line=line)
 
     def arrows(self) -> None:
         for arrow in self.scene.arrows:
@@ -84,7 +85,8 @@ class _Painter:
             along = (end - start) / math.dist(start, end) * self.radius
             aside = np.array([-along[1], along[0]]) * 0.2  # so that two armies attacking each other both show
             attack = arrow.kind == "attack"
-            tail, head = start + along * (0.55 if attack else 0.2) + aside, end - along * 0.5 + aside
+            clear = 0.56 if attack else 0.45 + 0.5 * abs(along[0]) / self.radius  # a ship is wider than it is tall
+            tail, head = start + along * (0.42 if attack else 0) + aside, end - along * clear + aside
             size = min(self.radius * 0.27, 22)
             _arrow(self.sheet, tuple(tail), tuple(head), size, self.liveries[arrow.army].colour, attack=attack)
 
@@ -94,11 +96,10 @@ class _Painter:
             fleets_at.setdefault(fleet.hex, []).append(fleet)
         for cell in self.scene.hexes:
             (x, y), radius = self.centres[cell.name], self.radius
-            ground = self._ground(cell) if cell.planet is not None else None
-            colour = ink_on(ground) if ground else self.theme.muted
-            self.sheet.write(
-                cell.name, (x, y - radius * 0.63), min(27, 6 + radius * 0.25), colour, bold=False, halo=ground
-            )
+            ground = self.theme.void if cell.planet is None else self._ground(cell)
+            colour = self.theme.muted if cell.planet is None else ink_on(ground)
+            size = min(26, 7 + radius * 0.22)
+            self.sheet.write(cell.name, (x, y - radius * 0.63), size, colour, bold=False, halo=ground)
             if cell.owner is not None:
                 self._garrison(cell)
             if cell.name in fleets_at:
@@ -107,21 +108,25 @@ class _Painter:
                 tokens.battle(self.sheet, (x + radius * 0.58, y - radius * 0.2), radius * 0.3)
 
     def planet_names(self, area: Box) -> None:
-        """Each name goes on its planet's lowest edge, as near the middle as there is one."""
-        planets: dict[str, list[Point]] = {}
+        """Each name stands on its planet's top edge, in a hex with nothing in it if there is one."""
+        manned = {fleet.hex for fleet in self.scene.fleets}
+        busy = {(cell.column, cell.row) for cell in self.scene.hexes if cell.planet or cell.name in manned}
+        planets: dict[str, list[Hex]] = {}
         for cell in self.scene.hexes:
             if cell.planet:
-                planets.setdefault(cell.planet, []).append(self.centres[cell.name])
-        size = min(28, 6 + self.radius * 0.26)
-        for planet, centres in planets.items():
-            middle = sum(x for x, _ in centres) / len(centres)
-            x, y = max(centres, key=lambda at: at[1] - abs(at[0] - middle) / 2)
-            name = self.sheet.bold.shorten(planet, size, self.radius * 2.5)
-            width = self.sheet.bold.width(name, size) + size * 0.6
+                planets.setdefault(cell.planet, []).append(cell)
+        size = min(25, 6 + self.radius * 0.23)
+        for planet, cells in planets.items():
+            middle = sum(cell.column for cell in cells) / len(cells)
+            blocked, _, name = min(
+                ((cell.column, cell.row - 1) in busy, cell.row + abs(cell.column - middle) * 0.4, cell.name)
+                for cell in cells
+            )
+            (x, y), text = self.centres[name], self.sheet.bold.shorten(planet.upper(), size, self.radius * 2.7)
+            width = self.sheet.bold.width(text, size) + size * 0.8
             x = min(max(x, width / 2 + 4), area.right - width / 2 - 4)
-            plate = Box.about((x, y + self.radius * 0.84), width, size * 1.25)
-            self.sheet.draw(plate.outline(size / 5), fill=self.theme.plate, edge=self.theme.coast, line=1.5)
-            self.sheet.write(name, plate.centre, size, self.theme.ink)
+            y -= self.radius * _ROOT_3 / 2 + size * (0.4 if blocked else 0.65)
+            self.sheet.banner(text, Box.about((x, y), width, size * 1.25), size)
 
     def keys(self) -> list[frame.Key]:
         sheet, theme, neutral = self.sheet, self.theme, self.liveries[None]
@@ -142,7 +147,9 @@ class _Painter:
         return own + frame.shared_keys(sheet, self.scene)
 
     def _ground(self, cell: Hex) -> str:
-        return mix(self.theme.land, self.liveries[cell.owner].colour, self.theme.wash if cell.owner else 0)
+        return mix(
+            self.theme.land, self.liveries[cell.owner].colour, tokens.wash(self.sheet, cell.owner, self.scene.highlight)
+        )
 
     def _garrison(self, cell: Hex) -> None:
         (x, y), radius, ground = self.centres[cell.name], self.radius, self._ground(cell)
@@ -150,8 +157,8 @@ class _Painter:
         if cell.changed:
             tokens.changed(self.sheet, badge, radius * 0.36)
         tokens.piece(self.sheet, shapes.DISC, badge, radius * 0.27, self.liveries[cell.owner])
-        points = f"{cell.garrison:,}"
-        tokens.fitted(self.sheet, points, (x, y + radius * 0.44), min(34, radius * 0.36), radius * 1.25, ink_on(ground))
+        size, at = min(34, radius * 0.35), (x, y + radius * 0.45)
+        tokens.fitted(self.sheet, f"{cell.garrison:,}", at, size, radius * 1.2, ink_on(ground), halo=ground)
 
     def _fleets(self, fleets: list[Fleet], at: Point) -> None:
         """One ship for each army in the hex, with its points in all, and the fleet's name or the number of fleets."""
@@ -161,8 +168,10 @@ class _Painter:
             points = sum(fleet.points for fleet in fleets if fleet.army == army)
             self._ship(army, points, (at[0], at[1] + (place - (len(armies) - 1) / 2) * size * 0.72), size)
         if len(armies) == 1 and (len(fleets) > 1 or self.radius >= _ROOMY):
-            small = min(23, 6 + self.radius * 0.2)
-            name = self.sheet.bold.shorten(fleets[0].name, small, self.radius * 1.6)
+            small = min(22, 5 + self.radius * 0.19)
+            name, room = fleets[0].name, self.radius * 1.7
+            if self.sheet.bold.width(name, small) > room:
+                name = self.sheet.bold.shorten(name.removeprefix(f"{armies[0]} "), small, room)
             caption = f"×{len(fleets)}" if len(fleets) > 1 else name
             self.sheet.write(caption, (at[0], at[1] + self.radius * 0.52), small, self.theme.ink, halo=self.theme.void)
 
@@ -172,5 +181,8 @@ class _Painter:
             sheet.draw(shapes.SHIP, at, size, edge=self.theme.spotlight, line=size * 0.24)
         sheet.draw(shapes.SHIP, at, size, fill=colour, edge=self.theme.outline, line=size * 0.05)
         if emblem is not None:
-            sheet.draw(emblem, (x - size * 0.62, y), size * 0.18, fill=ink_on(colour))
-        tokens.fitted(sheet, f"{points:,}", (x + size * 0.23, y), size * 0.42, size * 1.24, ink_on(colour))
+            sheet.draw(
+                shapes.DISC, (x - size * 0.61, y), size * 0.24, fill=ink_on(colour)
+            )  # or a cross reads as a plus
+            sheet.draw(emblem, (x - size * 0.61, y), size * 0.155, fill=colour)
+        tokens.fitted(sheet, f"{points:,}", (x + size * 0.27, y), size * 0.42, size * 1.18, ink_on(colour))

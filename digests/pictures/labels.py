@@ -3,40 +3,48 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from digests.pictures.lettering import Typeface, tidy
+from digests.pictures.scenes import NodeScene
 from digests.pictures.shapes import Points
-from digests.pictures.sheet import Box
+from digests.pictures.sheet import Box, Sheet
+from digests.pictures.style import ink_on
+from digests.pictures.terrain import Terrain
 
 # Below, above, beside, then the corners: the order in which a reader looks for a name.
-_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.5, 1), (-0.5, 1), (0.5, -1), (-0.5, -1), (1, 0.6), (-1, 0.6),
-                   (1, -0.6), (-1, -0.6)])  # fmt: skip
+_CORNERS = [(x * right, y * down) for x, y in ((0.55, 1), (1, 0.6)) for down in (1, -1) for right in (1, -1)]
+_SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), *_CORNERS])
+_EVER_TIGHTER = ((27, 9), (23, 8), (19.5, 7), (17, 5))  # the size of a name, and its widest line in ems
+_ELBOW_ROOM = np.array([-16, -12, 16, 12])  # a name nearer than this to another piece might be taken for its name
 
 
 class Room:
     """The free space on a map. Tokens and labels are never covered; roads only when nothing better is left."""
 
     def __init__(self, area: Box, tokens: Sequence[Box], roads: Points) -> None:
-        self._area, self._roads = area, roads
+        self._area, self._roads = area, np.tile(roads, 2)  # each point of a road, as a box of no size
         self._taken = np.array(tokens, dtype=float).reshape(-1, 4)
 
     def beside(self, anchor: Box, width: float, height: float) -> tuple[float, Box] | None:
         """The best free place that touches `anchor`, and how bad it is."""
+        reach = np.array([width + anchor.right - anchor.left, height + anchor.bottom - anchor.top]) / 2 + 1
+        return self.among(anchor.centre + _SIDES * reach, width, height)
+
+    def among(self, centres: Points, width: float, height: float) -> tuple[float, Box] | None:
+        """The best free place of those offered, earlier ones being better, and how bad it is."""
         half = np.array([width, height]) / 2
-        reach = half + np.array([anchor.right - anchor.left, anchor.bottom - anchor.top]) / 2 + 1
-        centres = anchor.centre + _SIDES * reach
-        centres[:, 0] = np.clip(centres[:, 0], self._area.left + half[0], self._area.right - half[0])
+        xs = np.clip(centres[:, 0], self._area.left + half[0], self._area.right - half[0])
+        centres = np.column_stack([xs, centres[:, 1]])
         boxes = np.hstack([centres - half, centres + half])
-        near = anchor.inset(-max(width, height) - 12)
-        taken = self._taken[_overlaps(np.array([near]), self._taken)[0]]
-        roads = np.tile(self._roads, 2)
-        roads = roads[_overlaps(np.array([near]), roads)[0]]
-        free = ~_overlaps(boxes, taken).any(axis=1) & (boxes[:, 1] >= self._area.top)
-        free &= boxes[:, 3] <= self._area.bottom
+        near = np.hstack([boxes.min(axis=0)[:2], boxes.max(axis=0)[2:]])[None] + _ELBOW_ROOM
+        taken, roads = (those[_overlaps(near, those)[0]] for those in (self._taken, self._roads))
+        free = ~_overlaps(boxes, taken).any(axis=1)
+        free &= (boxes[:, 1] >= self._area.top) & (boxes[:, 3] <= self._area.bottom)
         if not free.any():
             return None
-        crowding = _overlaps(boxes + np.array([-10, -10, 10, 10]), taken).sum(axis=1)
-        cost = _overlaps(boxes, roads).sum(axis=1) * 0.6 + crowding * 2 + np.arange(len(boxes)) * 0.6
+        crowding = _overlaps(boxes + _ELBOW_ROOM, taken).sum(axis=1)
+        cost = _overlaps(boxes, roads).sum(axis=1) * 1.5 + crowding * 3.5 + np.arange(len(boxes)) * 0.6
         best = int(np.argmin(np.where(free, cost, np.inf)))
         return float(cost[best]), Box(*boxes[best])
 
@@ -44,7 +52,57 @@ class Room:
         self._taken = np.vstack([self._taken, box])
 
 
-def settings_of(name: str, face: Typeface, size: float, room: float) -> list[tuple[str, ...]]:
+def name_places(sheet: Sheet, scene: NodeScene, room: Room, footprints: list[Box], unit: float) -> None:
+    """Forces and cities go first, so that on a map too dense for every name it is lesser places that go without."""
+    places = sorted(zip(scene.nodes, footprints, strict=True), key=lambda p: (not p[0].forces, p[0].symbol != "city"))
+    for node, footprint in places:
+        yours = ", ".join(force.name for force in node.forces if force.army == scene.highlight)
+        for size, ems in _EVER_TIGHTER:
+            if _name_place(sheet, room, footprint, node.name, yours, size * unit, size * unit * ems):
+                break
+
+
+def name_regions(sheet: Sheet, scene: NodeScene, room: Room, ground: Terrain, unit: float) -> None:
+    """Name each planet or province on its own shore, away from the others, unless it is the whole map."""
+    size = 23 * unit
+    for region in dict.fromkeys(scene.nodes[index].region for index in ground.territories):
+        own = [index for index in ground.territories if scene.nodes[index].region == region]
+        if not region or len(own) == len(ground.territories):
+            continue
+        spots = np.vstack([ground.territories[index][::2] for index in own])
+        clear = np.linalg.norm(spots[:, None] - np.delete(ground.points, own, axis=0), axis=2).min(axis=1)
+        off_centre = np.abs(spots - ground.points[own].mean(axis=0)) @ (1.5, 0.2)
+        text = sheet.bold.shorten(region.upper(), size, size * 12)
+        best_first = spots[np.argsort(off_centre - clear, kind="stable")]
+        if found := room.among(best_first, sheet.bold.width(text, size) + size, size * 1.45):
+            room.take(found[1])
+            sheet.banner(text, found[1], size)
+
+
+def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, size: float, widest: float) -> bool:
+    """Set a name, and under it the reader's forces there. False if there is no room at this size."""
+    theme, face = sheet.theme, sheet.bold
+    note = (face.shorten(yours, size, widest),) if yours else ()
+    options = []
+    for lines in _settings_of(name, face, size, widest):
+        width = max(face.width(line, size) for line in lines + note) + size * 0.4
+        if found := room.beside(anchor, width, size * (1.12 * len(lines + note) + 0.2)):
+            options.append((found[0] + 2.5 * len(lines), found[1], lines))
+    if not options:
+        return False
+    _, box, lines = min(options)
+    room.take(box)
+    sheet.draw(box.inset(1).outline(size / 5), fill=theme.plate)
+    for number, line in enumerate(lines + note):
+        at, colour = (box.centre[0], box.top + size * (0.64 + 1.12 * number)), theme.ink
+        if number == len(lines):
+            sheet.draw(box._replace(top=at[1] - size * 0.56).outline(size / 5), fill=theme.spotlight)
+            colour = ink_on(theme.spotlight)
+        sheet.write(line, at, size, colour)
+    return True
+
+
+def _settings_of(name: str, face: Typeface, size: float, room: float) -> list[tuple[str, ...]]:
     """The ways to set a name: on one line if it fits, and on two if it has several words."""
     name = tidy(name)
     words = name.split()
@@ -57,6 +115,6 @@ def settings_of(name: str, face: Typeface, size: float, room: float) -> list[tup
     return [(name,), two_lines] if face.width(name, size) <= room else [two_lines]
 
 
-def _overlaps(these: Points, those: Points) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+def _overlaps(these: Points, those: Points) -> NDArray[np.bool_]:
     a, b = these[:, None], those[None]
     return (a[..., 0] < b[..., 2]) & (b[..., 0] < a[..., 2]) & (a[..., 1] < b[..., 3]) & (b[..., 1] < a[..., 3])

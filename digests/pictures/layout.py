@@ -33,7 +33,7 @@ def spread(points: Points, gap: float, low: Points, high: Points) -> Points:
     for attempt in range(60):
         apart = distances(points)
         np.fill_diagonal(apart, gap)
-        crowded = (apart < gap * 0.95).any(axis=1)
+        crowded = apart.min(axis=1, initial=gap) < gap * 0.95
         if not crowded.any():
             break
         push = np.clip(gap - apart, 0, None) / np.maximum(apart, 1e-6) / 2
@@ -54,7 +54,7 @@ def _positions(nodes: tuple[Node, ...], links: tuple[tuple[str, str], ...]) -> P
         moves = _moves_apart(nodes, links)
         given = _around_pins(given, moves) if len(np.unique(given[pinned], axis=0)) > 1 else _from_scratch(moves)
     given -= given.min(axis=0)
-    return given / (given.max() or 1)
+    return np.asarray(given / (given.max() or 1))
 
 
 def _moves_apart(nodes: tuple[Node, ...], links: tuple[tuple[str, str], ...]) -> Points:
@@ -77,7 +77,7 @@ def _from_scratch(moves: Points) -> Points:
 
 
 def _around_pins(given: Points, moves: Points) -> Points:
-    pinned = np.isfinite(given).all(axis=1)
+    pinned = np.isfinite(given.sum(axis=1))
     pins = given[pinned] / (distances(given[pinned]).sum() / moves[pinned][:, pinned].sum())
     pull = np.maximum(moves[:, pinned], 0.1) ** -3
     start = pull @ pins / pull.sum(axis=1)[:, None] + _jitter(len(moves)) * 0.3

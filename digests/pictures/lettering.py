@@ -41,12 +41,12 @@ class Typeface:
         own = (preferred,) if preferred else ()
         self._files = (*own, _BUNDLED / f"{bundled}.ttf", _BUNDLED / "DejaVuSans.ttf")
 
-    def outline(self, text: str) -> Path:
-        """One em high, starting at the origin, with y down."""
+    def outline(self, text: str, size: float) -> Path:
+        """From the origin, with y down. Letters start on whole pixels, so that repeats are alike and compress well."""
         glyphs, pen = [], 0.0
         for glyph, advance in self._glyphs(text):
-            glyphs.append(Path(np.add(glyph.vertices, (pen, 0)), glyph.codes))
-            pen += advance
+            glyphs.append(Path(np.add(np.multiply(glyph.vertices, size), (round(pen), 0)), glyph.codes))
+            pen += advance * size
         return Path.make_compound_path(*glyphs)
 
     def width(self, text: str, size: float) -> float:
@@ -60,7 +60,7 @@ class Typeface:
         for kept in range(min(len(text) - 1, int(3 * room / size)), 1, -1):
             tail = text.rpartition(" ")[2]
             if len(tail) > kept // 2:
-                tail = text[len(text) - kept // 4 :]
+                tail = text[-(kept // 4) :] if kept >= 12 else ""
             short = f"{text[: kept - len(tail)].rstrip()}…{tail}"
             if self.width(short, size) <= room:
                 return short

@@ -8,41 +8,58 @@ import numpy as np
 from matplotlib.path import Path
 
 from digests.pictures import frame, layout, shapes, terrain, tokens
-from digests.pictures.labels import Room, settings_of
+from digests.pictures.labels import Room, name_places, name_regions
 from digests.pictures.scenes import Node, NodeScene
 from digests.pictures.shapes import Point, Points
 from digests.pictures.sheet import Box, Sheet
-from digests.pictures.style import Style, ink_on, mix
+from digests.pictures.style import Style, mix
 
 _COMFORTABLE = 40  # nodes on a page of the usual width
-_WIDEST = 2400
-_BORDER = 105
-_TOKEN, _NAME = 30, 27
+_WIDEST = 1800
+_BORDER = 112
+_TOKEN = 30
 _MOST_SHIELDS = 3
+_SHIELD_SPOTS = ((0, 0), (2.05, 0), (1.02, 1.9), (2.8, 2))  # the last is for the count of any more
 
 
 def paint_nodes(scene: NodeScene, style: Style) -> Sheet:
     points, width, height, unit = _fit(layout.positions(scene))
     sheet, area = frame.open_map(width, height, style)
-    painter = _Painter(sheet, scene, points + area[:2], unit)
-    painter.land(area)
+    ground = terrain.survey(scene, points + area[:2], area, unit, globes=sheet.theme.in_space)
+    painter = _Painter(sheet, scene, ground.points, unit)
+    painter.land(ground)
     roads = painter.roads()
     covered = [box for index in range(len(scene.nodes)) for box in painter.place(index)]
-    painter.names(Room(area.inset(8), covered, roads))
+    room = Room(area.inset(8), covered, roads)
+    name_places(sheet, scene, room, [painter.footprint(index) for index in range(len(scene.nodes))], unit)
+    name_regions(sheet, scene, room, ground, unit)
+    if not sheet.theme.in_space:
+        _add_compass(sheet, area, room, ground)
     return frame.close_map(sheet, area, scene, painter.keys())
+
+
+def _add_compass(sheet: Sheet, area: Box, room: Room, ground: terrain.Terrain) -> None:
+    """In the first corner that is open sea, if there is one."""
+    left, top, right, bottom = area.inset(72)
+    land = np.vstack([ground.points, *ground.shores])
+    for corner in np.array([(right, bottom), (left, bottom), (right, top), (left, top)]):
+        if (np.linalg.norm(land - corner, axis=1) > 66).all() and room.among(corner[None], 110, 110):
+            frame.compass(sheet, tuple(corner))
+            return
 
 
 def _fit(points: Points) -> tuple[Points, int, int, float]:
     """Scale the layout to a page. Returns its pixels, the page's size, and how large pieces can be (1 is full size)."""
     count = max(len(points), 1)
-    width = round(min(_WIDEST, frame.PAGE_WIDTH * max(1, count / _COMFORTABLE) ** 0.45))
+    width = round(min(_WIDEST, frame.PAGE_WIDTH * max(1, count / _COMFORTABLE) ** 0.25))
     span = np.maximum(points.max(axis=0, initial=0), 1e-6)
     inner = width - 2 * _BORDER
-    scale = min(inner / span[0], inner * 1.25 / span[1], 330 * math.sqrt(count))
+    scale = min(inner / span[0], inner * 1.25 / span[1], 290 * math.sqrt(count))
     tall = max(span[1] * scale, min(inner, count * 150**2 / inner), 120)
-    unit = min(1.0, math.sqrt(inner * tall / count) / 185 + 0.04) if count > 12 else 1.0
+    unit = min(1.0, math.sqrt(inner * tall / count) / 190) if count > 12 else 1.0
     low, high = np.full(2, float(_BORDER)), _BORDER + np.array([inner, tall])
-    points = layout.spread((points - span / 2) * scale + (low + high) / 2, 118 * unit, low, high)
+    stretch = np.array([1, min(1.3, tall / (span[1] * scale))])
+    points = layout.spread((points - span / 2) * scale * stretch + (low + high) / 2, 118 * unit, low, high)
     return points, width, round(tall + 2 * _BORDER), unit
 
 
@@ -53,16 +70,15 @@ class _Painter:
         self.liveries = tokens.liveries(sheet, scene.armies)
         self.kinds = _kind_shapes(scene.nodes, in_space=sheet.theme.in_space)
 
-    def land(self, area: Box) -> None:
+    def land(self, ground: terrain.Terrain) -> None:
         sheet, theme, unit = self.sheet, self.theme, self.unit
-        ground = terrain.survey(self.scene.nodes, self.points, area, unit, globes=theme.in_space)
         shores = [shapes.polygon(shore) for shore in ground.shores]
         for reach, strength in theme.shallows:
             for shore in shores:
                 sheet.draw(shore, edge=mix(theme.void, theme.coast, strength), line=2 * reach * unit)
         for index, outline in ground.territories.items():
             owner = self.scene.nodes[index].owner
-            strength = 0 if owner is None else theme.wash * (1 if self.scene.highlight in (None, owner) else 0.4)
+            strength = tokens.wash(sheet, owner, self.scene.highlight)
             colour = mix(theme.land, self.liveries[owner].colour, strength)
             sheet.draw(shapes.polygon(outline), fill=colour, edge=theme.border, line=2 * unit)
 
@@ -84,18 +100,10 @@ class _Painter:
         if node.changed:
             tokens.changed(self.sheet, (x, y), size * 1.55)
         tokens.piece(self.sheet, self.kinds[node.kind], (x, y), size, self.liveries[node.owner])
-        covered = [self._footprint(index), *self._forces(node, (x + size * 1.5, y - size * 0.75))]
+        covered = [self.footprint(index), *self._forces(node, (x + size * 1.5, y - size * 0.75))]
         if node.battles:
-            covered += self._battles(node, (x - size * 1.45, y - size * 0.8))
+            covered += self._battles(node, (x - size * 1.6, y - size * 0.8))
         return covered
-
-    def names(self, room: Room) -> None:
-        """Name the cities first, so that where a map is too dense for every name it is lesser places that go without."""
-        nodes = self.scene.nodes
-        for index in sorted(range(len(nodes)), key=lambda i: (not nodes[i].forces, nodes[i].symbol != "city")):
-            any(self._name(index, room, _NAME * self.unit * scale, ems) for scale, ems in _EVER_TIGHTER)
-        for region in dict.fromkeys(node.region for node in nodes if node.region):
-            self._region(region, room)
 
     def keys(self) -> list[frame.Key]:
         sheet, words, neutral = self.sheet, self.sheet.style.words, self.liveries[None]
@@ -110,7 +118,7 @@ class _Painter:
         force = frame.Key(words["force"], lambda at, size: tokens.force(sheet, at, size * 0.85, neutral))
         return [*places, force, *frame.shared_keys(sheet, self.scene)]
 
-    def _footprint(self, index: int) -> Box:
+    def footprint(self, index: int) -> Box:
         node, (x, y) = self.scene.nodes[index], self.points[index]
         corners = shapes.DISC.vertices * np.array(1.55) if node.changed else self.kinds[node.kind].vertices
         reach = np.asarray(corners) * _TOKEN * self.unit
@@ -123,11 +131,11 @@ class _Painter:
         spots = [(first[0] + size * across, first[1] + size * down) for across, down in _SHIELD_SPOTS]
         for army, at in zip(armies[:_MOST_SHIELDS], spots, strict=False):
             if army == self.scene.highlight:
-                tokens.spotlight(self.sheet, at, size * 1.6)
+                tokens.spotlight(self.sheet, at, size * 1.5)
             tokens.force(self.sheet, at, size, self.liveries[army])
         for army, (x, y) in zip(armies[:_MOST_SHIELDS], spots, strict=False):
             if counts[army] > 1:
-                self._count(str(counts[army]), (x + size * 0.8, y - size * 0.8))
+                self._count(str(counts[army]), (x + size * 0.85, y - size * 0.95))
         if len(armies) > _MOST_SHIELDS:
             self._count(f"+{sum(counts[army] for army in armies[_MOST_SHIELDS:])}", spots[_MOST_SHIELDS])
         return [Box.about(at, size * 2.7, size * 2.7) for at in spots[: len(armies)]]
@@ -144,48 +152,6 @@ class _Painter:
         self.sheet.draw(tag.outline(size / 5), fill=self.theme.alarm, edge=self.theme.outline, line=2 * self.unit)
         self.sheet.write(text, tag.centre, size, "#ffffff")
         return [tag, Box.about(at, size * 2.7, size * 2.7)]
-
-    def _name(self, index: int, room: Room, size: float, ems: float) -> bool:
-        """Set a node's name, and under it the reader's forces there. False if there is no room at this size."""
-        sheet, node = self.sheet, self.scene.nodes[index]
-        face = sheet.bold
-        yours = ", ".join(force.name for force in node.forces if force.army == self.scene.highlight)
-        note = (face.shorten(yours, size, size * ems),) if yours else ()
-        options = []
-        for lines in settings_of(node.name, face, size, size * ems):
-            width = max(face.width(line, size) for line in lines + note) + size * 0.4
-            if found := room.beside(self._footprint(index), width, size * (1.12 * len(lines + note) + 0.2)):
-                options.append((found[0] + 2.5 * len(lines), found[1], lines))
-        if not options:
-            return False
-        _, box, lines = min(options)
-        room.take(box)
-        sheet.draw(box.inset(1).outline(size / 5), fill=self.theme.plate)
-        for number, line in enumerate(lines + note):
-            at, colour = (box.centre[0], box.top + size * (0.64 + 1.12 * number)), self.theme.ink
-            if number == len(lines):
-                sheet.draw(box._replace(top=at[1] - size * 0.56).outline(size / 5), fill=self.theme.spotlight)
-                colour = ink_on(self.theme.spotlight)
-            sheet.write(line, at, size, colour)
-        return True
-
-    def _region(self, region: str, room: Room) -> None:
-        """Name a planet or province at its edge, unless it is the whole map."""
-        own = [node.region == region and node.symbol != "space" for node in self.scene.nodes]
-        if sum(own) in (0, sum(node.symbol != "space" for node in self.scene.nodes)):
-            return
-        size, points = 29 * self.unit, self.points[own]
-        text = self.sheet.plain.shorten(region.upper(), size, size * 11)
-        for margin in (62, 90, 40, 115, 10):
-            bounds = Box(*points.min(axis=0), *points.max(axis=0)).inset(-margin * self.unit)
-            if found := room.beside(bounds, self.sheet.plain.width(text, size) + size / 2, size * 1.3):
-                room.take(found[1])
-                self.sheet.write(text, found[1].centre, size, self.theme.accent, bold=False, halo=self.theme.void)
-                return
-
-
-_EVER_TIGHTER = ((1, 9), (0.85, 8), (0.72, 7), (0.62, 5))  # the size of a name, and its widest line in ems
-_SHIELD_SPOTS = ((0, 0), (2.05, 0), (1.02, 1.9), (2.8, 2))
 
 
 def _sample(sheet: Sheet, shape: Path, livery: tokens.Livery, at: Point, size: float) -> None:

@@ -24,7 +24,7 @@ def polygon(points: ArrayLike) -> Path:
 def around(radii: Sequence[float] | Points, turn: float = 0) -> Points:
     """Points at equal angles and the given distances, clockwise from the top, or from `turn` degrees past it."""
     angles = np.linspace(0, 2 * np.pi, len(radii), endpoint=False) + np.radians(turn)
-    return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.asarray(radii)[:, None]
+    return np.asarray(np.column_stack([np.sin(angles), -np.cos(angles)]) * np.asarray(radii)[:, None])
 
 
 def mirrored(*right_half: Point) -> Path:
@@ -43,9 +43,9 @@ def dashed(line: Points) -> Path:
 @lru_cache(maxsize=256)
 def emblem(index: int) -> Path:
     """An army's badge. Once the shapes run out, it is the army's number."""
-    glyph = Typeface("DejaVuSans-Bold").outline(_EMBLEMS[index] if index < len(_EMBLEMS) else str(index + 1))
+    glyph = Typeface("DejaVuSans-Bold").outline(_EMBLEMS[index] if index < len(_EMBLEMS) else str(index + 1), 100)
     ink = glyph.get_extents()
-    centred = np.subtract(glyph.vertices, (ink.min + ink.max) / 2)
+    centred = np.subtract(glyph.vertices, np.add(ink.min, ink.max) / 2)
     return Path(centred / (max(ink.width, ink.height) / 2), glyph.codes)
 
 
@@ -73,7 +73,7 @@ SKYLINE = polygon([(-1.1, 0.95), (-1.1, -0.6), (-0.8, -0.6), (-0.8, -0.98), (-0.
 ROCKET = mirrored((0, -1.45), (0.42, -1.02), (0.66, -0.45), (0.68, 0.2), (1.08, 0.65), (1.08, 1.15), (0.55, 0.8),
                   (0.3, 0.8), (0.22, 1.05))
 WHEEL = polygon(around([1.2, 1.2, 0.86, 0.86, 0.86, 0.86] * 8, -3.75))
-BEACON = polygon(around([1.35, 0.74, 0.68, 0.74] * 4))
+BEACON = polygon(around([1.35, 0.82, 0.76, 0.82] * 4))
 GROUNDS = (
     Path.circle(radius=0.82),
     polygon(around([1.08] * 4)),

@@ -1,6 +1,6 @@
 """A sheet to draw on, in pixels from the top left. Later marks cover earlier ones."""
 
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
@@ -14,6 +14,8 @@ from digests.pictures.shapes import Point, polygon
 from digests.pictures.style import THEMES, Style
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+Smooth = Literal["all", "pieces", "none"]  # which edges are anti-aliased: hard ones take far fewer bytes
+_AGG: Any = RendererAgg  # it has no type annotations
 
 
 class Box(NamedTuple):
@@ -35,14 +37,14 @@ class Box(NamedTuple):
         return Box(self.left + by, self.top + by, self.right - by, self.bottom - by)
 
     def outline(self, bevel: float = 0) -> Path:
-        left, top, right, bottom = self
+        left, top, right, bottom = map(round, self)
         upper = [(left, top + bevel), (left + bevel, top), (right - bevel, top), (right, top + bevel)]
         return polygon(upper + [(left + right - x, top + bottom - y) for x, y in upper])
 
 
 class _Mark(NamedTuple):
     path: Path
-    at: Point
+    at: Point | None  # None for land and lines, which are given in the sheet's own pixels
     size: float
     fill: str | None
     edge: str | None
@@ -64,7 +66,7 @@ class Sheet:
     def draw(
         self,
         path: Path,
-        at: Point = (0, 0),
+        at: Point | None = None,
         size: float = 1,
         *,
         fill: str | None = None,
@@ -86,26 +88,40 @@ class Sheet:
     ) -> None:
         """Set one line with the middle of its capitals level with `at`."""
         face = self.bold if bold else self.plain
-        outline, width = face.outline(text), face.width(text, size)
+        outline, width = face.outline(text, size), face.width(text, size)
         if not len(outline):
             return
         left = at[0] - align * width
-        origin = (left, round(at[1] + size * CAP_HEIGHT / 2))
+        origin = (round(left), round(at[1] + size * CAP_HEIGHT / 2))
         if halo:
-            self.draw(outline, origin, size, edge=halo, line=size * 0.3)
-        self.draw(outline, origin, size, fill=colour)
+            self.draw(outline, origin, edge=halo, line=size * 0.3)
+        self.draw(outline, origin, fill=colour)
         self.texts.append((text, Box(left, at[1] - size / 2, left + width, at[1] + size / 2)))
 
-    def image(self, background: str | None = None) -> Image.Image:
+    def banner(self, text: str, box: Box, size: float) -> None:
+        """The name of a planet or province."""
+        self.draw(box.outline(size / 3), fill=self.theme.accent, edge=self.theme.outline, line=1.5)
+        self.write(text, box.centre, size, self.theme.paper)
+
+    def colours(self) -> list[str]:
+        """Every colour that was asked for, as opposed to the blends along edges."""
+        used = {self.theme.paper, *(colour for mark in self._marks for colour in (mark.fill, mark.edge) if colour)}
+        return sorted(used)
+
+    def image(self, *, background: str | None = None, smooth: Smooth = "all", zoom: int = 1) -> Image.Image:
         """The marks as RGBA pixels. Agg is used without a Figure, so there is no shared state and nothing to close."""
-        renderer = RendererAgg(self.width, self.height, 72)
+        renderer = _AGG(self.width * zoom, self.height * zoom, 72)
         pen = renderer.new_gc()
         pen.set_snap(False)
         pen.set_capstyle("round")
-        paper = _Mark(Box(0, 0, self.width, self.height).outline(), (0, 0), 1, background or self.theme.paper, None, 0)
-        for path, (x, y), size, fill, edge, line in (paper, *self._marks):
-            pen.set_linewidth(line if edge else 0)
-            pen.set_foreground(edge or "none")
-            place = Affine2D(np.array([[size, 0, x], [0, -size, self.height - y], [0, 0, 1]], dtype=float))
-            renderer.draw_path(pen, path, place, to_rgba(fill) if fill else None)
+        paper = _Mark(Box(0, 0, self.width, self.height).outline(), None, 1, background or self.theme.paper, None, 0)
+        for path, at, size, fill, edge, line in (paper, *self._marks):
+            hard = smooth == "none" or (smooth == "pieces" and at is None)
+            pen.set_antialiased(not hard)
+            pen.set_linewidth(max(0.2, line * zoom - hard) if edge else 0)  # hard edges fatten a line by a pixel
+            if edge:
+                pen.set_foreground(edge)
+            x, y = at or (0, 0)
+            place = [[size, 0, round(x)], [0, -size, self.height - round(y)], [0, 0, 1 / zoom]]
+            renderer.draw_path(pen, path, Affine2D(np.array(place) * zoom), to_rgba(fill) if fill else None)
         return Image.fromarray(np.asarray(renderer.buffer_rgba()))

@@ -51,8 +51,8 @@ THEMES: dict[ThemeName, Theme] = {
     "scifi": Theme(
         in_space=True, typeface="DejaVuSans",
         paper="#0d1526", ink="#f2f6fc", muted="#9fb0c8", accent="#5fd4e8",
-        void="#060a14", land="#1c2940", coast="#5fb8e8", shallows=((26, 0.05), (16, 0.11), (8, 0.24), (3.5, 0.9)),
-        border="#0a101e", wash=0.4, road="#93a7c4", plate="#0a101e",
+        void="#060a14", land="#1f2f4d", coast="#5fb8e8", shallows=((20, 0.09), (9, 0.24), (3.5, 0.9)),
+        border="#0a101e", wash=0.48, road="#b4c4dc", plate="#0a101e",
         neutral="#77869e", outline="#05080f", alarm="#d81e3c", spotlight="#ffffff",
         armies=("#e69f00", "#56b4e9", "#00a878", "#f5ec62", "#d9541a", "#3a6ff0", "#d982b5", "#f2f2f2",
                 "#995c3d", "#b22db2", "#66ff99", "#98b262", "#598080", "#ffb2b2", "#7a6b99", "#8c9fff"),
@@ -60,8 +60,8 @@ THEMES: dict[ThemeName, Theme] = {
     "parchment": Theme(
         in_space=False, typeface="DejaVuSerif",
         paper="#f3e7c9", ink="#33230f", muted="#62513a", accent="#8a2b18",
-        void="#c5cdb9", land="#eddcb2", coast="#4a3a22",
-        shallows=((27, 0.12), (25.5, 0), (17, 0.22), (15.5, 0), (9.5, 0.38), (8, 0), (3.5, 1)),
+        void="#cfc49f", land="#f1e2b8", coast="#4a3a22",
+        shallows=((20, 0.07), (10, 0.16), (3.5, 1)),
         border="#a08a60", wash=0.42, road="#6e5230", plate="#faf2dc",
         neutral="#cdb98c", outline="#2b1d0c", alarm="#b3161f", spotlight="#ffd21f",
         armies=("#e09a10", "#56b4e9", "#00876a", "#f0e050", "#b8400f", "#1f4fa8", "#c56fa0", "#33302e",

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from digests.pictures.layout import distances
-from digests.pictures.scenes import Node
+from digests.pictures.layout import link_indexes
+from digests.pictures.scenes import NodeScene
 from digests.pictures.shapes import Points, around
 from digests.pictures.sheet import Box
 
@@ -13,25 +13,28 @@ _NEIGHBOURS = 16  # further nodes than these hardly ever share a border
 
 
 class Terrain(NamedTuple):
+    points: Points  # the nodes, drawn a little closer together if that made room for globes
     territories: dict[int, Points]  # by the node's index; a node in space has none
     shores: list[Points]  # outlines whose union is all the land
 
 
-def survey(nodes: tuple[Node, ...], points: Points, area: Box, unit: float, *, globes: bool) -> Terrain:
+def survey(scene: NodeScene, points: Points, area: Box, unit: float, *, globes: bool) -> Terrain:
     """Each region is a globe if that is wanted and there is room for it, and otherwise a landmass."""
     regions: dict[str | None, list[int]] = {}
-    for index, node in enumerate(nodes):
+    for index, node in enumerate(scene.nodes):
         if node.symbol != "space":
             regions.setdefault(node.region, []).append(index)
-    if globes and (circles := _globes(list(regions.values()), points, area, unit)):
-        territories = {
-            index: _nearest_part(circle, points[index], points[members], np.zeros(len(members)))
-            for members, circle in zip(regions.values(), circles, strict=True)
-            for index in members
-        }
-        return Terrain(territories, circles)
-    territories = _landmasses(regions, points, unit)
-    return Terrain(territories, list(territories.values()))
+    for scale in (1, 0.96, 0.92, 0.88) if globes else ():
+        closer = area.centre + (points - area.centre) * scale
+        if circles := _globes(list(regions.values()), closer, area, unit):
+            territories = {
+                index: _nearest_part(circle, closer[index], closer[members], np.zeros(len(members)))
+                for members, circle in zip(regions.values(), circles, strict=True)
+                for index in members
+            }
+            return Terrain(closer, territories, circles)
+    territories = _landmasses(scene, list(regions.values()), points, unit)
+    return Terrain(points, territories, list(territories.values()))
 
 
 def _globes(regions: list[list[int]], points: Points, area: Box, unit: float) -> list[Points]:
@@ -43,22 +46,29 @@ def _globes(regions: list[list[int]], points: Points, area: Box, unit: float) ->
         radius = away[members].max() + 56 * unit
         edge = min(*(centre - area[:2]), *(area[2:] - centre))
         touches = any(np.linalg.norm(centre - other) < radius + reach for other, reach in circles)
-        if touches or radius > edge + 20 or (np.delete(away, members) < radius + 10 * unit).any():
+        if touches or radius > edge - 12 or (np.delete(away, members) < radius + 10 * unit).any():
             return []
         circles.append((centre, radius))
     return [centre + around([radius] * 120) for centre, radius in circles]
 
 
-def _landmasses(regions: dict[str | None, list[int]], points: Points, unit: float) -> dict[int, Points]:
-    apart = np.sort(distances(points), axis=1)
-    reach = float(np.clip(np.median(apart[:, min(2, len(points) - 1)]) * 0.72, 70 * unit, 150 * unit)) if regions else 0
+def _landmasses(scene: NodeScene, regions: list[list[int]], points: Points, unit: float) -> dict[int, Points]:
+    """Land lies round each node and along its roads, with a strait between one region and the next."""
+    ring, reach = around([1] * 48), 84 * unit
+    stretches = {index: [points[index]] for members in regions for index in members}
+    for a, b in link_indexes(scene.nodes, scene.links):
+        if a in stretches and b in stretches:
+            stretches[a].append(points[a] * 0.3 + points[b] * 0.7)
+            stretches[b].append(points[b] * 0.3 + points[a] * 0.7)
     territories = {}
-    for members in regions.values():
-        straits = np.full(len(points), 11 * unit)
+    for members in regions:
+        straits = np.full(len(points), 12 * unit)
         straits[members] = 0
         for index in members:
-            territories[index] = _nearest_part(points[index] + around([reach] * 48), points[index], points, straits)
-    return {index: _weathered(outline, unit) for index, outline in territories.items()}
+            centres = np.array(stretches[index])
+            hull = centres[np.argmax(ring @ centres.T, axis=1)] + ring * reach
+            territories[index] = _weathered(_nearest_part(hull, points[index], points, straits), unit)
+    return territories
 
 
 def _nearest_part(outline: Points, own: Points, others: Points, gaps: Points) -> Points:

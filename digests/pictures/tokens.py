@@ -25,6 +25,13 @@ def liveries(sheet: Sheet, armies: tuple[str, ...]) -> dict[str | None, Livery]:
     return dressed
 
 
+def wash(sheet: Sheet, owner: str | None, highlight: str | None) -> float:
+    """How strongly land is tinted with its owner's colour. On one army's own map, the others' land is fainter."""
+    if owner is None:
+        return 0
+    return sheet.theme.wash * (1 if highlight in (None, owner) else 0.4)
+
+
 def piece(sheet: Sheet, shape: Path, at: Point, size: float, livery: Livery) -> None:
     sheet.draw(shape, at, size, fill=livery.colour, edge=sheet.theme.outline, line=max(1, size * 0.11))
     if livery.emblem is not None:
@@ -52,6 +59,6 @@ def spotlight(sheet: Sheet, at: Point, size: float) -> None:
     sheet.draw(shapes.DISC, at, size, fill=sheet.theme.spotlight, edge=sheet.theme.outline, line=size * 0.08)
 
 
-def fitted(sheet: Sheet, text: str, at: Point, size: float, room: float, colour: str) -> None:
+def fitted(sheet: Sheet, text: str, at: Point, size: float, room: float, colour: str, halo: str | None = None) -> None:
     """Write a number whole, however small that makes it."""
-    sheet.write(text, at, min(size, room / (sheet.bold.width(text, 1) or 1)), colour)
+    sheet.write(text, at, min(size, room / (sheet.bold.width(text, 1) or 1)), colour, halo=halo)
