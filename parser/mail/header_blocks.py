@@ -89,5 +89,5 @@ def _is_header_block(fields: list[_Field], is_ruled: bool) -> bool:
             return True
     evidence = len(fields) + is_ruled
     if is_dated:
-        return evidence >= (3 if addresses else 4)
+        return evidence >= (2 if addresses else 4)
     return evidence >= 4 and (addresses > 1 or any(BRACKETED_ADDRESS.search(field.value) for field in fields))

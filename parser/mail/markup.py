@@ -9,13 +9,13 @@ from html import unescape
 
 from msgspec import Struct
 
-from parser.mail.text import Margin, Row, prefix_margin, visible
+from parser.mail.text import Margin, Row, prefix_margin, split_lines, visible
 
 # Every branch matches whatever follows its opening, so that nothing is scanned twice.
 _MARKUP = re.compile(
     r"""<!--(?:-?>|.*?(?:-->|\Z)) | <[!?][^>]*>?
       | <(?P<unseen>script|style|title)(?=[\s>]).*?(?:</(?P=unseen)\s*>|\Z)
-      | <(?P<closing>/?)(?P<tag>[a-z][\w:-]*)(?=[\s/>]|\Z)(?P<attributes>(?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?""",
+      | <(?P<closing>/?)(?P<tag>[a-z][^\s/<>@]*)(?=[\s/>]|\Z)(?P<attributes>(?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
@@ -198,7 +198,7 @@ class _Page:
             self._rows.append(Row("", self._stack[-1].margin))
 
     def _end_row(self) -> None:
-        for line in visible("".join(self._pieces)).splitlines():
+        for line in split_lines(visible("".join(self._pieces))):
             line = line.rstrip()
             margin = self._margin if self._margin in ("boxed", "cut") else prefix_margin(line) or self._margin
             self._rows.append(Row(line, margin))

@@ -61,10 +61,22 @@ def _is_table_row(line: str) -> bool:
     return line.endswith("|") and line.count("|") > 2
 
 
+def split_lines(text: str) -> list[str]:
+    """Clients put `>` only after a line feed, so what follows a rarer kind of break in a quote is still the quote."""
+    lines = text.splitlines()
+    if not text or ("\n" not in text and "\r" in text) or len(lines) == text.count("\n") + (not text.endswith("\n")):
+        return lines
+    lines = []
+    for line in text.removesuffix("\n").split("\n"):
+        pieces = line.splitlines() or [""]
+        lines += [" ".join(pieces)] if prefix_margin(pieces[0]) else pieces
+    return lines
+
+
 def plain_rows(text: str) -> list[Row]:
     rows = []
     before = ""
-    for line in visible(text).splitlines():
+    for line in split_lines(visible(text)):
         line = line.rstrip()
         margin = prefix_margin(line)
         rows.append(Row(line, margin, not margin and _may_be_wrapped(before, line)))
@@ -83,7 +95,7 @@ def flowed_rows(text: str, *, delete_space: bool) -> list[Row]:
     """Undo `format=flowed` (RFC 3676): a line that ends in a space goes on in the next one of its quote depth."""
     paragraphs: list[list[str]] = []
     open_depth = None
-    for line in text.splitlines():
+    for line in split_lines(visible(text)):
         content = line.lstrip(">")
         depth = len(line) - len(content)
         content = content.removeprefix(" ")
@@ -93,5 +105,5 @@ def flowed_rows(text: str, *, delete_space: bool) -> list[Row]:
         flows = content.endswith(" ") and not is_signature_mark
         paragraphs[-1].append(content[:-1] if flows and delete_space else content)
         open_depth = depth if flows else None
-    lines = (visible("".join(pieces)).rstrip() for pieces in paragraphs)
+    lines = ("".join(pieces).rstrip() for pieces in paragraphs)
     return [Row(line, prefix_margin(line)) for line in lines]

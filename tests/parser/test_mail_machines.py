@@ -81,6 +81,10 @@ def test_a_bounce_names_the_address_that_failed_for_good():
     assert read_mail(raw_mail("", extra="X-Failed-Recipients: bo@gone.example\n")).bounced == ["bo@gone.example"]
 
 
+def test_a_report_with_broken_mime_still_names_the_address():
+    assert read_mail(report().replace(b'boundary="edge"', b'boundary="lost"')).bounced == ["bo@gone.example"]
+
+
 def test_a_delay_is_no_failure():
     mail = read_mail(report("delayed", "4.4.1"))
     assert (mail.kind, mail.bounced) == ("automatic", [])

@@ -59,5 +59,5 @@ def test_nothing_after_the_sentinel_is_typed(before, after):
 
 @seeded
 @given(soup(TEXT_SCRAPS))
-def test_every_line_of_plain_text_is_kept(text):
-    assert [line.text for line in read_text(text).lines] == [line.rstrip() for line in text.splitlines()]
+def test_every_word_of_plain_text_is_kept(text):
+    assert [word for line in read_text(text).lines for word in line.text.split()] == text.split()

@@ -122,6 +122,13 @@ def test_text_that_lost_its_line_breaks_is_reported_and_not_run():
     assert [line.role for line in mail.lines] == ["below", "below"]
 
 
+@pytest.mark.parametrize("content_type", ["text/plain", "text/plain; format=flowed"])
+@pytest.mark.parametrize("odd_break", ["\u2028", "\x85", "\f", "\v", "\r"])
+def test_an_odd_line_break_splits_typed_text_but_does_not_end_a_quote(odd_break, content_type):
+    mail = read_text(f"approve{odd_break}status\n> Reply{odd_break}resign\n", content_type=content_type)
+    assert texts(mail) == ["approve", "status"]
+
+
 def test_the_sentinel_alone_ends_what_is_typed():
     mail = read_text(f"approve\nstatus {SENTINEL[:4]}\u200b{SENTINEL[4:]} Battle 3\nresign\n> x\nresign")
     assert (texts(mail), texts(mail, "below")) == (["approve"], ["status"])
