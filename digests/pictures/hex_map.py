@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from digests.pictures import frame, shapes, tokens
+from digests.pictures.labels import Room
 from digests.pictures.scenes import Fleet, Hex, HexScene
 from digests.pictures.shapes import Point
 from digests.pictures.sheet import Box, Sheet
@@ -67,8 +68,9 @@ class _Painter:
             colour = mix(theme.void, theme.coast, strength)
             for cell in planets:
                 sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=colour, line=reach * radius / 70 + 3)
-        for at in self.centres.values():
-            sheet.draw(shapes.HEXAGON, at, radius, edge=mix(theme.void, theme.road, 0.3), line=1.5)
+        rim = np.multiply(shapes.HEXAGON.vertices, radius)
+        grid = shapes.strokes(*(rim + at for at in self.centres.values()))
+        sheet.draw(grid, edge=mix(theme.void, theme.road, 0.3), line=1.5)
         for cell in planets:
             sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=theme.coast, line=3 + radius / 20)
         for cell in planets:
@@ -83,10 +85,10 @@ class _Painter:
             if arrow.origin == arrow.target:
                 continue
             along = (end - start) / math.dist(start, end) * self.radius
-            aside = np.array([-along[1], along[0]]) * 0.2  # so that two armies attacking each other both show
             attack = arrow.kind == "attack"
-            clear = 0.56 if attack else 0.45 + 0.5 * abs(along[0]) / self.radius  # a ship is wider than it is tall
-            tail, head = start + along * (0.42 if attack else 0) + aside, end - along * clear + aside
+            aside = np.array([-along[1], along[0]]) * (0.34 if attack else 0.15)  # so that opposed arrows both show
+            clear = 0.6 if attack else 0.75 + 0.2 * abs(along[0]) / self.radius  # a ship is wider than it is tall
+            tail, head = start + along * (0.5 if attack else 0) + aside, end - along * clear + aside
             size = min(self.radius * 0.27, 22)
             _arrow(self.sheet, tuple(tail), tuple(head), size, self.liveries[arrow.army].colour, attack=attack)
 
@@ -98,8 +100,10 @@ class _Painter:
             (x, y), radius = self.centres[cell.name], self.radius
             ground = self.theme.void if cell.planet is None else self._ground(cell)
             colour = self.theme.muted if cell.planet is None else ink_on(ground)
-            size = min(26, 7 + radius * 0.22)
-            self.sheet.write(cell.name, (x, y - radius * 0.63), size, colour, bold=False, halo=ground)
+            size, at = min(26, 7 + radius * 0.22), (x, y - radius * 0.63)
+            width = min(radius * 1.05, self.sheet.plain.width(cell.name, size) + 4)
+            self.sheet.draw(Box.about(at, width, size * 0.9).outline(), fill=ground)  # clears stars and arrows
+            self.sheet.write(cell.name, at, size, colour, bold=False)
             if cell.owner is not None:
                 self._garrison(cell)
             if cell.name in fleets_at:
@@ -108,25 +112,29 @@ class _Painter:
                 tokens.battle(self.sheet, (x + radius * 0.58, y - radius * 0.2), radius * 0.3)
 
     def planet_names(self, area: Box) -> None:
-        """Each name stands on its planet's top edge, in a hex with nothing in it if there is one."""
-        manned = {fleet.hex for fleet in self.scene.fleets}
-        busy = {(cell.column, cell.row) for cell in self.scene.hexes if cell.planet or cell.name in manned}
-        planets: dict[str, list[Hex]] = {}
+        """Each name stands on its planet's top edge, or failing that wherever near it nothing would be covered."""
+        sheet, radius, manned = self.sheet, self.radius, {fleet.hex for fleet in self.scene.fleets}
+        ships = [Box.about(self.centres[name], radius * 1.8, radius * 0.64) for name in sorted(manned)]
+        badges = [
+            Box.about(self.centres[c.name], radius, radius * 0.9) for c in self.scene.hexes if c.owner or c.battle
+        ]
+        room = Room(area.inset(3), ships + badges + [box for _, box in sheet.texts], np.empty((0, 2)))
+        planets: dict[str, list[Point]] = {}
         for cell in self.scene.hexes:
             if cell.planet:
-                planets.setdefault(cell.planet, []).append(cell)
-        size = min(25, 6 + self.radius * 0.23)
-        for planet, cells in planets.items():
-            middle = sum(cell.column for cell in cells) / len(cells)
-            blocked, _, name = min(
-                ((cell.column, cell.row - 1) in busy, cell.row + abs(cell.column - middle) * 0.4, cell.name)
-                for cell in cells
-            )
-            (x, y), text = self.centres[name], self.sheet.bold.shorten(planet.upper(), size, self.radius * 2.7)
-            width = self.sheet.bold.width(text, size) + size * 0.8
-            x = min(max(x, width / 2 + 4), area.right - width / 2 - 4)
-            y -= self.radius * _ROOT_3 / 2 + size * (0.4 if blocked else 0.65)
-            self.sheet.banner(text, Box.about((x, y), width, size * 1.25), size)
+                planets.setdefault(cell.planet, []).append(self.centres[cell.name])
+        size = min(25, 6 + radius * 0.21)
+        offsets = np.array([(0, -radius * _ROOT_3 / 2 - size * 0.65), (0, radius * 1.6), (0, radius * 0.2)])
+        for planet, centres in planets.items():
+            middle = np.mean(centres, axis=0)[0]
+            top_first = np.array(sorted(centres, key=lambda at: at[1] + abs(at[0] - middle) / 2))
+            spots = (offsets[:, None] + top_first).reshape(-1, 2)
+            for widest in (radius * 4.5, radius * 3, radius * 1.7):
+                text = sheet.bold.shorten(planet.upper(), size, widest)
+                if found := room.among(spots, sheet.bold.width(text, size) + size * 0.8, size * 1.25):
+                    room.take(found[1])
+                    sheet.banner(text, found[1], size)
+                    break
 
     def keys(self) -> list[frame.Key]:
         sheet, theme, neutral = self.sheet, self.theme, self.liveries[None]

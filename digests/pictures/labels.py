@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from digests.pictures.lettering import Typeface, tidy
 from digests.pictures.scenes import NodeScene
-from digests.pictures.shapes import Points
+from digests.pictures.shapes import Points, strokes
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import ink_on
 from digests.pictures.terrain import Terrain
@@ -15,7 +15,8 @@ from digests.pictures.terrain import Terrain
 # Below, above, beside, then the corners: the order in which a reader looks for a name.
 _CORNERS = [(x * right, y * down) for x, y in ((0.55, 1), (1, 0.6)) for down in (1, -1) for right in (1, -1)]
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), *_CORNERS])
-_EVER_TIGHTER = ((27, 9), (23, 8), (19.5, 7), (17, 5))  # the size of a name, and its widest line in ems
+# The ways to try a name: its size, its widest line in ems, and how far it stands from its place.
+_EVER_TIGHTER = ((27, 9, 0), (23, 8, 0), (19.5, 7, 0), (17, 6, 0), (21, 7, 24), (19, 7, 50), (17, 6, 80))
 _ELBOW_ROOM = np.array([-16, -12, 16, 12])  # a name nearer than this to another piece might be taken for its name
 
 
@@ -57,9 +58,19 @@ def name_places(sheet: Sheet, scene: NodeScene, room: Room, footprints: list[Box
     places = sorted(zip(scene.nodes, footprints, strict=True), key=lambda p: (not p[0].forces, p[0].symbol != "city"))
     for node, footprint in places:
         yours = ", ".join(force.name for force in node.forces if force.army == scene.highlight)
-        for size, ems in _EVER_TIGHTER:
-            if _name_place(sheet, room, footprint, node.name, yours, size * unit, size * unit * ems):
+        for size, ems, away in _EVER_TIGHTER:
+            anchor = footprint.inset(-away * unit)
+            if box := _name_place(sheet, room, anchor, node.name, yours, size * unit, size * unit * ems):
+                if away:
+                    _leader(sheet, footprint, box, unit)
                 break
+
+
+def _leader(sheet: Sheet, place: Box, name: Box, unit: float) -> None:
+    """A line to a name that had to stand away from its place."""
+    end = np.clip(place.centre, name[:2], name[2:])
+    start = np.clip(end, place.inset(8 * unit)[:2], place.inset(8 * unit)[2:])
+    sheet.draw(strokes([start, end]), edge=sheet.theme.accent, line=3 * unit)
 
 
 def name_regions(sheet: Sheet, scene: NodeScene, room: Room, ground: Terrain, unit: float) -> None:
@@ -79,8 +90,8 @@ def name_regions(sheet: Sheet, scene: NodeScene, room: Room, ground: Terrain, un
             sheet.banner(text, found[1], size)
 
 
-def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, size: float, widest: float) -> bool:
-    """Set a name, and under it the reader's forces there. False if there is no room at this size."""
+def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, size: float, widest: float) -> Box | None:
+    """Set a name, and under it the reader's forces there. None if there is no room at this size."""
     theme, face = sheet.theme, sheet.bold
     note = (face.shorten(yours, size, widest),) if yours else ()
     options = []
@@ -89,7 +100,7 @@ def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, si
         if found := room.beside(anchor, width, size * (1.12 * len(lines + note) + 0.2)):
             options.append((found[0] + 2.5 * len(lines), found[1], lines))
     if not options:
-        return False
+        return None
     _, box, lines = min(options)
     room.take(box)
     sheet.draw(box.inset(1).outline(size / 5), fill=theme.plate)
@@ -99,7 +110,7 @@ def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, si
             sheet.draw(box._replace(top=at[1] - size * 0.56).outline(size / 5), fill=theme.spotlight)
             colour = ink_on(theme.spotlight)
         sheet.write(line, at, size, colour)
-    return True
+    return box
 
 
 def _settings_of(name: str, face: Typeface, size: float, room: float) -> list[tuple[str, ...]]:

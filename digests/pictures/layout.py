@@ -71,9 +71,18 @@ def _moves_apart(nodes: tuple[Node, ...], links: tuple[tuple[str, str], ...]) ->
 def _from_scratch(moves: Points) -> Points:
     """Start from classical scaling, which also lays the map's long side across the page."""
     squares = moves**2
-    _, axes = np.linalg.eigh(squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean())
-    start = axes[:, :2] / np.abs(axes[:, :2]).max() * moves.max() / 2
-    return _relax(start + _jitter(len(moves)) * 0.1, moves, np.ones((len(moves), 1)))
+    spreads, axes = np.linalg.eigh(squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean())
+    start = axes[:, :2] * np.sqrt(np.abs(spreads[:2]) / 2)
+    points = _relax(start + _jitter(len(moves)) * 0.1, moves, np.ones((len(moves), 1)))
+    length, breadth = np.ptp(points, axis=0)
+    return _coiled(points - points.min(axis=0), breadth + 1.2) if length > max(8, 5 * breadth) else points
+
+
+def _coiled(strip: Points, pitch: float) -> Points:
+    """Wind a long thin map into a spiral, with `pitch` between its turns: laid straight, it would not fit a page."""
+    growth = pitch / (2 * np.pi)
+    angles = np.sqrt(2 * strip[:, 0] / growth + (2 * np.pi) ** 2)
+    return np.asarray(np.column_stack([np.cos(angles), np.sin(angles)]) * (growth * angles + strip[:, 1])[:, None])
 
 
 def _around_pins(given: Points, moves: Points) -> Points:

@@ -29,7 +29,7 @@ def find_font(name: str) -> FilePath | None:
         file = FilePath(name).expanduser()
         if not file.is_file():
             file = FilePath(findfont(FontProperties(family=[name]), fallback_to_default=False))
-        return file if _font(file).scalable else None
+        return file if _font(str(file)).scalable else None
     except (OSError, RuntimeError, ValueError):
         return None
 
@@ -39,7 +39,7 @@ class Typeface:
 
     def __init__(self, bundled: str, preferred: FilePath | None = None) -> None:
         own = (preferred,) if preferred else ()
-        self._files = (*own, _BUNDLED / f"{bundled}.ttf", _BUNDLED / "DejaVuSans.ttf")
+        self._files = tuple(map(str, (*own, _BUNDLED / f"{bundled}.ttf", _BUNDLED / "DejaVuSans.ttf")))
 
     def outline(self, text: str, size: float) -> Path:
         """From the origin, with y down. Letters start on whole pixels, so that repeats are alike and compress well."""
@@ -86,12 +86,12 @@ def _needs_shaping(letter: str) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _font(file: FilePath) -> FT2Font:
-    return FT2Font(str(file))
+def _font(file: str) -> FT2Font:
+    return FT2Font(file)
 
 
 @lru_cache(maxsize=4096)
-def _run(files: tuple[FilePath, ...], run: str) -> tuple[Path, float]:
+def _run(files: tuple[str, ...], run: str) -> tuple[Path, float]:
     """The outline and advance of a letter or a shaped run, from the first font that covers it best."""
     with _FREETYPE:
         file = max(files, key=lambda file: sum(_has(file, letter) for letter in run))
@@ -105,11 +105,11 @@ def _run(files: tuple[FilePath, ...], run: str) -> tuple[Path, float]:
     return Path(vertices, np.array(codes, dtype=Path.code_type)), float(advance)
 
 
-def _has(file: FilePath, letter: str) -> bool:
+def _has(file: str, letter: str) -> bool:
     return bool(_font(file).get_char_index(ord(letter)))
 
 
-def _advance(file: FilePath, letter: str) -> float:
+def _advance(file: str, letter: str) -> float:
     font = _font(file)
     font.set_size(100, 72)
     return float(font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100)

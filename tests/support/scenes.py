@@ -82,7 +82,7 @@ def hex_scene(columns, rows, armies=6, seed=1):
             name, army, roll = hex_name(column, row), dice.choice(names), dice.random()
             if column % 5 in (2, 3) and row % 4 in (1, 2):
                 number = column // 5 + row // 4 * -(-columns // 5)
-                planet = planets[number % 7] + " I" * (number > 6) + "I" * (number // 7 - 1)
+                planet = f"{planets[number % 7]} {number // 7 or ''}".strip()
                 held = (army, dice.randrange(500, 14000, 250), roll < 0.25, 0.2 < roll < 0.35) if roll < 0.75 else ()
                 hexes.append(Hex(column, row, name, planet, *held))
                 if roll < 0.3:
