@@ -1,0 +1,166 @@
+"""The players' orders about a battle: report, approve, dispute and random."""
+
+from engine.core.actions import Approve, DisputeReport, Random, ReportResult
+from engine.core.battles.choosing import check_seen, choose_battle, own_battle, plays_in
+from engine.core.battles.claims import ask_referees, await_answer, pass_on
+from engine.core.battles.pairing import tell_side
+from engine.core.battles.rulings import uphold
+from engine.core.battles.settling import rolled, settle, settle_if_agreed
+from engine.core.events import Refusal
+from engine.core.orders import RUNNING, UNDER_WAY, Order
+from engine.core.play import AnyPlay
+from engine.core.state import Battle, Dispute, Outcome, Report
+
+
+@Order(
+    ReportResult,
+    "combatant",
+    UNDER_WAY,
+    usage="report [battle N] win, draw or loss",
+    example="report win",
+    help='Gives the result of your battle. "I won", "I lost" and "we drew" work too.',
+)
+def report(play: AnyPlay, action: ReportResult) -> None:
+    army = play.army.name
+    battle = own_battle(play, action.battle, lambda b: b.report is None or army not in b.report.agreed)
+    opponent = battle.opponent_of(army)
+    outcome: Outcome = (
+        "draw" if action.result == "draw" else battle.win_for(army if action.result == "win" else opponent)
+    )
+    conceded = action.result == "loss"
+    new = Report(
+        by=army,
+        entry=play.entry.number,
+        agreed=list(battle.sides) if conceded else [army],  # C11
+        outcome=outcome,
+        total=action.margin == "total" and outcome != "draw",
+    )
+    theirs = _report_by(battle, opponent)
+    if theirs and theirs.outcome == outcome and (action.margin is None or theirs.total == new.total):
+        new.agreed, new.total = list(battle.sides), theirs.total
+    elif battle.report and army in battle.report.agreed and _same(battle.report, new):
+        raise Refusal("C11", "already_reported", battle=battle)
+    play.emit("reported", battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total)
+    if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
+        _contradict(play, battle, new)
+        return
+    battle.report = new
+    if new.stands:
+        battle.dispute = None
+    await_answer(play, battle)
+    pass_on(play, battle, army)
+
+
+def _same(one: Report, other: Report) -> bool:
+    return (one.outcome, one.total) == (other.outcome, other.total)
+
+
+def _report_by(battle: Battle, army: str) -> Report | None:
+    versions = (battle.report, battle.dispute and battle.dispute.report)
+    return next((version for version in versions if version and army in version.agreed), None)
+
+
+def _contradict(play: AnyPlay, battle: Battle, new: Report) -> None:
+    """Two reports that differ are a dispute (C11)."""
+    army = play.army.name
+    new.agreed = [army]
+    if battle.report and battle.report.agreed == [army]:
+        battle.report = new  # the first reporter has changed their word, and the two still differ
+        pass_on(play, battle, army)
+    else:
+        _open_dispute(play, battle, Dispute(army, "", new))
+
+
+def _open_dispute(play: AnyPlay, battle: Battle, dispute: Dispute) -> None:
+    battle.dispute = dispute
+    battle.timers = {}  # C13: neither dice nor time settles it now
+    play.emit("disputed", battle=battle.id, army=dispute.by)
+    ask_referees(play, battle)
+    tell_side(play, battle, battle.opponent_of(dispute.by), "disputed")
+
+
+@Order(
+    Approve,
+    "combatant",
+    UNDER_WAY,
+    usage="approve [battle N]",
+    example="approve",
+    help="Accepts your opponent's report. From a referee, it upholds the report.",
+)
+def approve(play: AnyPlay, action: Approve) -> None:
+    if play.is_referee:
+        army = play.acting_for.name if play.acting_for else ""
+        battle = choose_battle(
+            play,
+            action.battle,
+            lambda b: b.awaits(army) if army in b.sides else b.with_referees,
+            lambda b: bool(b.claims),
+            lambda _: True,
+        )
+        if not plays_in(play.campaign, battle, play.actor.person):  # C4: in their own battle they are a player
+            uphold(play, battle)
+            return
+        action = Approve(battle.id)
+    _approve_as_player(play, action)
+
+
+def _approve_as_player(play: AnyPlay, action: Approve) -> None:
+    army = play.army.name
+    battle = own_battle(play, action.battle, lambda b: b.awaits(army))
+    unanswered = [claim for claim in battle.claims if army not in claim.agreed]
+    if not unanswered:
+        raise Refusal("C11", "own_report" if battle.claims else "not_reported", battle=battle)
+    check_seen(play, battle, unanswered)
+    for claim in unanswered:
+        claim.agreed.append(army)
+    play.emit("approved", battle=battle.id, army=army)
+    if battle.dispute and battle.dispute.by == army:
+        battle.dispute = None
+        await_answer(play, battle)
+    if not settle_if_agreed(play, battle):
+        play.confide("still_needed", battle=battle)
+
+
+@Order(
+    DisputeReport,
+    "combatant",
+    UNDER_WAY,
+    usage="dispute [battle N] [REASON]",
+    example="dispute we stopped at turn 4 and called it even",
+    help="Objects to a report, and asks the referees to decide.",
+)
+def dispute(play: AnyPlay, action: DisputeReport) -> None:
+    army = play.army.name
+    battle = own_battle(play, action.battle, lambda b: b.awaits(army))
+    if battle.report is None:
+        raise Refusal("C12", "not_reported", battle=battle)
+    if not battle.awaits(army):
+        raise Refusal("C12", "nothing_to_dispute", battle=battle)
+    own_version = battle.dispute.report if battle.dispute else None
+    _open_dispute(play, battle, Dispute(army, action.reason or "", own_version))
+
+
+@Order(
+    Random,
+    "player",
+    RUNNING,
+    usage="random [battle N]",
+    example="random",
+    help="Asks for the battle to be rolled, not played. It is rolled once both players have asked.",
+)
+def random(play: AnyPlay, action: Random) -> None:
+    army = play.army.name
+    battle = own_battle(play, action.battle, lambda b: b.report is None)
+    if battle.report is not None:
+        raise Refusal("C13", "already_played", battle=battle)
+    if army in battle.wants_random:
+        raise Refusal("C15", "already_asked", battle=battle)
+    battle.wants_random.append(army)
+    play.emit("random_asked", battle=battle.id, army=army)
+    if len(battle.wants_random) == len(battle.sides):
+        settle(play, rolled(play, battle))
+    else:
+        tell_side(play, battle, battle.opponent_of(army), "random_asked")
+
+
+ORDERS = (report, approve, dispute, random)

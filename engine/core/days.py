@@ -1,0 +1,41 @@
+"""Dates as players give them, and midnights in the campaign's own time zone (C9)."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from engine.core.events import Refusal
+
+ONE_DAY = timedelta(days=1)
+
+
+class Day(Struct, frozen=True, omit_defaults=True):
+    """A weekday (Monday is 0), a day of a month with or without its year, or, with neither, tomorrow."""
+
+    weekday: int | None = None
+    day: int | None = None
+    month: int | None = None
+    year: int | None = None
+
+    def next_from(self, today: date) -> date:
+        if self.day is None or self.month is None:
+            return today + ONE_DAY * (1 if self.weekday is None else (self.weekday - today.weekday() - 1) % 7 + 1)
+        year = self.year or today.year + ((self.month, self.day) < (today.month, today.day))
+        try:
+            found = date(year, self.month, self.day)
+        except ValueError:
+            raise Refusal("C9", "no_such_date") from None
+        if self.weekday not in (None, found.weekday()):
+            raise Refusal("C9", "wrong_weekday", day=found)
+        if not today < found <= today + 366 * ONE_DAY:
+            raise Refusal("C9", "date_out_of_reach", day=found)
+        return found
+
+
+def start_of(day: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day, time(), zone).astimezone(UTC)
+
+
+def next_midnight(moment: datetime, zone: ZoneInfo) -> datetime:
+    return start_of(moment.astimezone(zone).date() + ONE_DAY, zone)

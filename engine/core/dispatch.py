@@ -1,0 +1,46 @@
+"""Checking who may give an order and when, and handing it to its handler."""
+
+from engine.core.actions import Action
+from engine.core.events import Refusal
+from engine.core.orders import Order
+from engine.core.play import AnyPlay
+from engine.core.ruleset import AnyRuleSet
+
+_PHASE_RULES = {"paused": "C7", "closing": "C8"}
+
+
+def declared(rules: AnyRuleSet, action: Action) -> Order:
+    if (order := rules.orders.get(action)) is None:
+        raise Refusal(None, "not_in_these_rules", rules=rules.name)
+    return order
+
+
+def objection(play: AnyPlay, order: Order) -> Refusal | None:
+    """Why the actor may not give this order now, if they may not."""
+    army, status = play.acting_for, play.campaign.status
+    if order.role == "referee" and not play.is_referee:
+        return Refusal("C4", "not_a_referee")
+    is_welcome = play.setup.open or play.actor.follows or play.actor.person in play.campaign.invited
+    if order.role == "reader" and not (army or play.is_referee or is_welcome):
+        return Refusal("C3", "not_a_reader")
+    if army is None and (order.role == "player" or (order.role == "combatant" and not play.is_referee)):
+        return Refusal("C2", "not_a_player")
+    if order.role == "player" and army is not None and army.retired:
+        return Refusal("C17", "retired", army=army.name)
+    if status not in order.phases:
+        return Refusal(_PHASE_RULES.get(status, "C6"), "wrong_phase", phases=order.phases)
+    return None
+
+
+def permitted(play: AnyPlay, action: Action) -> Order:
+    order = declared(play.rules, action)
+    if refusal := objection(play, order):
+        raise refusal
+    return order
+
+
+def carry_out(play: AnyPlay, action: Action) -> None:
+    order = permitted(play, action)
+    assert order.run is not None, "the gateway carries this order out"
+    play.refereeing = play.refereeing or order.role == "referee"
+    order.run(play, action)

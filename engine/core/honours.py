@@ -1,0 +1,71 @@
+"""Honours and ratings (C20 to C27). A career is worked out from merits, so a rollback need only remove those."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from engine.core.events import Award, Duel, Honour
+from engine.core.standings import Standing, team_scores
+from engine.core.state import AnyCampaign
+
+FIRST_RATING = 1100
+K_FACTOR = 32
+_WINS_TO_EXCEED: dict[Honour, int] = {"victor": 1, "veteran": 10}  # C20, C21
+
+
+@dataclass
+class Career:
+    rating: float = FIRST_RATING
+    played: int = 0
+    wins: int = 0
+    honours: Counter[Honour] = field(default_factory=Counter)
+
+
+def careers(merits: Iterable[Duel | Award]) -> dict[str, Career]:
+    """Each person's career, from all merits in the order that they were earned."""
+    people: dict[str, Career] = defaultdict(Career)
+    for merit in merits:
+        if isinstance(merit, Duel):
+            _fight(people[merit.attacker], people[merit.defender], merit)
+        elif merit.honour == "storyteller":
+            people[merit.person].honours["storyteller"] = 1  # C26: once
+        else:
+            people[merit.person].honours[merit.honour] += 1
+    return dict(people)
+
+
+def _fight(attacker: Career, defender: Career, duel: Duel) -> None:
+    expected = 1 / (1 + 10 ** ((defender.rating - attacker.rating) / 400))
+    change = K_FACTOR * ({"attacker": 1, "draw": 0.5, "defender": 0}[duel.outcome] - expected)
+    attacker.rating += change
+    defender.rating -= change
+    for career, side in ((attacker, "attacker"), (defender, "defender")):
+        career.played += 1
+        career.wins += duel.outcome == side
+        for honour, wins in _WINS_TO_EXCEED.items():
+            if career.wins > wins:
+                career.honours[honour] = 1
+
+
+def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Honour) -> list[tuple[str, Honour]]:
+    """The honours that armies earn when their campaign ends."""
+    armies = campaign.active_armies
+    most_from_battles = max((army.battle_vp for army in campaign.armies.values()), default=0)
+    teams = team_scores(table)
+    sizes = Counter(line.team for line in table)
+    to_beat = max(
+        (teams.get(line.team or "", line.score) for line in table if line.army in campaign.winners), default=0
+    )
+    earned: dict[Honour, list[str]] = {
+        for_winning: campaign.winners,  # C22, C23
+        "battle_honours": [  # C24
+            army.name
+            for army in armies
+            if 0 < army.battle_vp == most_from_battles and army.name not in campaign.winners
+        ],
+        "team_honours": [
+            army.name for army in armies if army.team and sizes[army.team] > 1 and teams[army.team] > to_beat
+        ],
+        "storyteller": [army.name for army in armies if army.story_vp > 0],  # C26
+    }
+    return [(army, honour) for honour, names in earned.items() for army in names]

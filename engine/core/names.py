@@ -1,0 +1,92 @@
+"""Matching typed names to the campaign's own. A near miss is suggested, never acted on."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from engine.core.events import Refusal
+
+T = TypeVar("T")
+
+_PLAIN = str.maketrans("‘’‚`´ʼ“”„–—øłđı", "''''''\"\"\"--oldi")
+_MOST_CHOICES_SHOWN = 12
+
+
+@lru_cache(maxsize=16384)
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
+    bare = " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
+    return bare.strip("\"' ").rstrip(".!\"' ") or bare
+
+
+def match(typed: str, names: Iterable[str]) -> str | None:
+    wanted = fold(typed)
+    return next((name for name in names if fold(name) == wanted), None)
+
+
+def nearest(typed: str, names: Iterable[str], *, likeness: int = 65) -> str | None:
+    best = process.extractOne(typed, list(names), scorer=fuzz.WRatio, processor=fold, score_cutoff=likeness)
+    return best[0] if best else None
+
+
+def find(typed: str, names: Iterable[str], what: str, rule: str | None = None) -> str:
+    known = list(names)
+    if (name := match(typed, known)) is not None:
+        return name
+    choices = known if len(known) <= _MOST_CHOICES_SHOWN else None
+    raise Refusal(rule, "unknown_name", what=what, typed=typed, suggestion=nearest(typed, known), choices=choices)
+
+
+def read_pair(left: str, keyword: str, right: str, read: Callable[[str, str], T]) -> T:
+    """Read "LEFT keyword RIGHT" where either name may hold the keyword too, as "Road to Ruin to Karsk" does."""
+    text = f"{left} {keyword} {right}"
+    readings: list[tuple[tuple[str, str], T]] = []
+    refusals: list[Refusal] = []
+    for gap in re.finditer(rf" {keyword}(?= )", text, re.IGNORECASE):
+        halves = text[: gap.start()], text[gap.end() + 1 :]
+        try:
+            readings.append((halves, read(*halves)))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(readings) > 1:
+        raise Refusal(None, "ambiguous", keyword=keyword, readings=[halves for halves, _ in readings])
+    if readings:
+        return readings[0][1]
+    raise max(refusals, key=_telling)
+
+
+def _telling(refusal: Refusal) -> float:
+    """The best refusal to show comes from the reading that was closest to right."""
+    if refusal.reason != "unknown_name":
+        return 101
+    return fuzz.ratio(fold(refusal.facts["typed"]), fold(refusal.facts["suggestion"] or ""))
+
+
+def find_each(text: str, names: Iterable[str], what: str, rule: str | None = None) -> list[str]:
+    """Read names with commas between them, where a name may hold a comma too. The longest name that fits is taken."""
+    known = {fold(re.sub(r"\s*,\s*", ", ", name)): name for name in names}
+    widest = max((name.count(",") for name in known), default=0) + 1
+    pieces = [piece.strip() for piece in text.split(",") if piece.strip()] or [text]
+    found = []
+    while pieces:
+        width = next((n for n in range(widest, 1, -1) if fold(", ".join(pieces[:n])) in known), 1)
+        typed = ", ".join(pieces[:width])
+        bare = re.sub(r"(?i)^(and then|and|then) ", "", typed)
+        found.append(known.get(fold(typed)) or find(bare, known.values(), what, rule))
+        del pieces[:width]
+    return found
+
+
+def coin(typed: str, taken: Iterable[str], what: str, longest: int) -> str:
+    """Check a name that a player has just made up (C2)."""
+    name = re.sub(r'^["“](.+)["”]$', r"\1", typed).strip()
+    if len(name) > longest:
+        raise Refusal("C2", "name_too_long", what=what, length=len(name), longest=longest)
+    if not fold(name) or match(name, taken) is not None:
+        raise Refusal("C2", "name_taken", what=what, name=name)
+    return name

@@ -1,0 +1,129 @@
+"""One step in progress: a private copy of the campaign, and the means to roll, publish and tell."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Generic, TypeVar
+
+from engine.core.days import ONE_DAY
+from engine.core.dice import Dice
+from engine.core.events import About, Entry, Event, Notice, Refusal
+from engine.core.names import coin, find
+from engine.core.ruleset import AnyRuleSet
+from engine.core.setup import Setup
+from engine.core.state import AnyCampaign, Army, Campaign, GameT, SetupT
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """All that the outside world lends to a step."""
+
+    at: datetime
+    dice: Dice
+    told_at: datetime | None = None  # after an outage, when notices will really go out; new waits start then
+    name_length: int = 80
+
+
+@dataclass(frozen=True)
+class Actor:
+    person: str
+    answering: About = About()  # noqa: RUF009 (frozen)
+    follows: bool = False
+    other_campaigns: Callable[[], list[AnyCampaign]] = list  # newest first
+
+
+class Play(Generic[SetupT, GameT]):
+    def __init__(
+        self, rules: AnyRuleSet, campaign: Campaign[SetupT, GameT], occasion: Occasion, actor: Actor | None = None
+    ) -> None:
+        self.rules = rules
+        self.campaign: Campaign[SetupT, GameT] = rules.copy(campaign)
+        self.campaign.last_entry += 1
+        self.campaign.clock = self.now = max(occasion.at, campaign.clock)
+        self.entry = Entry(number=self.campaign.last_entry, at=self.now, campaign=self.campaign)
+        self.actor = actor or Actor("")
+        self.acting_for = self.campaign.army_of(self.actor.person)
+        self.by_proxy = False  # a referee speaks for `acting_for`, and must learn nothing sealed
+        self.refereeing = False  # what is emitted is a referee's act (C4)
+        self.typed = ""  # the order as its sender wrote it
+        self._occasion = occasion
+        self._draws = 0
+
+    @property
+    def setup(self) -> SetupT:
+        return self.campaign.setup
+
+    @property
+    def game(self) -> GameT:
+        return self.campaign.game
+
+    @property
+    def army(self) -> Army:
+        """The army that gives the order."""
+        if self.acting_for is None:
+            raise Refusal("C2", "not_a_player")
+        return self.acting_for
+
+    @property
+    def is_referee(self) -> bool:
+        return self.actor.person in self.setup.referees and not self.by_proxy
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.campaign.zone).date()
+
+    @property
+    def clock_time(self) -> datetime:
+        """What the deadlines' clock shows: it stands still in a pause (C7)."""
+        return self.campaign.paused_at or self.now
+
+    @property
+    def game_time(self) -> datetime:
+        """A time from which every pause is left out, for measuring how long something has lasted."""
+        return self.clock_time - self.campaign.paused_for
+
+    def after(self, days: float) -> datetime:
+        """The end of a wait that begins now."""
+        return (self.campaign.paused_at or max(self.now, self._occasion.told_at or self.now)) + days * ONE_DAY
+
+    def find_army(self, typed: str) -> Army:
+        return self.campaign.armies[find(typed, self.campaign.armies, "army", "C2")]
+
+    def coin(self, typed: str, taken: Iterable[str], what: str) -> str:
+        return coin(typed, taken, what, self._occasion.name_length)
+
+    def emit(self, kind: str, /, **facts: Any) -> None:
+        """Publish an event. Its facts are stored as JSON, and must hold no address and nothing sealed."""
+        self.entry.events.append(Event(kind, facts, by_referee=self.refereeing))
+
+    def confide(self, kind: str, /, **facts: Any) -> None:
+        """Say something to the sender alone."""
+        self.entry.events.append(Event(kind, facts, private=True))
+
+    def tell(self, people: str | Iterable[str], kind: str, /, about: About | None = None, **facts: Any) -> None:
+        for person in [people] if isinstance(people, str) else people:
+            self.entry.notices.append(Notice(person, kind, facts, about or About()))
+
+    def roll(self, purpose: str, /, sides: int = 6, **facts: Any) -> int:
+        """Roll a die in public (C19). The purpose is a block of the `draws` template."""
+        value = self._draw(sides)
+        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=sides, value=value, **facts)
+        return value
+
+    def pick(self, purpose: str, options: Sequence[T], label: Callable[[T], str] = str, /, **facts: Any) -> T:
+        """Pick at random in public (C19). One option is no draw."""
+        if len(options) == 1:
+            return options[0]
+        value = self._draw(len(options))
+        labels = [label(option) for option in options]
+        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=len(labels), value=value, of=labels, **facts)
+        return options[value - 1]
+
+    def _draw(self, sides: int) -> int:
+        self._draws += 1
+        return self._occasion.dice(self.entry.number, self._draws - 1, sides)
+
+
+AnyPlay = Play[Setup, object]

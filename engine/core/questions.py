@@ -1,0 +1,46 @@
+"""Orders that ask about the campaign and change nothing."""
+
+from engine.core.actions import Rules, Standings, Status
+from engine.core.dispatch import objection
+from engine.core.orders import ALWAYS, Order
+from engine.core.play import AnyPlay
+from engine.core.sealed import sealed_by
+from engine.core.standings import standings, team_scores
+from engine.core.todo import waiting_for
+
+
+@Order(
+    Status,
+    "reader",
+    ALWAYS,
+    usage="status",
+    example="status",
+    help="Where you stand, what is due and when, and which orders you can give now.",
+    question=True,
+)
+def status(play: AnyPlay, _: Status) -> None:
+    army = play.acting_for
+    table = standings(play.rules, play.campaign)
+    play.confide(
+        "status",
+        table=table,
+        standing=next((line for line in table if army and line.army == army.name), None),
+        sealed=sealed_by(play.campaign, army.name) if army else [],
+        waiting=waiting_for(play, play.actor.person) if play.is_referee else None,
+        possible=[order for order in play.rules.orders if order.role != "anyone" and not objection(play, order)],
+        **(play.rules.situation(play, army) if army else {}),
+    )
+
+
+@Order(Standings, "reader", ALWAYS, usage="standings", example="standings", help="The table.", question=True)
+def show_standings(play: AnyPlay, _: Standings) -> None:
+    table = standings(play.rules, play.campaign)
+    play.confide("standings", table=table, teams=team_scores(table))
+
+
+@Order(Rules, "reader", ALWAYS, usage="rules", example="rules", help="This campaign's own rules.", question=True)
+def show_rules(play: AnyPlay, _: Rules) -> None:
+    play.confide("rules")
+
+
+ORDERS = (status, show_standings, show_rules)

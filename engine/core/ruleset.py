@@ -1,0 +1,93 @@
+"""The seam between the core and a rule set: the types that it stores, its orders, and the hooks that it fills."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Literal
+
+import msgspec
+from msgspec import Struct
+
+from engine.core.events import Honour
+from engine.core.orders import OrderBook
+from engine.core.state import Army, Battle, Campaign, GameT, Outcome, SetupT
+
+if TYPE_CHECKING:
+    from engine.core.play import Play
+
+
+class Settlement(Struct):
+    battle: Battle
+    outcome: Outcome
+    how: Literal["played", "rolled", "forfeit"]
+    total: bool = False
+
+    @property
+    def winner(self) -> str | None:
+        return self.battle.winner(self.outcome)
+
+    def result_for(self, army: str) -> Literal["win", "draw", "loss"]:
+        return "draw" if self.winner is None else "win" if self.winner == army else "loss"
+
+
+class Score(Struct):
+    """An army's line in the standings."""
+
+    figures: dict[str, int]  # the columns, of which the first is the score
+    tiebreak: int = 0
+
+
+class Step(Struct):
+    """A stretch of play outside which an order would mean something else (C9)."""
+
+    first_entry: int
+    ends: datetime | None
+
+
+def _nothing(*_: object) -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSet(Generic[SetupT, GameT]):
+    name: str
+    setup_type: type[SetupT]
+    game_type: type[GameT]  # called with no arguments for a new campaign
+    orders: OrderBook
+    winners_honour: Honour = "campaign_winner"
+    map_keys: tuple[str, ...] = ()  # the keys of the campaign file that may change during muster (C1)
+
+    check_setup: Callable[[SetupT], None] = _nothing  # raises Flaw
+    capacity: Callable[[SetupT], int | None] = _nothing  # how many armies have a starting place
+    check_start: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal
+
+    admit: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
+    start: Callable[["Play[SetupT, GameT]"], None]
+    ring: Callable[["Play[SetupT, GameT]", str], None] = _nothing  # a timer of the rule set's own is due
+    midnight: Callable[["Play[SetupT, GameT]", bool], None] = _nothing  # told whether a week has ended
+    settled: Callable[["Play[SetupT, GameT]", list[Settlement]], None]
+    retire: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
+    close: Callable[["Play[SetupT, GameT]"], None] = _nothing
+    final_scoring: Callable[["Play[SetupT, GameT]"], None] = _nothing
+
+    annexes: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
+    missing_annex: Callable[[Battle, str], dict[str, Any]] = lambda _, __: {}  # what counts when one never comes
+    check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
+    step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
+
+    scores: Callable[[Campaign[SetupT, GameT]], dict[str, Score]]
+    briefing: Callable[[Campaign[SetupT, GameT], Battle], dict[str, Any]] = lambda _, __: {}  # facts for a pairing
+    situation: Callable[["Play[SetupT, GameT]", Army], dict[str, Any]] = lambda _, __: {}  # facts for `status`
+    publish: Callable[[Campaign[SetupT, GameT], dict[str, Any]], None]  # adds its own keys to the public state
+
+    @cached_property
+    def decoder(self) -> msgspec.json.Decoder[Campaign[SetupT, GameT]]:
+        generic: Any = Campaign
+        return msgspec.json.Decoder(generic[self.setup_type, self.game_type])
+
+    def copy(self, campaign: Campaign[Any, Any]) -> Campaign[SetupT, GameT]:
+        return self.decoder.decode(msgspec.json.encode(campaign))
+
+
+AnyRuleSet = RuleSet[Any, Any]

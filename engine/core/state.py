@@ -1,0 +1,179 @@
+"""The stored state of a campaign. People appear as their first address, which no public view may show (C3)."""
+
+from datetime import datetime, timedelta
+from typing import Any, Generic, Literal, TypeVar
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from engine.core.setup import Mission, Setup
+
+Phase = Literal["muster", "running", "paused", "closing", "ended"]
+Outcome = Literal["attacker", "draw", "defender"]
+
+
+class Army(Struct, omit_defaults=True):
+    name: str
+    player: str
+    heard: datetime
+    faction: str = ""
+    team: str | None = None
+    retired: bool = False
+    vp: int = 0
+    battle_vp: int = 0  # the part of vp that counts for C24
+    story_vp: int = 0  # awarded so far, and added at the end (N27)
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    away_until: datetime | None = None
+    away_days_used: int = 0
+    silence_reported: bool = False
+    last_sealed: int = 0  # counted for each army, so that a number says nothing of a rival's orders
+
+
+class Claim(Struct, kw_only=True):
+    """Something said of a battle, which stands once both armies agree to it."""
+
+    by: str | None  # an army, or None for a referee or a deadline
+    entry: int
+    agreed: list[str]
+
+    @property
+    def stands(self) -> bool:
+        return len(self.agreed) == 2
+
+
+class Report(Claim, kw_only=True):
+    outcome: Outcome
+    total: bool = False
+
+
+class Annex(Claim, kw_only=True):
+    """A further part of a report that a rule set asks for, such as a casualty list (H19)."""
+
+    content: dict[str, Any]
+
+
+class Dispute(Struct):
+    by: str
+    reason: str
+    report: Report | None = None  # the disputer's own version (C11)
+
+
+class Battle(Struct, kw_only=True):
+    id: int
+    entry: int
+    place: str
+    attacker: str
+    defender: str
+    mission: Mission
+    points: int
+    timers: dict[str, datetime] = {}
+    time_left: timedelta | None = None  # on the clock that a report has stopped (C13)
+    report: Report | None = None
+    annexes: dict[str, Annex] = {}
+    dispute: Dispute | None = None
+    overdue: bool = False  # the report went unanswered, and the referees have been asked (C12)
+    wants_random: list[str] = []
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self.attacker, self.defender
+
+    @property
+    def status(self) -> Literal["open", "reported", "disputed"]:
+        return "disputed" if self.dispute else "reported" if self.report else "open"
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [*([self.report] if self.report else []), *self.annexes.values()]
+
+    @property
+    def deadline(self) -> datetime | None:
+        """When the present wait ends: for the game to be played, or for its report to be answered."""
+        return self.timers.get("expire") or self.timers.get("ask_referees")
+
+    @property
+    def with_referees(self) -> bool:
+        return self.overdue or self.dispute is not None
+
+    def opponent_of(self, army: str) -> str:
+        return self.defender if army == self.attacker else self.attacker
+
+    def winner(self, outcome: Outcome) -> str | None:
+        return {"attacker": self.attacker, "defender": self.defender, "draw": None}[outcome]
+
+    def win_for(self, army: str) -> Outcome:
+        return "attacker" if army == self.attacker else "defender"
+
+    def awaits(self, army: str) -> bool:
+        return any(army not in claim.agreed for claim in self.claims)
+
+
+class Sealed(Struct):
+    """An order that only its own army may see until it is carried out (C3)."""
+
+    army: str
+    number: int
+    text: str
+    action: dict[str, Any]
+    due: datetime | None = None  # None when the rule set decides the moment
+
+
+SetupT = TypeVar("SetupT", bound=Setup, covariant=True)
+GameT = TypeVar("GameT", covariant=True)
+
+
+class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
+    setup: SetupT
+    game: GameT  # the rule set's own state
+    clock: datetime
+    secret_hash: str
+    status: Phase = "muster"
+    armies: dict[str, Army] = {}
+    invited: list[str] = []
+    battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
+    sealed: list[Sealed] = []
+    timers: dict[str, datetime] = {}
+    started: datetime | None = None
+    paused_at: datetime | None = None
+    paused_for: timedelta = timedelta()
+    resumes_as: Phase = "running"
+    finishing: bool = False  # closing is over, and only unsettled reports hold the final table (C8)
+    todo_sent: datetime | None = None
+    winners: list[str] = []
+    last_entry: int = 0
+    last_battle: int = 0
+    voided: list[tuple[int, int]] = []  # first and last entry of each rollback
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.setup.timezone)
+
+    @property
+    def active_armies(self) -> list[Army]:
+        return [army for army in self.armies.values() if not army.retired]
+
+    @property
+    def people(self) -> list[str]:
+        return list(dict.fromkeys([*(army.player for army in self.active_armies), *self.setup.referees]))
+
+    @property
+    def is_closing(self) -> bool:
+        return "closing" in (self.status, self.resumes_as)
+
+    def army_of(self, person: str) -> Army | None:
+        return next((army for army in self.armies.values() if army.player == person), None)
+
+    def battles_of(self, army: str) -> list[Battle]:
+        return [battle for battle in self.battles.values() if army in battle.sides]
+
+    def allied(self, one: str, other: str) -> bool:
+        team = self.armies[one].team
+        return one == other or (team is not None and team == self.armies[other].team)
+
+    def is_void(self, entry: int) -> bool:
+        return any(first <= entry <= last for first, last in self.voided)
+
+
+AnyCampaign = Campaign[Setup, object]

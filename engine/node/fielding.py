@@ -1,0 +1,73 @@
+"""The units that a player may use in a battle, and declaring a pick of them (N19)."""
+
+import re
+from typing import Any
+
+from engine.core.battles.choosing import own_battle
+from engine.core.battles.pairing import tell_side
+from engine.core.events import Refusal
+from engine.core.names import find, fold, match
+from engine.core.orders import Order
+from engine.core.state import Battle
+from engine.node.actions import Field
+from engine.node.chart import Chart
+from engine.node.state import Force, NodeCampaign, NodePlay
+
+_Pick = tuple[Force, int]
+
+
+def briefing(campaign: NodeCampaign, battle: Battle) -> dict[str, Any]:
+    present = campaign.game.forces_at(battle.place)
+    return {
+        "place": Chart(campaign.setup)[battle.place],
+        "forces": {army: [force for force in present if force.army == army] for army in battle.sides},
+    }
+
+
+@Order(
+    Field,
+    "player",
+    ("running", "closing"),
+    usage="field [battle N] … end",
+    example="field\n1\nScrap Mob\nSecond Spear: 3\nend",
+    help="Declares the units that you will use, one to a line, and checks them against the battle's size.",
+)
+def field(play: NodePlay, action: Field) -> None:
+    army = play.army.name
+    battle = own_battle(play, action.battle, lambda battle: battle.report is None)
+    if battle.report is not None:
+        raise Refusal("N19", "already_played", battle=battle)
+    forces = briefing(play.campaign, battle)["forces"][army]
+    picks: list[_Pick] = []
+    for line in filter(None, (line.strip().lstrip("-*• ") for line in action.lines)):
+        for typed in re.split(r"[, ]+", line) if re.fullmatch(r"\d+([, ]+\d+)+", line) else [line]:
+            picks.append(_read_pick(forces, typed, picks))
+    units = [force.units[number] for force, number in picks]
+    points = sum(unit.points for unit in units)
+    if not units:
+        raise Refusal("N19", "empty_block")
+    if points > battle.points:
+        raise Refusal("N19", "too_many_fielded", battle=battle, points=points)
+    play.emit("fielded", army=army, battle=battle.id, points=points, units=[unit.name for unit in units])
+    tell_side(play, battle, battle.opponent_of(army), "news")
+
+
+def _read_pick(forces: list[Force], line: str, taken: list[_Pick]) -> _Pick:
+    """A unit's number or name, after "FORCE:" where that is needed. A line copied from the pairing works too."""
+    before, _, after = line.rpartition(":")
+    if name := match(before, (force.name for force in forces)):
+        forces, line = [force for force in forces if force.name == name], after.strip()
+    everything = [(force, number) for force in forces for number in force.units]
+    names = dict.fromkeys(force.units[number].name for force, number in everything)
+    numbered = re.match(r"#?(\d{1,6})(?:[.)]|$)", line)
+    if numbered and not match(line, names):
+        fitting = [(force, number) for force, number in everything if number == int(numbered[1])]
+    else:
+        wanted = fold(find(line, names, "unit", "N19"))
+        fitting = [(force, number) for force, number in everything if fold(force.units[number].name) == wanted]
+    free = [pick for pick in fitting if pick not in taken]
+    if not free:
+        raise Refusal("N19", "cannot_field", line=line)
+    if len({force.units[number] for force, number in free}) > 1:  # among identical units the choice is no guess
+        raise Refusal("N19", "which_to_field", line=line, picks=free)
+    return free[0]

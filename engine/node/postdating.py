@@ -1,0 +1,31 @@
+"""Postdated orders (N32). The core's clock carries them out."""
+
+from engine.core.actions import PrefixAction
+from engine.core.days import start_of
+from engine.core.dispatch import declared
+from engine.core.events import Refusal
+from engine.core.orders import RUNNING, Order
+from engine.core.sealed import seal, sealed_by
+from engine.node.actions import Postdate
+from engine.node.state import NodePlay
+
+_MOST_WAITING = 50
+
+
+@Order(
+    Postdate,
+    "player",
+    RUNNING,
+    usage="on DATE: ORDER",
+    example="on Friday: move First Spear to Karsk",
+    help="Seals an order until that day begins. It is checked and paid for then.",
+)
+def postdate(play: NodePlay, action: Postdate) -> None:
+    order = declared(play.rules, action.order)
+    if order.role != "player" or order.personal or isinstance(action.order, PrefixAction):
+        raise Refusal("N32", "cannot_postdate")
+    if len(sealed_by(play.campaign, play.army.name)) >= _MOST_WAITING:
+        raise Refusal("N32", "too_many_postdated", most=_MOST_WAITING)
+    due = start_of(action.day.next_from(play.today), play.campaign.zone)
+    sealed = seal(play, action.order, action.text, due)
+    play.confide("postdated", due=due, number=None if play.by_proxy else sealed.number)

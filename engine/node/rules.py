@@ -1,0 +1,54 @@
+"""The node campaign, put together."""
+
+from engine.core.common_orders import COMMON_ORDERS
+from engine.core.events import Refusal
+from engine.core.names import match, nearest
+from engine.core.orders import OrderBook
+from engine.core.ruleset import RuleSet
+from engine.core.state import Army
+from engine.core.victory import award
+from engine.node import aftermath, fielding, forces, movement, purse, scoring, views
+from engine.node.chart import Chart
+from engine.node.checking import check_setup
+from engine.node.postdating import postdate
+from engine.node.setup import NodeSetup
+from engine.node.state import NodeGame, NodePlay
+
+
+def _admit(play: NodePlay, army: Army) -> None:
+    listed = [faction.name for faction in play.setup.factions]
+    if army.faction and not match(army.faction, listed) and (meant := nearest(army.faction, listed, likeness=80)):
+        # A slip here would silently cost the faction's rules for the whole campaign.
+        raise Refusal("N26", "unknown_name", what="faction", typed=army.faction, suggestion=meant, choices=listed)
+    purse.gain(play, army.name, play.setup.settings.start_ap, "start")
+
+
+NODE = RuleSet(
+    name="node",
+    setup_type=NodeSetup,
+    game_type=NodeGame,
+    orders=OrderBook(
+        *movement.ORDERS,
+        *forces.ORDERS,
+        fielding.field,
+        scoring.perform,
+        postdate,
+        *COMMON_ORDERS,
+        purse.give_ap,
+        award,
+    ),
+    map_keys=("nodes", "kinds"),
+    check_setup=check_setup,
+    capacity=lambda setup: len(Chart(setup).starting_nodes()),
+    admit=_admit,
+    start=movement.deploy_at_start,
+    midnight=scoring.midnight,
+    settled=aftermath.carry_out_results,
+    retire=aftermath.clear_away,
+    final_scoring=scoring.final_scoring,
+    check_whole=forces.check_rosters_whole,
+    scores=scoring.scores,
+    briefing=fielding.briefing,
+    situation=views.situation,
+    publish=views.publish,
+)

@@ -1,0 +1,60 @@
+"""What a node campaign keeps beside the core's state."""
+
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from engine.core.play import Play
+from engine.core.state import Campaign
+from engine.core.units import Unit
+from engine.node.setup import NodeSetup
+
+
+class Force(Struct, omit_defaults=True):
+    name: str
+    army: str
+    units: dict[int, Unit]  # a number is never used twice (N4)
+    last_unit: int
+    background: str = ""
+    node: str | None = None
+    has_deployed: bool = False
+    arrival: int = 0  # its place in the order of arrival (N16)
+    queued_since: datetime | None = None
+    moved_on: date | None = None
+    moves: int = 0  # on that day (N30)
+
+    @property
+    def points(self) -> int:
+        return sum(unit.points for unit in self.units.values())
+
+
+class Fight(Struct):
+    """The forces in the battle at a node."""
+
+    battle: int
+    attacker: str
+    defender: str
+
+
+class NodeGame(Struct):
+    ap: dict[str, int] = {}
+    forces: dict[str, Force] = {}
+    control: dict[str, str] = {}
+    fights: dict[str, Fight] = {}  # by node; a node with one is contested
+    arrivals: int = 0
+    deeds: dict[str, dict[str, list[datetime]]] = {}  # when each army performed each deed
+    unfinished: list[str] = []  # forces whose roster a mail has left illegal so far (N6)
+
+    def forces_of(self, army: str) -> list[Force]:
+        return [force for force in self.forces.values() if force.army == army]
+
+    def forces_at(self, node: str) -> list[Force]:
+        return sorted((force for force in self.forces.values() if force.node == node), key=lambda force: force.arrival)
+
+    def is_fighting(self, force: Force) -> bool:
+        fight = self.fights.get(force.node or "")
+        return fight is not None and force.name in (fight.attacker, fight.defender)
+
+
+NodeCampaign = Campaign[NodeSetup, NodeGame]
+NodePlay = Play[NodeSetup, NodeGame]

@@ -1,0 +1,12 @@
+"""The rule sets, by the name that a campaign file gives in `rules`."""
+
+from engine.core.ruleset import AnyRuleSet
+from engine.core.state import AnyCampaign
+from engine.node.rules import NODE
+from engine.tournament.rules import TOURNAMENT
+
+RULE_SETS: dict[str, AnyRuleSet] = {rules.name: rules for rules in (NODE, TOURNAMENT)}
+
+
+def rules_of(campaign: AnyCampaign) -> AnyRuleSet:
+    return RULE_SETS[campaign.setup.rules]

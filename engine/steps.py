@@ -1,0 +1,107 @@
+"""The engine's front door. Each function leaves the state that it is given alone, and returns the next as an Entry."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from engine.core import founding
+from engine.core.actions import Action
+from engine.core.clock import next_timer, ring_timers
+from engine.core.dispatch import carry_out, permitted
+from engine.core.events import Entry, Refusal
+from engine.core.lifecycle import stop_clocks
+from engine.core.orders import Order
+from engine.core.play import Actor, AnyPlay, Occasion, Play
+from engine.core.sealed import unseal
+from engine.core.setup import Setup
+from engine.core.state import AnyCampaign, Campaign, Sealed
+from engine.core.todo import hear_from
+from engine.rulesets import RULE_SETS, rules_of
+
+
+def create(setup: Setup, secret_hash: str, occasion: Occasion) -> Entry:
+    game = RULE_SETS[setup.rules].game_type()
+    play = _begin(Campaign(setup=setup, game=game, clock=occasion.at, secret_hash=secret_hash), occasion)
+    founding.found(play)
+    return play.entry
+
+
+def update(campaign: AnyCampaign, setup: Setup, occasion: Occasion) -> Entry:
+    """Raises Flaw for a change that C1 does not allow."""
+    play = _begin(campaign, occasion)
+    founding.amend(play, setup)
+    return play.entry
+
+
+def apply(campaign: AnyCampaign, actor: Actor, action: Action, occasion: Occasion, typed: str = "") -> Entry:
+    """Carry out one order, or raise Refusal."""
+    play = _begin(campaign, occasion, actor)
+    play.typed = typed
+    if play.acting_for is not None:
+        hear_from(play, play.acting_for)
+    carry_out(play, action)
+    return play.entry
+
+
+def authorize(campaign: AnyCampaign, actor: Actor, action: Action, occasion: Occasion) -> Order:
+    """The declaration of an order that the actor may give now, or raise Refusal."""
+    return permitted(_begin(campaign, occasion, actor), action)
+
+
+def next_due(campaign: AnyCampaign) -> datetime | None:
+    postdated = _first_postdated(campaign)
+    return min((due for due in (next_timer(campaign), postdated and postdated.due) if due), default=None)
+
+
+def advance(campaign: AnyCampaign, occasion: Occasion) -> Iterator[Entry]:
+    """Everything that falls due up to the occasion, each at its own moment."""
+    while (due := next_due(campaign)) is not None and due <= occasion.at:
+        moment = replace(occasion, at=due)
+        postdated = _first_postdated(campaign)
+        if postdated is not None and due != next_timer(campaign):
+            entry = _run_postdated(campaign, postdated, moment)
+        else:
+            play = _begin(campaign, moment)
+            ring_timers(play, due)
+            entry = play.entry
+        campaign = entry.campaign
+        yield entry
+
+
+def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, occasion: Occasion) -> Entry:
+    play = _begin(founding.carry_over(earlier, campaign), replace(occasion, at=max(occasion.at, campaign.clock)))
+    founding.announce_rollback(play, earlier, campaign)
+    return play.entry
+
+
+def halt(campaign: AnyCampaign, occasion: Occasion) -> Entry:
+    """Pause because the gateway's clock has jumped, and ask the referees."""
+    play = _begin(campaign, occasion)
+    stop_clocks(play)
+    play.emit("halted")
+    play.tell(play.setup.referees, "halted")
+    return play.entry
+
+
+def _begin(campaign: AnyCampaign, occasion: Occasion, actor: Actor | None = None) -> AnyPlay:
+    return Play(rules_of(campaign), campaign, occasion, actor)
+
+
+def _first_postdated(campaign: AnyCampaign) -> Sealed | None:
+    dated = [(sealed.due, place) for place, sealed in enumerate(campaign.sealed) if sealed.due]
+    return campaign.sealed[min(dated)[1]] if dated and campaign.status == "running" else None
+
+
+def _run_postdated(campaign: AnyCampaign, sealed: Sealed, occasion: Occasion) -> Entry:
+    """N32: it is checked and paid for now. A refusal leaves nothing but the player's notice."""
+    actor = Actor(campaign.armies[sealed.army].player)
+    play = _begin(campaign, occasion, actor)
+    failure = None
+    try:
+        carry_out(play, unseal(play.rules, sealed))
+        play.rules.check_whole(play.campaign)
+    except Refusal as refusal:
+        play, failure = _begin(campaign, occasion, actor), refusal
+    play.campaign.sealed.remove(sealed)
+    play.tell(actor.person, "postdated", text=sealed.text, refusal=failure)
+    return play.entry

@@ -1,0 +1,1 @@
+"""Tournaments (C28): rounds of pairings, with no map."""

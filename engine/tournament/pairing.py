@@ -1,0 +1,55 @@
+"""Who meets whom in a round. An army paired with None has the bye."""
+
+from itertools import combinations
+
+from engine.tournament.state import TournamentCampaign
+
+Pair = tuple[str, str | None]
+
+
+def round_robin(campaign: TournamentCampaign) -> list[Pair] | None:
+    """The circle method, or None once the field has changed or teams make it unplayable."""
+    game = campaign.game
+    seats: list[str | None] = [*game.seats, *[None] * (len(game.seats) % 2)]
+    turn = (game.round - 1) % (len(seats) - 1)
+    ring = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
+    pairs = [_ordered(ring[place], ring[-1 - place]) for place in range(len(ring) // 2)]
+    met_as_planned = all(len(game.opponents[army]) + game.byes[army] == game.round - 1 for army in game.seats)
+    if not met_as_planned or any(army.retired or army.team for army in campaign.armies.values()):
+        return None
+    return pairs
+
+
+def best_matching(campaign: TournamentCampaign) -> list[Pair]:
+    """Swiss pairing as a maximum-weight matching. In order of weight: no rematch, a low bye, nearest scores."""
+    import networkx  # slow to load, and only tournaments need it
+
+    game = campaign.game
+    vp = {name: campaign.armies[name].vp for name in game.seats if not campaign.armies[name].retired}
+    names = list(vp)
+    lowest = min(vp.values())
+    rematch = len(names) * (max(vp.values()) - lowest + 1) ** 2 * 2  # outweighs every gap in scores together
+    costs = {
+        (one, other): rematch * game.opponents[names[one]].count(names[other])
+        + (vp[names[one]] - vp[names[other]]) ** 2
+        for one, other in combinations(range(len(names)), 2)
+        if not campaign.allied(names[one], names[other])  # C5
+    }
+    if len(names) % 2:
+        fewest = min(game.byes[name] for name in names)
+        costs |= {
+            (n, len(names)): (vp[name] - lowest) ** 2 for n, name in enumerate(names) if game.byes[name] == fewest
+        }
+    graph: networkx.Graph[int] = networkx.Graph()
+    ceiling = max(costs.values(), default=0) + 1
+    graph.add_weighted_edges_from((one, other, ceiling - cost) for (one, other), cost in costs.items())
+    matching = sorted(sorted(edge) for edge in networkx.max_weight_matching(graph, maxcardinality=True))
+    battles = [(names[one], names[other]) for one, other in matching if other < len(names)]
+    paired = {name for battle in battles for name in battle}
+    return [*battles, *((name, None) for name in names if name not in paired)]
+
+
+def _ordered(one: str | None, other: str | None) -> Pair:
+    first = one or other
+    assert first is not None
+    return first, other if one else None
