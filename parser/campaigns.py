@@ -1,0 +1,87 @@
+"""A campaign file to a setup."""
+
+import re
+from datetime import UTC, date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from engine.core.days import ONE_DAY, start_of
+from engine.core.names import nearest
+from engine.core.proofing import check_unique
+from engine.core.setup import Flaw, Setup
+from engine.rulesets import RULE_SETS
+from parser.toml_files import FileMistake, convert, read_toml
+
+_ADDRESS = re.compile(r"[\w.+'=#-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")
+
+
+def read_campaign(content: bytes, file_name: str, name_length: int = 80) -> Setup:
+    """Raises FileMistake, which names the file, the key and the fix."""
+    table = read_toml(content, file_name)
+    try:
+        rules = table.get("rules")
+        if not isinstance(rules, str) or rules not in RULE_SETS:
+            raise Flaw("rules", "write one of " + ", ".join(f'rules = "{name}"' for name in RULE_SETS) + ".")
+        _place_dates(table, _zone(table.get("timezone", "UTC")))
+        _tidy_addresses(table)
+        _check_names(table, name_length)
+        setup: Setup = convert(table, RULE_SETS[rules].setup_type, file_name)
+        _check_common(setup)
+        RULE_SETS[rules].check_setup(setup)
+    except Flaw as flaw:
+        raise FileMistake(file_name, flaw.key, flaw.problem) from None
+    return setup
+
+
+def _zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (KeyError, ValueError, OSError):
+        guess = nearest(str(name), sorted(available_timezones())) or "Europe/London"
+        raise Flaw("timezone", f'"{name}" is not a time zone. Write one such as "{guess}".') from None
+
+
+def _place_dates(table: dict[str, Any], zone: ZoneInfo) -> None:
+    """C9: times are the campaign's own. A campaign that ends on a date includes that day."""
+    for key in {"starts", "ends"} & table.keys():
+        value = table[key]
+        try:
+            if isinstance(value, str):
+                value = (datetime if ":" in value else date).fromisoformat(value.strip())
+            if isinstance(value, datetime):
+                table[key] = value.replace(tzinfo=value.tzinfo or zone).astimezone(UTC)
+            else:
+                table[key] = start_of(value + ONE_DAY if key == "ends" else value, zone)
+        except (ValueError, TypeError, OverflowError):
+            raise Flaw(key, f"write the year first, as {key} = 2027-03-28, or {key} = 2027-03-28 18:00:00.") from None
+
+
+def _tidy_addresses(table: dict[str, Any]) -> None:
+    for key in ("referees", "invited"):
+        if isinstance(table.get(key), list):
+            table[key] = list(dict.fromkeys(str(address).strip().lower() for address in table[key]))
+            if wrong := [address for address in table[key] if not _ADDRESS.fullmatch(address)]:
+                raise Flaw(
+                    key, f'"{wrong[0]}" is not a mail address. Write each like "ann@club.example", in its own quotes.'
+                )
+
+
+def _check_names(value: object, longest: int) -> None:
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    for child in children:
+        _check_names(child, longest)
+    name = value.get("name") if isinstance(value, dict) else None
+    if isinstance(name, str) and (len(name) > longest or not name.strip() or re.search(r"[\x00-\x1f]", name)):
+        raise Flaw("name", f"{name[:30]!r} will not do: a name is one line of 1 to {longest} characters.")
+
+
+def _check_common(setup: Setup) -> None:
+    if not _SLUG.fullmatch(setup.slug) or setup.slug == "as":
+        raise Flaw("slug", 'players type it, so use up to 32 small letters, digits and hyphens, such as "ford".')
+    if setup.starts and setup.ends and setup.ends <= setup.starts:
+        raise Flaw("ends", "it is not after starts. Give a later date.")
+    check_unique("missions", [mission.name for mission in setup.missions])
+    for mission in setup.missions:
+        if not mission.suits(mission.min_points):
+            raise Flaw(f'missions "{mission.name}" max_points', "it is less than min_points. Raise it.")

@@ -1,0 +1,1 @@
+"""Typed lines to actions: the grammar, and all that people write around an order."""
