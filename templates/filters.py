@@ -1,0 +1,62 @@
+"""The filters that templates may use."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime
+from typing import Any
+
+from jinja2 import pass_context
+from jinja2.runtime import Context
+
+from templates.escaping import one_line
+
+_LONGEST_ECHO = 300
+
+
+def order(text: str) -> str:
+    """An order, as an example or an echo, between the marks that keep it from ever being run."""
+    line = one_line(text)
+    return quoted(line if len(line) <= _LONGEST_ECHO else f"{line[:_LONGEST_ECHO]}…")
+
+
+def quoted(text: str) -> str:
+    """Several lines of an example, or of someone else's words, each between the marks."""
+    return "\n".join(f"«{line}»" if line else "" for line in map(one_line, text.splitlines()))
+
+
+def _local(context: Context, moment: datetime | str) -> datetime:
+    aware = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
+    return aware.astimezone(context.get("zone") or UTC)
+
+
+@pass_context
+def day(context: Context, moment: date | str) -> str:
+    local = _local(context, moment) if isinstance(moment, datetime | str) else moment
+    return f"{local:%a} {local.day} {local:%b %Y}"
+
+
+@pass_context
+def when(context: Context, moment: datetime | str) -> str:
+    return f"{day(context, moment)}, {_local(context, moment):%H:%M %Z}"
+
+
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+def count(value: int, one: str, many: str | None = None) -> str:
+    return f"{value:,} {one if abs(value) == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def ordinal(value: int) -> str:
+    suffix = "th" if value % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(value % 10, "th")
+    return f"{value}{suffix}"
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (order, quoted, day, when, number, count, listed, ordinal, one_line)
+}
