@@ -1,0 +1,63 @@
+"""A campaign's state as a map: one converter for each rule set that has one."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from digests.pictures import scenes
+from digests.pictures.scenes import Scene, Symbol
+from engine.core.events import Event
+from engine.core.state import AnyCampaign
+from engine.node.setup import Node, Place
+from engine.node.state import NodeCampaign
+
+
+def has_map(rules_name: str) -> bool:
+    return rules_name in _CONVERTERS
+
+
+def scene_of(
+    campaign: AnyCampaign, events: Sequence[Event], subtitle: str, highlight: str | None = None
+) -> Scene | None:
+    """The map, with the changes that `events` made marked on it."""
+    if not has_map(campaign.setup.rules):
+        return None
+    return replace(_CONVERTERS[campaign.setup.rules](campaign, events), subtitle=subtitle, highlight=highlight)
+
+
+def changes_of_hands(events: Sequence[Event]) -> dict[str, tuple[str | None, str | None]]:
+    """Who held each place before the events, and who after, where the two differ."""
+    holders: dict[str, tuple[str | None, str | None]] = {}
+    for facts in (event.facts for event in events if event.kind == "control"):
+        before = holders[facts["place"]][0] if facts["place"] in holders else facts["loser"]
+        holders[facts["place"]] = (before, facts["army"])
+    return {place: (before, after) for place, (before, after) in holders.items() if before != after}
+
+
+def _node_scene(campaign: NodeCampaign, events: Sequence[Event]) -> Scene:
+    setup, game, changed = campaign.setup, campaign.game, changes_of_hands(events)
+
+    def drawn(node: Node) -> scenes.Node:
+        fight = game.fights.get(node.name)
+        return scenes.Node(
+            name=node.name,
+            kind=node.kind,
+            symbol=_symbol(setup.place(node)),
+            position=node.position,
+            region=node.planet,
+            owner=game.control.get(node.name),
+            forces=tuple(scenes.Force(force.name, force.army) for force in game.forces_at(node.name)),
+            battles=(fight.battle,) if fight and fight.battle in campaign.battles else (),
+            changed=node.name in changed,
+        )
+
+    links = tuple((node.name, other) for node in setup.nodes for other in node.links)
+    return scenes.NodeScene(setup.name, "", tuple(campaign.armies), tuple(map(drawn, setup.nodes)), links)
+
+
+def _symbol(place: Place) -> Symbol:
+    return "space" if place.space else "city" if place.start else "port" if place.port else "ground"
+
+
+_CONVERTERS: dict[str, Callable[[Any, Sequence[Event]], Scene]] = {"node": _node_scene}
