@@ -20,7 +20,13 @@ class Link(Struct, frozen=True, tag="link"):
     url: str
 
 
-Span = Plain | Strong | Emphasis | Link
+class Icon(Struct, frozen=True, tag="icon"):
+    text: str  # a symbol, shown where the picture cannot be
+    name: str  # of the picture's file
+    url: str | None = None
+
+
+Span = Plain | Strong | Emphasis | Link | Icon
 
 
 class Heading(Struct, frozen=True, tag="heading"):

@@ -12,6 +12,7 @@ from digests.document import (
     Bullets,
     Emphasis,
     Heading,
+    Icon,
     Image,
     Link,
     Paragraph,
@@ -34,6 +35,7 @@ class Dialect(ABC):
     post_limit: int | None = None
     picture_bytes: int | None = None
     post_picture_bytes: int | None = None  # all the pictures of one post together
+    shows_icons = True
 
     title: str
     heading: str
@@ -102,6 +104,8 @@ class Dialect(ABC):
                 return self.emphasis.format(text)
             case Link(_, url):
                 return self.link.format(text=text, url=_address(url))
+            case Icon(_, _, url) if url and self.shows_icons:
+                return self.image.format(url=_address(url), alt=text)
         return text
 
 

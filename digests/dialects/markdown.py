@@ -39,6 +39,7 @@ class Discord(Dialect):
     suffix = ".md"
     post_limit = 2_000
     picture_bytes = 10 * KILOBYTE * KILOBYTE
+    shows_icons = False
     title = "# {}"
     heading = "## {}"
     strong = "**{}**"

@@ -4,7 +4,7 @@ from digests.dialects.bbcode import MyBB, PhpBB, Smf, XenForo
 from digests.dialects.dialect import Dialect
 from digests.dialects.markdown import Discord, Markdown
 from digests.dialects.splitting import longest, share_out
-from digests.dialects.text import Text
+from digests.dialects.text import MailText, Text
 from digests.document import Block, Document
 
 DIALECTS: dict[str, Dialect] = {
@@ -30,6 +30,11 @@ def render_posts(document: Document, format: str, limit: int | None = None) -> l
     if limit is None or dialect.length(whole) <= limit:
         return [whole]
     return _numbered_posts(dialect, document, limit)
+
+
+def render_mail_text(document: Document) -> str:
+    """Without the title, which is the mail's subject."""
+    return _post(MailText(), "", document.blocks)
 
 
 def _numbered_posts(dialect: Dialect, document: Document, limit: int) -> list[str]:

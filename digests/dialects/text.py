@@ -4,9 +4,11 @@ from digests.dialects.aligned import aligned
 from digests.dialects.dialect import Dialect
 from digests.document import Table
 from templates.escaping import one_line
+from templates.filters import quoted
 
 
 class Text(Dialect):
+    shows_icons = False
     title = "=== {} ==="
     heading = "== {} =="
     strong = "{}"
@@ -18,3 +20,10 @@ class Text(Dialect):
 
     def table(self, table: Table) -> str:
         return aligned(table, one_line)
+
+
+class MailText(Text):
+    """A player's words go between the marks that keep them from being run as orders."""
+
+    def quote(self, paragraphs: list[str]) -> str:
+        return "\n\n".join(map(quoted, paragraphs))

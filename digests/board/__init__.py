@@ -1,0 +1,1 @@
+"""The public board, as the text of static pages."""

@@ -1,0 +1,89 @@
+"""One campaign's pages. They are given only public views of it, so a club's own template cannot leak an address."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from digests.dialects.posts import DIALECTS
+from digests.editions.battles import finished_battles
+from digests.editions.issue import Issue, for_web
+from digests.editions.model import Edition
+from digests.editions.web import look_of
+from engine.core.events import Record
+from engine.core.missions import missions_of
+from engine.core.public import public_state
+from engine.core.state import AnyCampaign
+from engine.rulesets import rules_of
+from templates.wording import Wording
+
+_TABS = ("index", "armies", "battles", "digests", "dice", "rules")
+_FEED_ENTRIES = 10
+
+
+@dataclass(frozen=True)
+class Site:
+    club: str
+    url: str | None
+    post_limits: Mapping[str, int]
+    wording: Wording
+
+
+@dataclass(frozen=True)
+class Papers:
+    campaign: AnyCampaign
+    today: Edition  # how things stand now
+    issues: list[Issue]  # oldest first
+    journal: list[Record]
+
+    @property
+    def timelapse(self) -> str | None:
+        """Its file's name, once there are maps enough."""
+        return f"timelapse-{len(self.issues)}.gif" if self.today.scene and len(self.issues) > 1 else None
+
+
+def campaign_pages(site: Site, papers: Papers) -> dict[str, str]:
+    """By file name, without the pages of past digests."""
+    campaign, today = papers.campaign, papers.today
+    latest = papers.issues[-1].pictures if papers.issues else {}
+    context = _context(site, today) | {
+        "view": public_state(rules_of(campaign), campaign),
+        "issues": papers.issues,
+        "chart": next((kept for name, kept in latest.items() if name.endswith("-scores.png")), None),
+        "timelapse": papers.timelapse,
+        "fought": finished_battles(record for record in papers.journal if not record.void),
+        "rolls": [(record, event) for record in papers.journal for event in record.events if event.kind == "roll"],
+        "rulebook": site.wording.render("rules.txt", today.context | {"campaign": campaign}),
+        "missions": missions_of(campaign.setup),
+    }
+    pages = {f"{tab}.html": site.wording.render(f"board/{tab}.html", context | {"page": tab}) for tab in _TABS}
+    return pages | {"feed.xml": _feed(site, papers)}
+
+
+def digest_page(site: Site, issue: Issue) -> str:
+    context = _context(site, issue.edition) | {
+        "page": "digests",
+        "headline": issue.headline,
+        "document": for_web(issue.on_board("..")),
+        "posts": {format: issue.posts(format, site.url, site.post_limits.get(format)) for format in DIALECTS},
+        "attachments": {} if site.url else {name: f"../pictures/{issue.pictures[name]}" for name in issue.attachments},
+    }
+    return site.wording.render("board/digest.html", context)
+
+
+def _feed(site: Site, papers: Papers) -> str:
+    today, latest = papers.today, papers.issues[: -_FEED_ENTRIES - 1 : -1]
+    context = _context(site, today) | {
+        "base": f"{site.url}/{today.slug}/" if site.url else "",
+        "secret_hash": today.secret_hash,
+        "updated": latest[0].edition.at if latest else papers.campaign.clock,
+        "entries": [(issue, for_web(issue.on_board(site.url or ".."))) for issue in latest],
+    }
+    return site.wording.render("board/feed.xml", context)
+
+
+def _context(site: Site, edition: Edition) -> dict[str, Any]:
+    return (
+        edition.context
+        | look_of(edition.theme, edition.armies)
+        | {"club": site.club, "name": edition.name, "root": "../"}
+    )

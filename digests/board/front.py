@@ -1,0 +1,53 @@
+"""The board's main page: campaigns, ratings and honours. A person goes by their armies' names (C3)."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from digests.editions.web import look_of
+from digests.scenes import has_map
+from engine.core.honours import FIRST_RATING, Career
+from engine.core.state import AnyCampaign
+from templates.wording import Wording
+
+
+class Commander(Struct):
+    armies: list[str]  # oldest first
+    career: Career
+
+
+def front_pages(
+    club: str, campaigns: Sequence[AnyCampaign], careers: Mapping[str, Career], wording: Wording
+) -> dict[str, str]:
+    """By path. `campaigns` are oldest first."""
+    shown = sorted(campaigns, key=lambda campaign: campaign.status == "ended")
+    context = look_of(shown[0].setup.theme if shown else "scifi", []) | {
+        "club": club,
+        "root": "",
+        "cards": [*map(_card, shown)],
+        "commanders": _commanders(campaigns, careers),
+        "first_rating": FIRST_RATING,
+    }
+    files = {"index.html": "front.html", "style.css": "style.css", "copy.js": "copy.js"}
+    return {path: wording.render(f"board/{template}", context) for path, template in files.items()}
+
+
+def _card(campaign: AnyCampaign) -> dict[str, object]:
+    return {
+        "slug": campaign.setup.slug,
+        "name": campaign.setup.name,
+        "description": campaign.setup.description,
+        "has_map": has_map(campaign.setup.rules),
+        "status": campaign.status,
+        "entry": campaign.last_entry,
+        "armies": len(campaign.active_armies),
+        "winners": campaign.winners,
+    }
+
+
+def _commanders(campaigns: Sequence[AnyCampaign], careers: Mapping[str, Career]) -> list[Commander]:
+    commanders = {person: Commander([], career) for person, career in careers.items()}
+    for army in (army for campaign in campaigns for army in campaign.armies.values()):
+        if army.player in commanders and army.name not in commanders[army.player].armies:
+            commanders[army.player].armies.append(army.name)
+    return sorted(commanders.values(), key=lambda commander: -commander.career.rating)

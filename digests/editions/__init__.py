@@ -1,0 +1,1 @@
+"""The digest: what a week held, and how it is told."""

@@ -1,0 +1,62 @@
+"""What the public knows of each battle, gathered from the journal and the state."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.core.events import Record
+from engine.core.state import AnyCampaign, Battle
+
+
+class BattleNote(Struct, kw_only=True, omit_defaults=True):
+    battle: int
+    place: str
+    attacker: str
+    defender: str
+    mission: str
+    points: int
+    status: Literal["open", "reported", "disputed", "with_referees", "settled", "lapsed"]
+    deadline: datetime | None = None
+    ended: datetime | None = None
+    winner: str | None = None
+    how: Literal["played", "rolled", "forfeit"] | None = None
+    total: bool = False
+    die: int | None = None
+
+    @property
+    def loser(self) -> str | None:
+        return self.winner and (self.defender if self.winner == self.attacker else self.attacker)
+
+
+def pending_battles(campaign: AnyCampaign) -> list[BattleNote]:
+    return [_pending(battle, paused=campaign.status == "paused") for battle in campaign.battles.values()]
+
+
+def _pending(battle: Battle, paused: bool) -> BattleNote:
+    return BattleNote(
+        battle=battle.id,
+        place=battle.place,
+        attacker=battle.attacker,
+        defender=battle.defender,
+        mission=battle.mission.name,
+        points=battle.points,
+        status="with_referees" if battle.overdue and not battle.dispute else battle.status,
+        deadline=None if paused else battle.deadline,  # C7: resuming will move it
+    )
+
+
+def finished_battles(records: Iterable[Record]) -> list[BattleNote]:
+    """Oldest first. The records must not be void."""
+    notes, dice = [], {}
+    for record in records:
+        for event in record.events:
+            facts = event.facts
+            if event.kind == "roll" and facts["purpose"] == "result":
+                dice[facts["battle"]] = facts["value"]
+            elif event.kind in ("battle_settled", "battle_lapsed"):
+                known = {key: value for key, value in facts.items() if key in BattleNote.__struct_fields__}
+                known |= {"status": event.kind.removeprefix("battle_"), "die": dice.get(facts["battle"])}
+                notes.append(BattleNote(**known, ended=record.at))
+    return notes

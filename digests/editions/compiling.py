@@ -1,0 +1,163 @@
+"""A campaign and its journal since the last edition, to the next edition."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import get_args
+
+from msgspec.structs import asdict, replace
+
+from digests.editions.battles import finished_battles, pending_battles
+from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
+from digests.pictures.scenes import ScoreChart, Series
+from digests.scenes import changes_of_hands, scene_of
+from engine.core.events import Event, Honour, Record
+from engine.core.honours import Career
+from engine.core.standings import Standing, standings, team_scores
+from engine.core.state import AnyCampaign
+from engine.rulesets import rules_of
+from templates.wording import Wording
+
+Journal = Callable[[int, int], list[Record]]
+"""The records from one entry to another, both included."""
+
+_WRITINGS = {"story", "said", "announced"}
+_MILESTONES = {"started", "halted", "closing", "table_held", "joined", "army_retired", "away", "bye", "destroyed"}
+# Told better by another part of the digest, or too small to tell. Any other kind of event is a manoeuvre.
+_UNTOLD = {
+    *("created", "ended", "honour", "roll", "control", "ap", "vp", "points", "income", "described", "fielded"),
+    *("battle_opened", "battle_settled", "battle_lapsed", "reported", "approved", "disputed", "unanswered", "stands"),
+    "random_asked",
+}
+
+
+@dataclass(frozen=True)
+class Sources:
+    campaign: AnyCampaign
+    journal: Journal
+    previous: Edition | None
+    careers: Mapping[str, Career]  # by person
+    secret: str
+
+    def records(self) -> list[Record]:
+        """Those since the last edition that still stand."""
+        first = self.previous.entry + 1 if self.previous else 1
+        since = self.journal(first, self.campaign.last_entry)
+        return [record for record in since if not self.campaign.is_void(record.number)]
+
+
+def has_news(sources: Sources) -> bool:
+    """Whether anything but income has come since the last edition."""
+    return any(event.facts.get("why") != "income" for record in sources.records() for event in record.events)
+
+
+def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | None = None) -> Edition:
+    """With `interim_at`, it is the week so far, as of that moment."""
+    campaign, previous, setup = sources.campaign, sources.previous, sources.campaign.setup
+    records = sources.records()
+    events = [event for record in records for event in record.events]
+    by_others = [event for event in events if not _is_act(event)]
+    kind: Kind = "final" if campaign.status == "ended" else "interim" if interim_at else "weekly"
+    table = standings(rules_of(campaign), campaign)
+    edition = Edition(
+        slug=setup.slug,
+        name=setup.name,
+        description=setup.description,
+        rules=setup.rules,
+        timezone=setup.timezone,
+        theme=setup.theme,
+        number=previous.number + 1 if previous else 1,
+        kind=kind,
+        entry=campaign.last_entry,
+        at=max(interim_at, campaign.clock) if interim_at and kind == "interim" else campaign.clock,
+        status=campaign.status,
+        ends=campaign.timers.get("finish") or campaign.timers.get("end"),
+        is_open=setup.open and campaign.status in ("muster", "running"),
+        winners=campaign.winners,
+        secret_hash=campaign.secret_hash,
+        secret=sources.secret if kind == "final" else None,
+        armies=list(campaign.armies),
+        table=_lines(table, previous),
+        teams=_team_lines(table, previous),
+        results=finished_battles(records),
+        pending=pending_battles(campaign),
+        ground=[Ground(place, *holders) for place, holders in changes_of_hands(events).items()],
+        writings=[event for event in events if event.kind in _WRITINGS],
+        acts=_acts(events, sources.journal),
+        milestones=[event for event in by_others if event.kind in _MILESTONES],
+        manoeuvres=[event for event in by_others if event.kind not in _WRITINGS | _MILESTONES | _UNTOLD],
+        rolls=[event for event in by_others if event.kind == "roll"],
+        honours=_honours(sources, events),
+        scene=None,
+        chart=ScoreChart("", "", (), ()),
+    )
+    scene = scene_of(campaign, events, wording.phrase("digest", "map_subtitle", edition.context))
+    return replace(edition, scene=scene, chart=_chart(edition, previous, wording))
+
+
+def _movement(now: Standing | TeamLine, before: Standing | TeamLine | None) -> Movement | None:
+    return Movement(before.rank - now.rank, now.score - before.score) if before else None
+
+
+def _lines(table: list[Standing], previous: Edition | None) -> list[Line]:
+    before = {line.army: line for line in previous.table} if previous else {}
+    return [Line(**asdict(line), movement=_movement(line, before.get(line.army))) for line in table]
+
+
+def _team_lines(table: list[Standing], previous: Edition | None) -> list[TeamLine]:
+    before = {line.team: line for line in previous.teams} if previous else {}
+    scores = team_scores(table)
+    lines = [
+        TeamLine([*scores.values()].index(score) + 1, team, [line.army for line in table if line.team == team], score)
+        for team, score in scores.items()
+    ]
+    return [replace(line, movement=_movement(line, before.get(line.team))) for line in lines]
+
+
+def _is_act(event: Event) -> bool:
+    return event.by_referee or event.kind == "sole_referee"
+
+
+def _acts(events: list[Event], journal: Journal) -> list[Act]:
+    acts: list[Act] = []
+    for event in events:
+        if not _is_act(event) or event.kind == "announced":
+            continue
+        if acts and acts[-1].event == event:
+            acts[-1].times += 1
+        elif event.kind == "rolled_back":
+            voided = [
+                undone for record in journal(event.facts["first"], event.facts["last"]) for undone in record.events
+            ]
+            acts.append(Act(event, voided=[undone for undone in voided if undone.facts.get("why") != "income"]))
+        else:
+            acts.append(Act(event))
+    return acts
+
+
+def _honours(sources: Sources, events: list[Event]) -> dict[Honour, list[Holder]]:
+    """Honours belong to people (C20 to C26), so an army shows those that its player won elsewhere too."""
+    previous = sources.previous
+    awarded = {(event.facts["army"], event.facts["honour"]) for event in events if event.kind == "honour"}
+
+    def is_new(army: str, honour: Honour) -> bool:
+        if previous is None or army not in previous.armies:
+            return (army, honour) in awarded
+        return (army, honour) in awarded or all(holder.army != army for holder in previous.honours.get(honour, []))
+
+    held = {army.name: sources.careers.get(army.player, Career()).honours for army in sources.campaign.active_armies}
+    holders = {
+        honour: [Holder(army, has[honour], is_new(army, honour)) for army, has in held.items() if has[honour]]
+        for honour in get_args(Honour)
+    }
+    return {honour: armies for honour, armies in holders.items() if armies}
+
+
+def _chart(edition: Edition, previous: Edition | None, wording: Wording) -> ScoreChart:
+    title, unit, label = (
+        wording.phrase("digest", f"chart_{part}", edition.context) for part in ("title", "unit", "label")
+    )
+    before = {series.army: series.scores for series in previous.chart.series} if previous else {}
+    scores = {line.army: line.score for line in edition.table}
+    series = tuple(Series(army, (*before.get(army, ()), scores[army])) for army in edition.armies)
+    return ScoreChart(title, unit, (*(previous.chart.labels if previous else ()), label), series)

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="utf-8"?>
+{% import "common/digest/blocks.html" as blocks with context %}
+<feed xmlns="http://www.w3.org/2005/Atom">
+<id>urn:fieldpost:{{ secret_hash }}</id>
+<title>{{ name }}</title>
+<author><name>{{ club }}</name></author>
+<updated>{{ updated.isoformat() }}</updated>
+<link rel="self" href="{{ base }}feed.xml"/>
+<link href="{{ base }}index.html"/>
+{% for issue, document in entries %}
+<entry>
+<id>urn:fieldpost:{{ secret_hash }}:{{ issue.edition.number }}</id>
+<title>{{ document.title }}: {{ issue.headline }}</title>
+<updated>{{ issue.edition.at.isoformat() }}</updated>
+<link href="{{ base }}digest-{{ issue.edition.number }}.html"/>
+<content type="html">{{ blocks.show(document.blocks)|forceescape }}</content>
+</entry>
+{% endfor %}
+</feed>
