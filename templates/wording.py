@@ -41,6 +41,9 @@ class Wording:
     def render(self, name: str, context: Mapping[str, Any]) -> str:
         return self._with_fallback(name, lambda environment: _find(environment, name, context).render(context))
 
+    def has(self, name: str, context: Mapping[str, Any]) -> bool:
+        return any(f"{folder}/{name}" in _built_in_names() for folder in _folders(context))
+
     def phrase(self, book: str, key: str, context: Mapping[str, Any]) -> str:
         return self._with_fallback(f"{book}.txt", lambda environment: _phrase(environment, book, key, context))
 

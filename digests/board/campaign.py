@@ -1,4 +1,4 @@
-"""One campaign's pages. They are given only public views of it, so a club's own template cannot leak an address."""
+"""One campaign's pages. They are given only public views of it (C3)."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from digests.dialects.posts import DIALECTS
 from digests.editions.battles import finished_battles
 from digests.editions.issue import Issue, for_web
 from digests.editions.model import Edition
-from digests.editions.web import look_of
+from digests.pictures.style import look_of
 from engine.core.events import Record
 from engine.core.missions import missions_of
 from engine.core.public import public_state
@@ -36,9 +36,8 @@ class Papers:
     journal: list[Record]
 
     @property
-    def timelapse(self) -> str | None:
-        """Its file's name, once there are maps enough."""
-        return f"timelapse-{len(self.issues)}.gif" if self.today.scene and len(self.issues) > 1 else None
+    def has_timelapse(self) -> bool:
+        return self.today.scene is not None and len(self.issues) > 1
 
 
 def campaign_pages(site: Site, papers: Papers) -> dict[str, str]:
@@ -49,7 +48,7 @@ def campaign_pages(site: Site, papers: Papers) -> dict[str, str]:
         "view": public_state(rules_of(campaign), campaign),
         "issues": papers.issues,
         "chart": next((kept for name, kept in latest.items() if name.endswith("-scores.png")), None),
-        "timelapse": papers.timelapse,
+        "has_timelapse": papers.has_timelapse,
         "fought": finished_battles(record for record in papers.journal if not record.void),
         "rolls": [(record, event) for record in papers.journal for event in record.events if event.kind == "roll"],
         "rulebook": site.wording.render("rules.txt", today.context | {"campaign": campaign}),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from digests.editions.web import look_of
+from digests.pictures.style import look_of
 from digests.scenes import has_map
 from engine.core.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign

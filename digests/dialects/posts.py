@@ -32,6 +32,12 @@ def render_posts(document: Document, format: str, limit: int | None = None) -> l
     return _numbered_posts(dialect, document, limit)
 
 
+def file_names(stem: str, format: str, posts: int) -> list[str]:
+    """Names that sort in the posts' order."""
+    numbers = [f"-{number:0{len(str(posts))}}" for number in range(1, posts + 1)] if posts > 1 else [""]
+    return [f"{stem}-{format}{number}{DIALECTS[format].suffix}" for number in numbers]
+
+
 def render_mail_text(document: Document) -> str:
     """Without the title, which is the mail's subject."""
     return _post(MailText(), "", document.blocks)

@@ -25,7 +25,8 @@ def _of_the_campaign(edition: Edition) -> Iterator[Angle]:
         yield "rolled_back", {}
     if edition.status != "running":
         yield edition.status, {}
-    if len(edition.leaders) == 1 and (movement := edition.leaders[0].movement) and movement.places > 0:
+    led_before = [army for army, rank in _ranks_before(edition).items() if rank == 1]
+    if len(edition.leaders) == 1 and led_before and led_before != [edition.leaders[0].army]:
         yield "new_leader", {"army": edition.leaders[0].army}
 
 
@@ -47,8 +48,12 @@ def _of_the_fighting(edition: Edition) -> Iterator[Angle]:
             yield "sweep", {"army": army, "places": places}
 
 
+def _ranks_before(edition: Edition) -> dict[str, int]:
+    return {line.army: line.rank + line.movement.places for line in edition.table if line.movement}
+
+
 def _upset(edition: Edition, battle: BattleNote) -> int:
-    ranks_before = {line.army: line.rank + line.movement.places for line in edition.table if line.movement}
+    ranks_before = _ranks_before(edition)
     if battle.winner in ranks_before and battle.loser in ranks_before:
         return ranks_before[battle.winner] - ranks_before[battle.loser]
     return 0

@@ -1,29 +1,27 @@
-"""A document as HTML that mail programs can show."""
+"""A digest as HTML that mail programs can show."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from digests.document import Block, Bullets, Document, Quote, Table
-from digests.editions.issue import for_web
-from digests.pictures.style import THEMES, ThemeName, army_colour
+from digests.editions.issue import AddressOf, Issue, for_web
+from digests.pictures.style import look_of
 from templates.wording import Wording
 
 # Gmail cuts a mail's HTML at about 100 KB, and the transfer encoding and the frame take their share.
 MAIL_HTML_BYTES = 80_000
 
 
-def look_of(theme: ThemeName, armies: list[str]) -> dict[str, Any]:
-    """The colours of a campaign's maps, for the pages and mails around them."""
-    return {"theme": THEMES[theme], "colours": {army: army_colour(place, theme) for place, army in enumerate(armies)}}
-
-
-def html_of(document: Document, wording: Wording, context: Mapping[str, Any]) -> str:
-    """A whole page. A document that is too long for a mail loses the ends of its longest parts, and says so."""
+def html_of(issue: Issue, address_of: AddressOf, wording: Wording, sentinel: str = "", footer: str = "") -> str:
+    """A whole page. A digest that is too long for a mail loses the ends of its longest parts, and says so."""
+    edition, document = issue.edition, issue.addressed(address_of)
+    frame = {"headline": issue.headline, "sentinel": sentinel, "footer": footer}
+    context = edition.context | look_of(edition.theme, edition.armies) | frame
     for version in _ever_shorter(document):
-        facts = {"document": for_web(version), "is_cut": version != document}
-        html = wording.render("digest/mail.html", {**context, **facts})
+        html = wording.render(
+            "digest/mail.html", context | {"document": for_web(version), "is_cut": version != document}
+        )
         if len(html.encode()) <= MAIL_HTML_BYTES:
             break
     return html

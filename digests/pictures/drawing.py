@@ -40,9 +40,9 @@ def draw_timelapse(scenes: Sequence[Scene], style: Style) -> bytes:
     return gif_of([paint_map(scenes[index], style) for index in chosen])
 
 
-def draw_honour(name: str) -> bytes:
-    """A PNG 96 pixels square with a clear background, for showing at 24 to 48."""
-    return png_of(paint_honour(name).image(background="none"))
+def draw_honour(name: str, pixels: int = 96) -> bytes:
+    """A square PNG with a clear background."""
+    return png_of(paint_honour(name).image(background="none").resize((pixels, pixels)))
 
 
 def paint_map(scene: Scene, style: Style) -> Sheet:

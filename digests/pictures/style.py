@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import Template
 from msgspec import Struct, field
@@ -75,6 +75,11 @@ def army_colour(index: int, theme: ThemeName) -> str:
     """The `#rrggbb` of the army that joined in this place, from 0. After sixteen they repeat."""
     colours = THEMES[theme].armies
     return colours[index % len(colours)]
+
+
+def look_of(theme: ThemeName, armies: list[str]) -> dict[str, Any]:
+    """The colours of a campaign's maps, for the pages and mails around them."""
+    return {"theme": THEMES[theme], "colours": {army: army_colour(place, theme) for place, army in enumerate(armies)}}
 
 
 def ink_on(colour: str) -> str:

@@ -13,7 +13,12 @@ _NO_BREAK_SPACE = "\u00a0"
 
 def disarm(text: str) -> str:
     """Tie each word that could open an order to the word before it, and mark any line that is one already."""
-    return _breaks_before_orders().sub(_tie, "\n".join(map(_mark_if_runnable, text.split("\n"))))
+    return tie_openings("\n".join(map(_mark_if_runnable, text.split("\n"))))
+
+
+def tie_openings(text: str) -> str:
+    """The text keeps its length."""
+    return _breaks_before_orders().sub(_tie, text)
 
 
 def _mark_if_runnable(line: str) -> str:

@@ -1,0 +1,72 @@
+"""Commands that write what a club shows to others: digest, post, timelapse and publish."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from gateway.cli.app import Slug, office_of
+from gateway.errors import Problem
+
+commands = typer.Typer()
+
+PostFormat = Literal["text", "smf", "phpbb", "mybb", "xenforo", "markdown", "discord"]
+DigestFormat = Literal[PostFormat, "html"]
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.", file_okay=False)]
+
+
+@commands.command()
+def digest(
+    context: typer.Context,
+    slug: Slug,
+    format: Annotated[DigestFormat, typer.Option(case_sensitive=False)] = "text",
+    out: Out = Path(),
+    edition: Annotated[int | None, typer.Option(metavar="N", help="A past edition, exactly as it went out.")] = None,
+) -> None:
+    """Write the current digest and its pictures as files."""
+    from gateway.press.files import write_digest
+
+    with office_of(context) as office:
+        print(*write_digest(office, slug, format, out, edition), sep="\n")
+
+
+@commands.command()
+def post(
+    context: typer.Context,
+    slug: Slug,
+    battle: Annotated[int, typer.Argument(help="The battle's number.", metavar="BATTLE", show_default=False)],
+    format: Annotated[PostFormat, typer.Option(case_sensitive=False)] = "text",
+    out: Out = Path(),
+) -> None:
+    """Write a battle's pairing or result as a forum post."""
+    from gateway.press.files import write_battle_post
+
+    with office_of(context) as office:
+        print(*write_battle_post(office, slug, battle, format, out), sep="\n")
+
+
+@commands.command()
+def timelapse(context: typer.Context, slug: Slug, out: Out = Path()) -> None:
+    """Write the campaign's maps, week by week, as an animated GIF."""
+    from gateway.press.files import write_timelapse
+
+    with office_of(context) as office:
+        print(write_timelapse(office, slug, out))
+
+
+@commands.command()
+def publish(
+    context: typer.Context,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder. [default: folder in [board]]", file_okay=False)
+    ] = None,
+) -> None:
+    """Write the public board, as static files for any web host."""
+    from gateway.press.board import publish_board
+
+    with office_of(context) as office:
+        folder = out or office.settings.board.folder
+        if not folder:
+            raise Problem("Say where the board goes: add --out DIR, or set folder under [board] in fieldpost.toml.")
+        print(f"The board's main page is {publish_board(office, Path(folder))}")

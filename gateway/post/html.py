@@ -1,0 +1,33 @@
+"""Keeping the HTML part of our mail free of runnable lines, as `disarm` does for the plain part."""
+
+import re
+from html import unescape
+from itertools import accumulate
+
+from parser.orders.disarming import tie_openings
+from parser.orders.model import CLOSING_MARK, OPENING_MARK
+from parser.orders.sentences import read_line
+
+_LINE_EDGE = re.compile(r"(</?(?:blockquote|body|br|div|h[1-6r]|li|p|pre|table|title|tr|[ou]l)\b[^>]*>)")
+_TAG = re.compile(r"(<[^>]*>)")
+_SPACES = re.compile(r"[ \t\r\n]+")
+
+
+def disarm_html(html: str) -> str:
+    pieces = _LINE_EDGE.split(html)
+    pieces[::2] = map(_disarm_line, pieces[::2])
+    return "".join(pieces)
+
+
+def _disarm_line(line: str) -> str:
+    pieces = _TAG.split(line)
+    texts = [_SPACES.sub(" ", text) for text in pieces[::2]]
+    filled = [place for place, text in enumerate(texts) if text.strip()]
+    if not filled:
+        return line
+    if not isinstance(read_line(unescape("".join(texts)).strip()), str):
+        texts[filled[0]] = OPENING_MARK + texts[filled[0]].lstrip()
+        texts[filled[-1]] = texts[filled[-1]].rstrip() + CLOSING_MARK
+    tied, ends = tie_openings("".join(texts)), accumulate(map(len, texts))
+    pieces[::2] = [tied[end - len(text) : end] for text, end in zip(texts, ends, strict=True)]
+    return "".join(pieces)

@@ -1,0 +1,1 @@
+"""Digests, maps and the public board: drawn and worded outside any write lock."""
