@@ -1,12 +1,12 @@
 """The engine's front door. Each function leaves the state that it is given alone, and returns the next as an Entry."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
 from engine.core import founding
 from engine.core.actions import Action
 from engine.core.clock import next_timer, ring_timers
+from engine.core.days import ONE_DAY
 from engine.core.dispatch import carry_out, permitted
 from engine.core.events import Entry, Refusal
 from engine.core.lifecycle import stop_clocks
@@ -53,19 +53,20 @@ def next_due(campaign: AnyCampaign) -> datetime | None:
     return min((due for due in (next_timer(campaign), postdated and postdated.due) if due), default=None)
 
 
-def advance(campaign: AnyCampaign, occasion: Occasion) -> Iterator[Entry]:
-    """Everything that falls due up to the occasion, each at its own moment."""
-    while (due := next_due(campaign)) is not None and due <= occasion.at:
-        moment = replace(occasion, at=due)
-        postdated = _first_postdated(campaign)
-        if postdated is not None and due != next_timer(campaign):
-            entry = _run_postdated(campaign, postdated, moment)
-        else:
-            play = _begin(campaign, moment)
-            ring_timers(play, due)
-            entry = play.entry
-        campaign = entry.campaign
-        yield entry
+def fire_next(campaign: AnyCampaign, occasion: Occasion) -> Entry:
+    """Carry out what `next_due` says is due. The occasion must be at that moment."""
+    postdated = _first_postdated(campaign)
+    if postdated is not None and occasion.at != next_timer(campaign):
+        return _run_postdated(campaign, postdated, occasion)
+    play = _begin(campaign, occasion)
+    ring_timers(play, occasion.at)
+    return play.entry
+
+
+def is_first_word_today(campaign: AnyCampaign, person: str, entry: Entry) -> bool:
+    """A question changes nothing, but it shows that its sender is not silent (C17). That is worth an entry a day."""
+    before, after = campaign.army_of(person), entry.campaign.army_of(person)
+    return campaign.status == "running" and bool(before and after and after.heard - before.heard >= ONE_DAY)
 
 
 def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, occasion: Occasion) -> Entry:

@@ -35,12 +35,17 @@ def script_of_mail(mail: Mail, limits: ListLimits = ListLimits()) -> Script:  # 
             attached = attached if is_forward else []
     script.asides += _order_like(attached, "attached")
     script.asides += _order_like([line for line in mail.lines if line.role == "signature"], "signature")
-    script.asides += _order_like([line for line in mail.lines if line.role == "below"], "below")
+    script.asides += _order_like([line for line in mail.lines if line.role in ("below", "attribution")], "below")
     return script
 
 
 def _typed(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if line.role == "typed"]
+    """A line that wraps on from a quoted one may be the quote's own overflow, so it follows an empty line of chat."""
+    typed = []
+    for earlier, line in zip([None, *lines], lines, strict=False):
+        if line.role == "typed":
+            typed += [Line("", "typed"), line] if line.wrapped and earlier and earlier.role != "typed" else [line]
+    return typed
 
 
 def _subject_order(subject: str) -> list[Line]:

@@ -60,7 +60,7 @@ def grammar() -> Lark:
 @cache
 def opening_words() -> frozenset[str]:
     """Every word that an order can begin with."""
-    first = grammar().parse_interactive("").choices()
+    first = grammar().parse_interactive("").choices()  # type: ignore[no-untyped-call]
     patterns = (terminal.pattern for terminal in grammar().terminals if terminal.name in first)
     return frozenset(str(pattern.raw) for pattern in patterns)
 

@@ -1,0 +1,111 @@
+"""`fieldpost campaign`: campaign files, and the campaigns made from them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.cli.app import office_of
+from gateway.errors import Problem
+
+commands = typer.Typer()
+campaign = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Write, check, create, update and list campaigns."
+)
+commands.add_typer(campaign, name="campaign")
+
+File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
+
+
+@campaign.command()
+def new(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="[default: SLUG.toml]")] = None,
+    rules: Annotated[str, typer.Option(help="node, hex or tournament.")] = "node",
+    starter: Annotated[str | None, typer.Option("--map", help="For node rules: marches, reach or vale.")] = None,
+    players: Annotated[
+        int | None, typer.Option(min=2, max=12, help="For hex rules: lay out a board for so many.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="For hex rules: another seed gives another board.")] = 1,
+    referee: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Your own address.")] = None,
+) -> None:
+    """Write a starter file to change and then create."""
+    from gateway.starters import write_starter_campaign
+
+    path = write_starter_campaign(file, rules=rules, starter=starter, players=players, seed=seed, referee=referee)
+    print(f"Wrote {path}. {'Change what you like' if referee else 'Put your own address in referees'}, then run:")
+    print(f"  fieldpost campaign check {path}\n  fieldpost campaign create {path}")
+
+
+@campaign.command()
+def check(
+    file: File, out: Annotated[Path | None, typer.Option(help="Where to draw the map. [default: beside FILE]")] = None
+) -> None:
+    """Look for mistakes in a file, and draw its map."""
+    from engine.rulesets import RULE_SETS
+    from gateway.press.files import preview_map
+    from parser.campaigns import read_campaign
+
+    setup = read_campaign(file.read_bytes(), str(file))
+    places = RULE_SETS[setup.rules].capacity(setup)
+    print(
+        f"{file} is good: {setup.name}, a {setup.rules} campaign" + (f" for up to {places} armies." if places else ".")
+    )
+    try:
+        picture = preview_map(setup, out or file.with_suffix(".png"), None)
+    except OSError:
+        if out is not None:
+            raise
+        picture = preview_map(setup, Path(f"{setup.slug}.png"), None)  # the file's own folder is read-only
+    if picture is not None:
+        print(f"Its map is in {picture}.")
+
+
+@campaign.command()
+def create(context: typer.Context, file: File) -> None:
+    """Create a campaign from a file, and mail its referees."""
+    from gateway.desk.founding import create_campaign
+    from gateway.desk.sitting import sitting_of
+    from gateway.schedule.rounds import send_everything
+    from parser.campaigns import read_campaign
+
+    with office_of(context) as office:
+        setup = read_campaign(file.read_bytes(), str(file), office.settings.limits.name_length)
+        with sitting_of(office) as sitting:
+            create_campaign(sitting, setup, str(file))
+        send_everything(office)
+    print(f"Created {setup.slug}: {setup.name}. Its referees have a mail that says what to do next.")
+
+
+@campaign.command()
+def update(context: typer.Context, file: File) -> None:
+    """Change a campaign's map, referees or dates to the file's, keeping the armies."""
+    from gateway.desk.founding import update_campaign
+    from gateway.desk.sitting import sitting_of
+    from gateway.schedule.rounds import send_everything, take_earlier_mail
+    from gateway.storage import campaigns
+    from parser.campaigns import read_campaign
+
+    with office_of(context) as office:
+        setup = read_campaign(file.read_bytes(), str(file), office.settings.limits.name_length)
+        take_earlier_mail(office)
+        with sitting_of(office) as sitting:
+            row = campaigns.by_slug(sitting.connection, setup.slug)
+            if row is None:
+                raise Problem(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
+            entry = update_campaign(sitting, sitting.ledger(row.id), setup, str(file))
+        send_everything(office)
+    print(f"Updated {setup.slug}: {', '.join(entry.events[0].facts['keys']) or 'nothing had changed'}.")
+
+
+@campaign.command("list")
+def list_campaigns(context: typer.Context) -> None:
+    """List this home's campaigns."""
+    from gateway.storage import campaigns
+
+    with office_of(context) as office, office.database.reading() as connection:
+        rows = campaigns.every(connection)
+    width = max((len(row.slug) for row in rows), default=0)
+    for row in rows:
+        print(f"{row.slug:{width}}  {row.rules:10}  {row.status:7}  {row.name}")
+    if not rows:
+        print("No campaigns yet. `fieldpost campaign new` writes a file to start from.")

@@ -1,0 +1,105 @@
+"""Commands that move the game on: serve, deliver, order and tick."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.cli.app import office_of
+from gateway.errors import Problem
+
+commands = typer.Typer()
+
+TRY_AGAIN = 75  # EX_TEMPFAIL, on which a mail server keeps the mail
+
+
+@commands.command()
+def serve(context: typer.Context) -> None:
+    """Listen, poll, keep time and send, until stopped."""
+    from gateway.schedule.serving import Service
+
+    logging.basicConfig(format="%(asctime)s %(message)s", level=logging.WARNING, force=True)
+    logging.getLogger("gateway").setLevel(logging.INFO)
+    logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd would log addresses, and so keys
+    with office_of(context, clock_runs=True) as office:
+        Service(office).run()
+
+
+@commands.command()
+def deliver(
+    context: typer.Context,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", exists=True, dir_okay=False)] = None,
+    sender: Annotated[str | None, typer.Option(help="The envelope's sender; empty for a bounce.")] = None,
+    recipient: Annotated[str, typer.Option(help="The envelope's recipient, with its +key.")] = "",
+) -> None:
+    """Take raw mail from files or standard input, as from a mail server's pipe."""
+    from gateway.cli import explain
+    from gateway.intake.reception import receive
+    from gateway.schedule.rounds import send_everything, take_earlier_mail
+    from gateway.transports.arrival import piped
+
+    stored = False
+    try:
+        with office_of(context) as office:
+            for file in files or [None]:
+                with file.open("rb") if file else sys.stdin.buffer as stream:
+                    receive(office, piped(stream, office.settings.limits.mail_bytes, sender, recipient))
+            stored = True
+            take_earlier_mail(office)
+            send_everything(office)
+    except Exception as error:
+        print(explain(error), file=sys.stderr)
+        if not stored:
+            raise typer.Exit(TRY_AGAIN) from None
+
+
+@commands.command()
+def order(
+    context: typer.Context,
+    address: Annotated[str, typer.Option("--as", metavar="ADDRESS", help="The person who gives the orders.")],
+    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="One order to a line.")] = None,
+    campaign: Annotated[str | None, typer.Option(metavar="SLUG")] = None,
+) -> None:
+    """Run orders from the argument or standard input, with no proof needed."""
+    from gateway.schedule.rounds import order_at_console, send_everything
+    from gateway.settings.model import checked_address
+    from parser.decoding import decode_text
+
+    try:
+        address = checked_address("--as", address)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    with office_of(context) as office:
+        typed = decode_text(sys.stdin.buffer.read() if text is None else text.encode(errors="surrogateescape"))
+        receipt, confirmation = order_at_console(office, address, campaign, typed)
+        print(confirmation, flush=True)
+        send_everything(office)
+    if receipt.failed or not receipt.lines:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def tick(context: typer.Context) -> None:
+    """Poll the mailbox, fire what is due, and send the outbox."""
+    from gateway.intake.reception import MailboxProgress
+    from gateway.press.board import refresh_board
+    from gateway.schedule.deadlines import fire_due
+    from gateway.schedule.rounds import send_everything, take_earlier_mail
+    from gateway.transports.poller import Poller, PollFailed
+
+    failure = None
+    with office_of(context) as office:
+        try:
+            if office.settings.imap:
+                Poller(office.settings, office.home, MailboxProgress(office)).poll_once()
+        except PollFailed as error:
+            failure = error
+        take_earlier_mail(office)
+        fire_due(office)
+        send_everything(office)
+        if office.settings.board.folder:
+            refresh_board(office)
+    if failure is not None:
+        raise Problem(f"{failure} Deadlines wait until the mailbox can be read.")

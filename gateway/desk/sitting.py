@@ -1,0 +1,108 @@
+"""A sitting is one commit: the journal, the state, the outgoing mail and the done mark stand or fall together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+
+import msgspec
+from sqlalchemy import Connection
+
+from engine import steps
+from engine.core.events import Entry
+from engine.core.play import Occasion
+from engine.core.state import AnyCampaign
+from gateway.office import Office
+from gateway.post.letters import Letter
+from gateway.post.posting import post
+from gateway.post.wording import Words
+from gateway.proof.keys import Context
+from gateway.storage import campaigns, home, jobs, people
+from gateway.storage.allowances import HOUR
+from gateway.storage.campaigns import CampaignRow
+from gateway.transports.new_mail import Bookmark
+
+
+class Sitting:
+    def __init__(self, office: Office, connection: Connection, at: datetime | None, from_mailbox: bool) -> None:
+        self.office = office
+        self.connection = connection
+        self.now = office.clock()
+        self.at = at or self.now  # the moment that its orders count from (C9)
+        self.queued_job = False
+        self._from_mailbox = from_mailbox
+        self._ledgers: dict[int, Ledger] = {}
+
+    @cached_property
+    def horizon(self) -> datetime:
+        """How far deadlines may fire: not past mail that may still be on its way to us."""
+        row, horizon = home.read(self.connection), self.at
+        if self.office.is_rehearsal:
+            return min(horizon, row.polls_failing_since or horizon)
+        if row.down_since and row.grace_until and self.now < row.grace_until:
+            horizon = min(horizon, row.down_since)
+        if self.office.settings.imap and not self._from_mailbox:
+            polled = msgspec.json.decode(row.bookmark, type=Bookmark).polled_at if row.bookmark else row.created
+            horizon = min(horizon, polled)
+        return horizon
+
+    def ledger(self, id: int) -> "Ledger":
+        """A campaign, with its clock brought up to the horizon."""
+        if id not in self._ledgers:
+            self._ledgers[id] = Ledger(self, *campaigns.load(self.connection, id))
+            self._ledgers[id].catch_up()
+        return self._ledgers[id]
+
+    def send(self, letter: Letter) -> Words:
+        return post(self.office, self.connection, letter, self.now)
+
+    def queue(self, job: jobs.Job) -> None:
+        jobs.add(self.connection, job, self.now)
+        self.queued_job = True
+
+
+class Ledger:
+    """One campaign within a sitting."""
+
+    def __init__(self, sitting: Sitting, row: CampaignRow, campaign: AnyCampaign) -> None:
+        self._sitting = sitting
+        self.row = row
+        self.campaign = campaign
+
+    def occasion(self, at: datetime | None = None) -> Occasion:
+        """While a deadline is overdue and waits, an order counts as given just in time for it."""
+        sitting, office = self._sitting, self._sitting.office
+        at = at or min(sitting.at, steps.next_due(self.campaign) or sitting.at)
+        is_late = not office.is_rehearsal and sitting.now - at >= HOUR
+        dice = office.dice_from(self.row.secret)
+        return Occasion(at, dice, sitting.now if is_late else None, office.settings.limits.name_length)
+
+    def catch_up(self) -> None:
+        while (due := steps.next_due(self.campaign)) and due <= self._sitting.at and due <= self._sitting.horizon:
+            self.record(steps.fire_next(self.campaign, self.occasion(due)))
+
+    def record(self, entry: Entry, *, restorable: bool = True) -> None:
+        sitting, id = self._sitting, self.row.id
+        roles = people.roles_in(entry.campaign)
+        if entry.number == 1 or roles != people.roles_in(self.campaign):
+            people.mirror_roles(sitting.connection, id, roles)
+        campaigns.append(sitting.connection, self.row, entry, restorable=restorable)
+        self.campaign = entry.campaign
+        for person in entry.revoked:
+            people.revoke_keys(sitting.connection, person)
+        for notice in entry.notices:
+            facts = {"events": entry.public_events, **notice.facts}
+            context = Context(id, notice.about)
+            sitting.send(Letter(to=notice.to, kind=notice.kind, facts=facts, campaign=entry.campaign, context=context))
+        if entry.edition:
+            sitting.queue(jobs.PublishEdition(id, entry.number))
+
+
+@contextmanager
+def sitting_of(office: Office, at: datetime | None = None, *, from_mailbox: bool = False) -> Iterator[Sitting]:
+    with office.database.playing() as connection:
+        sitting = Sitting(office, connection, at, from_mailbox)
+        yield sitting
+    office.letters_wait.set()
+    if sitting.queued_job:
+        office.jobs_wait.set()

@@ -1,0 +1,77 @@
+"""All that can be known of a mail without the write lock: what it says, and whether its sender is proven."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gateway.desk.counter import Caller
+from gateway.office import Office
+from gateway.post.letters import Thread
+from gateway.post.posting import DIGEST_ID
+from gateway.proof.dkim import DnsUnavailable, is_signed_by_sender
+from gateway.proof.keys import Context, without_keys
+from gateway.storage import campaigns, people
+from gateway.storage.inbox import StoredMail
+from parser.mail.model import Headers, Mail
+from parser.mail.reader import read_mail
+from parser.orders.model import Script
+from parser.orders.script import script_of_mail
+
+
+@dataclass(frozen=True)
+class Visit:
+    stored: StoredMail
+    mail: Mail
+    script: Script
+    caller: Caller
+    bounces: int  # of the sender's address
+
+
+def examine(office: Office, connection: Connection, stored: StoredMail) -> Visit:
+    mail = read_mail(stored.raw, office.mail_limits, envelope_sender=stored.envelope_sender)
+    if stored.oversize and mail.kind != "automatic":
+        mail = replace(mail, kind="unreadable", reason="too_large")
+    address = people.look_up(connection, stored.sender)
+    context = office.keyring.context_in(_where_keys_are(stored, mail), address.person)
+    is_proven = context is not None or (mail.kind == "human" and _is_signed(office, stored))
+    caller = Caller(
+        address=stored.sender,
+        person=address.person.address,
+        proof="mail" if is_proven else "none",
+        context=_digest_answered(connection, mail.headers) or context or Context(),
+        thread=thread_of(mail.headers),
+    )
+    # A key that was pasted among the orders must not reach a rival, or the journal.
+    mail.lines = [replace(line, text=without_keys(line.text)) if line.role != "quoted" else line for line in mail.lines]
+    return Visit(stored, mail, script_of_mail(mail, office.list_limits), caller, address.bounces)
+
+
+def thread_of(headers: Headers) -> Thread:
+    earlier = headers.references or [headers.in_reply_to]
+    return Thread(without_keys(headers.subject), tuple(filter(None, [*earlier, headers.message_id])))
+
+
+def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:
+    """The key of the mail that is answered comes first, and those of the mails before it last."""
+    headers = mail.headers
+    yield from (headers.in_reply_to, stored.recipient, *headers.recipients, headers.subject)
+    yield from (line.text for line in mail.lines)
+    yield from reversed(headers.references)
+
+
+def _is_signed(office: Office, stored: StoredMail) -> bool:
+    settings = office.settings
+    try:
+        return settings.dkim.verify and is_signed_by_sender(
+            stored.raw, sender=stored.sender, is_ours=settings.is_ours, now=stored.due, lookup=office.lookup
+        )
+    except DnsUnavailable:
+        return False  # the challenge needs no DNS
+
+
+def _digest_answered(connection: Connection, headers: Headers) -> Context | None:
+    digest = DIGEST_ID.match(headers.in_reply_to)
+    row = campaigns.by_slug(connection, digest[1]) if digest else None
+    return Context(row.id) if row else None

@@ -1,0 +1,70 @@
+"""An open home: its settings, database, wording and clock."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from engine.core.dice import Dice, dice_from
+from gateway.errors import Problem
+from gateway.proof.dkim import TxtLookup, dns_lookup
+from gateway.proof.keys import Keyring
+from gateway.settings.loading import load_settings
+from gateway.settings.model import Settings
+from gateway.storage import home as home_row
+from gateway.storage.database import Database
+from gateway.storage.schema import bring_up_to_date
+from parser.mail.model import MailLimits
+from parser.rosters.model import ListLimits
+from templates.wording import Wording
+
+Clock = Callable[[], datetime]
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass
+class Office:
+    home: Path
+    settings: Settings
+    database: Database
+    wording: Wording
+    keyring: Keyring
+    clock: Clock = real_time
+    dice_from: Callable[[str], Dice] = dice_from
+    lookup: TxtLookup = dns_lookup
+    # Set when this process has stored work of that kind, so that `serve` need not wait for its next look.
+    mail_came: threading.Event = field(default_factory=threading.Event)
+    letters_wait: threading.Event = field(default_factory=threading.Event)
+    jobs_wait: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def is_rehearsal(self) -> bool:
+        """A clock that is set by hand knows no outages."""
+        return self.clock is not real_time
+
+    @property
+    def mail_limits(self) -> MailLimits:
+        limits = self.settings.limits
+        return MailLimits(limits.mail_bytes, limits.mime_depth, limits.mime_parts)
+
+    @property
+    def list_limits(self) -> ListLimits:
+        return ListLimits(unpacked_bytes=self.settings.limits.list_bytes)
+
+    def close(self) -> None:
+        self.database.close()
+
+
+def open_office(home: Path, clock: Clock = real_time) -> Office:
+    settings = load_settings(home)
+    if clock is not real_time and (settings.outbound or settings.forums):
+        raise Problem("--now is for rehearsals, and this home sends real mail. Leave it off, or use another home.")
+    database = Database(settings.database)
+    bring_up_to_date(database, home)
+    with database.reading() as connection:
+        keyring = Keyring(home_row.read(connection).secret)
+    return Office(home, settings, database, Wording(home / "templates"), keyring, clock)

@@ -1,0 +1,72 @@
+"""Putting a letter in the outbox, with its reply key and its headers."""
+
+import re
+import secrets
+from datetime import datetime
+from email.utils import format_datetime
+from urllib.parse import quote
+
+from sqlalchemy import Connection
+
+from gateway.office import Office
+from gateway.post.calendar import calendar_of
+from gateway.post.letters import Letter
+from gateway.post.mime import encoded, mailbox, pack
+from gateway.post.wording import Words, reply_address, word
+from gateway.settings.model import Settings
+from gateway.storage import outbox, people
+
+DIGEST_ID = re.compile(r"<digest\.([a-z0-9-]+)\.")
+"""A digest has no key, so its Message-ID says which campaign a reply to it is for."""
+
+_FIRST, _USUAL, _LAST = range(3)
+_PRIORITIES = {"pairing": _FIRST, "report": _FIRST, "dispute": _FIRST, "challenge": _LAST, "new_address": _LAST}
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+
+
+def post(office: Office, connection: Connection, letter: Letter, now: datetime) -> Words:
+    settings = office.settings
+    address = people.look_up(connection, letter.to)
+    key = None if letter.is_digest else office.keyring.key(address.person, letter.context)
+    words = word(office, letter, address.person.address, key)
+    # An answer always goes out, since it may be what shows that a suspended address works again.
+    if (address.bounces >= settings.limits.bounces_to_suspend and letter.thread is None) or settings.is_ours(letter.to):
+        return words
+    slug = letter.campaign.setup.slug if letter.campaign else ""
+    headers = _headers(settings, letter, words, key, now)
+    if letter.is_digest:
+        stop = quote(office.keyring.unsubscribe_subject(address.person.address, slug))
+        headers["List-Id"] = f"<{slug}.{settings.domain}>"
+        headers["List-Unsubscribe"] = f"<mailto:{settings.address}?subject={stop}>"
+    outbox.add(
+        connection,
+        recipient=letter.to,
+        kind=letter.kind,
+        message_id=headers["Message-ID"],
+        priority=_LAST if letter.is_digest else _PRIORITIES.get(letter.kind, _USUAL),
+        raw=pack(headers, words, letter.enclosures + calendar_of(office, letter, now)),
+        now=now,
+    )
+    return words
+
+
+def _headers(settings: Settings, letter: Letter, words: Words, key: str | None, now: datetime) -> dict[str, str]:
+    campaign, thread = letter.campaign, letter.thread
+    name, slug = (campaign.setup.name, campaign.setup.slug) if campaign else (settings.name, "")
+    references = [reference for reference in thread.references if _MESSAGE_ID.fullmatch(reference)] if thread else []
+    if thread is None and letter.context.about.battle is not None:  # one battle's mails make one conversation
+        references = [f"<battle.{letter.context.about.battle}.{slug}@{settings.domain}>"]
+    subject = "Re: " + re.sub(r"(?i)^(re: *)+", "", thread.subject) if thread and thread.subject else words.subject
+    return {
+        "From": mailbox(name, settings.address),
+        "To": letter.to,
+        "Reply-To": mailbox(name, reply_address(settings, key)),
+        "Subject": encoded(subject),
+        "Date": format_datetime(now),
+        "Message-ID": f"<{key or f'digest.{slug}'}.{secrets.token_hex(6)}@{settings.domain}>",
+        "In-Reply-To": references[-1] if references else "",
+        "References": "\r\n ".join([*references[:1], *references[1:][-8:]]),
+        "Auto-Submitted": "auto-replied" if thread else "auto-generated",  # RFC 3834
+        "X-Auto-Response-Suppress": "All",
+        "x-ms-reactions": "disallow",
+    }

@@ -1,0 +1,115 @@
+"""Sending the outbox: by priority, within the day's allowance, and again later when a server says no."""
+
+import logging
+from datetime import timedelta
+from pathlib import Path
+
+from gateway.desk.sitting import sitting_of
+from gateway.desk.trouble import count_bounce
+from gateway.errors import Problem
+from gateway.office import Office
+from gateway.proof.dkim import sign
+from gateway.storage import outbox
+from gateway.storage.allowances import DAY
+from gateway.storage.leases import LEASE
+from gateway.storage.outbox import Outgoing
+from gateway.transports.couriers import SendFailure, open_courier
+
+log = logging.getLogger(__name__)
+
+_BATCH = 20
+_FIRST_WAIT = timedelta(seconds=5)
+_LONGEST_WAIT = timedelta(minutes=30)
+_PATIENCE = timedelta(days=7)  # with one recipient's server; our own is waited for without end
+
+
+class Sender:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+        self._courier = open_courier(office.settings, office.home)
+        self._resting_until = office.clock()
+        self._server_failures = 0
+        self._sent: list[Outgoing] = []  # until the database knows
+
+    def send_ready(self) -> int:
+        """Send all that is due, and say how many mails that was."""
+        count = 0
+        while self.send_batch():
+            count += len(self._sent)
+        return count
+
+    def send_batch(self) -> bool:
+        """False if nothing is due. What it sends is recorded by the next call, or by `record_sent`."""
+        batch = self._next_batch()
+        self._send(batch)
+        return bool(batch)
+
+    def record_sent(self) -> None:
+        with self._office.database.writing() as connection:
+            outbox.mark_sent(connection, self._sent, self._office.clock())
+
+    def close(self) -> None:
+        self._courier.close()
+
+    def _next_batch(self) -> list[Outgoing]:
+        """One commit records the last batch and leases the next."""
+        office, now = self._office, self._office.clock()
+        may_send = now >= self._resting_until
+        if not self._sent:
+            with office.database.reading() as connection:
+                if not (may_send and outbox.has_ready(connection, now)):
+                    return []
+        quota = office.settings.outbound and office.settings.outbound.sends_per_day
+        with office.database.writing() as connection:
+            outbox.mark_sent(connection, self._sent, now)
+            most = min(_BATCH, quota - outbox.taken_since(connection, now - DAY, now)) if quota else _BATCH
+            batch = outbox.lease(connection, now, most) if may_send and most > 0 else []
+        self._sent = []
+        return batch
+
+    def _send(self, batch: list[Outgoing]) -> None:
+        lease_at_risk = self._office.clock() + LEASE / 2
+        for place, letter in enumerate(batch):
+            if self._office.clock() > lease_at_risk:
+                return  # the rest are leased afresh once this lease ends
+            try:
+                self._courier.send(self._signed(letter.raw), letter.recipient)
+            except SendFailure as failure:
+                log.warning("Mail to %s was not sent: %s", letter.recipient, " ".join(failure.why.split()))
+                if failure.kind == "server":
+                    self._rest(batch[place:], failure.why)
+                    return
+                self._put_off(letter, failure)
+            else:
+                self._server_failures = 0
+                self._sent.append(letter)
+
+    def _rest(self, letters: list[Outgoing], why: str) -> None:
+        """The server takes no mail now, so all of it waits, and keeps its order."""
+        self._resting_until = self._office.clock() + _wait_after(self._server_failures)
+        self._server_failures += 1
+        with self._office.database.writing() as connection:
+            outbox.try_again(connection, letters, self._office.clock(), why, letters[0].attempts + 1)
+
+    def _put_off(self, letter: Outgoing, failure: SendFailure) -> None:
+        with sitting_of(self._office) as sitting:
+            if failure.kind == "later" and sitting.now - letter.created < _PATIENCE:
+                due = sitting.now + _wait_after(letter.attempts)
+                outbox.try_again(sitting.connection, [letter], due, failure.why, letter.attempts + 1)
+            else:
+                outbox.give_up(sitting.connection, letter, failure.why)
+                count_bounce(sitting, letter.recipient)
+
+    def _signed(self, raw: bytes) -> bytes:
+        settings = self._office.settings
+        if not (settings.dkim.selector and settings.dkim.private_key_file):
+            return raw
+        try:
+            key = Path(settings.dkim.private_key_file).read_bytes()
+            return sign(raw, domain=settings.domain, selector=settings.dkim.selector, private_key=key)
+        except (OSError, ValueError, Problem) as error:
+            raise SendFailure(f"Cannot sign mail: {error}. Check [dkim] private_key_file.", "server") from None
+
+
+def _wait_after(failures: int) -> timedelta:
+    return min(_FIRST_WAIT * (1 << min(failures, 16)), _LONGEST_WAIT)

@@ -1,0 +1,1 @@
+"""Who sent a mail: reply keys and DKIM."""

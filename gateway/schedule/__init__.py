@@ -1,0 +1,1 @@
+"""What happens by the clock: deadlines, outages and housekeeping, run once by `tick` or without end by `serve`."""

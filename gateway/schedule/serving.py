@@ -1,0 +1,158 @@
+"""`serve`: the listener on the event loop, and a thread for each of the other duties."""
+
+import asyncio
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from gateway.errors import Problem
+from gateway.forums.posting import post_next
+from gateway.intake.reception import MailboxProgress, receive
+from gateway.intake.worker import handle_next
+from gateway.office import Office
+from gateway.post.sender import Sender
+from gateway.press.running import run_next_job
+from gateway.proof.keys import without_keys
+from gateway.schedule.deadlines import fire_due
+from gateway.schedule.housekeeping import do_chores, free_dead_leases
+from gateway.schedule.outages import keep_watch
+from gateway.storage import inbox
+from gateway.transports.faults import summary
+from gateway.transports.listener import start_listener
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
+_CHORE_SECONDS = 15.0
+_BOARD_SECONDS = 5.0
+_LONGEST_REST_SECONDS = 30.0
+_STOP_SECONDS = 10.0
+
+
+class Service:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+        self._sender = Sender(office)
+        self.stopping = threading.Event()
+        self.listening = threading.Event()
+        self.port: int | None = None
+        self._died: str | None = None
+        self._next_look = self._next_chores = self._next_board = 0.0
+
+    def run(self) -> None:
+        """Until `stop`, SIGTERM or Ctrl-C. A duty whose thread dies takes the process down with it."""
+        keep_watch(self._office, serving=True)
+        free_dead_leases(self._office, starting=True)
+        asyncio.run(self._serve())
+        if self._died:
+            raise Problem(f"Stopped, because the {self._died} died. The log above says why; no mail is lost.")
+
+    def stop(self) -> None:
+        self.stopping.set()
+        for bell in (self._office.mail_came, self._office.letters_wait, self._office.jobs_wait):
+            bell.set()
+
+    async def _serve(self) -> None:
+        office, smtp = self._office, self._office.settings.smtp
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGTERM, signal.SIGINT):
+                with suppress(NotImplementedError):  # Windows, where Ctrl-C raises instead
+                    asyncio.get_running_loop().add_signal_handler(number, self.stop)
+        server = await start_listener(office.settings, partial(receive, office)) if smtp.enabled else None
+        if server is not None:
+            self.port = server.sockets[0].getsockname()[1]
+            log.info("Listening for %s on %s:%d.", smtp.protocol.upper(), smtp.host, self.port)
+        threads = [self._start(name, duty) for name, duty in self._duties().items()]
+        self.listening.set()
+        try:
+            await asyncio.to_thread(self.stopping.wait)
+        finally:
+            self.stop()
+            if server is not None:
+                server.close()
+            patience = time.monotonic() + _STOP_SECONDS
+            for thread in threads:
+                await asyncio.to_thread(thread.join, max(0, patience - time.monotonic()))
+            log.info("Stopped.")
+
+    def _duties(self) -> dict[str, Callable[[], None]]:
+        office = self._office
+        duties: dict[str, Callable[[], None]] = {
+            "worker": partial(self._repeat, self._work, office.mail_came),
+            "sender": self._keep_sending,
+            "press": partial(self._repeat, self._press, office.jobs_wait),
+        }
+        if office.settings.forums:
+            duties["forum poster"] = partial(self._repeat, partial(post_next, office), None)
+        if office.settings.imap:
+            from gateway.transports.poller import Poller  # imapclient is only for homes with a mailbox
+
+            log.info("Reading the mailbox %s at %s.", office.settings.imap.user, office.settings.imap.host)
+            duties["poller"] = partial(Poller(office.settings, office.home, MailboxProgress(office)).run, self.stopping)
+        return duties
+
+    def _start(self, name: str, duty: Callable[[], None]) -> threading.Thread:
+        def watched() -> None:
+            try:
+                duty()
+            finally:
+                if not self.stopping.is_set():
+                    self._died = name
+                    self.stop()
+
+        thread = threading.Thread(target=watched, name=name, daemon=True)
+        thread.start()
+        return thread
+
+    def _repeat(self, step: Callable[[], bool], bell: threading.Event | None) -> None:
+        """Take steps while there is work, then wait for the bell. After a fault, rest and begin again."""
+        rest = _LOOK_SECONDS
+        while not self.stopping.is_set():
+            if bell is not None:
+                bell.clear()
+            try:
+                if not step() and not self.stopping.is_set():
+                    (bell or self.stopping).wait(_LOOK_SECONDS)
+                rest = _LOOK_SECONDS
+            except Exception as error:
+                name = threading.current_thread().name
+                log.error("The %s failed, and tries again in %d s: %s", name, rest, without_keys(summary(error)))
+                self.stopping.wait(rest)
+                rest = min(rest * 2, _LONGEST_REST_SECONDS)
+
+    def _work(self) -> bool:
+        office, now = self._office, time.time()  # the wall clock, which also moves while a laptop sleeps
+        if abs(now - self._next_look) >= _LOOK_SECONDS:
+            self._next_look = now
+            keep_watch(office, serving=True)
+            fire_due(office)
+        if abs(now - self._next_chores) >= _CHORE_SECONDS:
+            self._next_chores = now
+            free_dead_leases(office)
+            do_chores(office)
+        return handle_next(office)
+
+    def _keep_sending(self) -> None:
+        try:
+            self._repeat(self._sender.send_batch, self._office.letters_wait)
+            self._sender.record_sent()
+        finally:
+            self._sender.close()
+
+    def _press(self) -> bool:
+        office = self._office
+        with office.database.reading() as connection:
+            if inbox.first_due(connection, office.clock()) is not None:
+                return False  # nothing is drawn while orders wait
+        if run_next_job(office):
+            return True
+        if office.settings.board.folder and time.monotonic() >= self._next_board:
+            from gateway.press.board import refresh_board
+
+            refresh_board(office)
+            self._next_board = time.monotonic() + _BOARD_SECONDS
+        return False

@@ -1,0 +1,39 @@
+"""Counters that start again after a while: the rate limits, the reply caps, and alerts that should not repeat."""
+
+import hashlib
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, bindparam, case
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.sql.dml import ReturningInsert
+
+from gateway.storage.tables import Moment, allowances
+
+HOUR = timedelta(hours=1)
+DAY = timedelta(days=1)
+
+
+def _counting(statement: sqlite.Insert | postgresql.Insert) -> ReturningInsert[int, datetime]:
+    is_over = allowances.c.renews <= bindparam("now", type_=Moment)
+    changes = {
+        "used": case((is_over, 1), else_=allowances.c.used + 1),
+        "renews": case((is_over, statement.excluded.renews), else_=allowances.c.renews),
+    }
+    return statement.on_conflict_do_update(index_elements=["name"], set_=changes).returning(
+        allowances.c.used, allowances.c.renews
+    )
+
+
+_COUNT = {"sqlite": _counting(sqlite.insert(allowances)), "postgresql": _counting(postgresql.insert(allowances))}
+
+
+def use(connection: Connection, name: str, period: timedelta, now: datetime) -> tuple[int, datetime]:
+    """Count one use. Gives how many there have been in this period, and when it ends."""
+    key = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]  # a name may be long, or hold a reply key
+    values = {"name": key, "renews": now + period, "used": 1, "now": now}
+    used, renews = connection.execute(_COUNT[connection.dialect.name], values).one()
+    return used, renews
+
+
+def take(connection: Connection, name: str, most: int, period: timedelta, now: datetime) -> bool:
+    return use(connection, name, period, now)[0] <= most

@@ -1,0 +1,139 @@
+"""Campaigns and their journals. Each entry keeps the state that it left, and the latest is the present one."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from engine.core.events import Award, Duel, Entry, Event, Record
+from engine.core.state import AnyCampaign
+from engine.rulesets import RULE_SETS
+from engine.steps import next_due
+from gateway.errors import Problem
+from gateway.storage import documents
+from gateway.storage.tables import campaigns, journal, merits
+
+
+class CampaignRow(Struct):
+    id: int
+    slug: str
+    name: str
+    rules: str
+    status: str
+    secret: str  # of its dice; public only once it has ended (C19)
+    entry: int
+    next_due: datetime | None
+
+
+_LOAD = (
+    select(campaigns, journal.c.state, journal.c.format)
+    .join(journal, (journal.c.campaign == campaigns.c.id) & (journal.c.entry == campaigns.c.entry))
+    .where(campaigns.c.id == bindparam("id"))
+)
+_BY_SLUG = select(campaigns).where(campaigns.c.slug == bindparam("slug"))
+_DUE = select(campaigns.c.id).where(campaigns.c.next_due <= bindparam("until")).order_by(campaigns.c.next_due)
+_APPEND = insert(journal)
+_POINT = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
+_EVENTS = msgspec.json.Decoder(list[Event])
+_MERIT = msgspec.json.Decoder(Duel | Award)
+
+
+def every(connection: Connection, limit: int | None = None) -> list[CampaignRow]:
+    return [CampaignRow(*row) for row in connection.execute(select(campaigns).order_by(campaigns.c.id).limit(limit))]
+
+
+def by_slug(connection: Connection, slug: str) -> CampaignRow | None:
+    row = connection.execute(_BY_SLUG, {"slug": slug.lower()}).first()
+    return CampaignRow(*row) if row else None
+
+
+def named(connection: Connection, slug: str) -> CampaignRow:
+    """For the console, where a wrong slug is the user's mistake."""
+    if row := by_slug(connection, slug):
+        return row
+    raise Problem(f"There is no campaign {slug!r}. `fieldpost campaign list` shows those in this home.")
+
+
+def due_by(connection: Connection, until: datetime) -> list[int]:
+    return list(connection.scalars(_DUE, {"until": until}))
+
+
+def load(connection: Connection, id: int) -> tuple[CampaignRow, AnyCampaign]:
+    *columns, state, format = connection.execute(_LOAD, {"id": id}).one()
+    row = CampaignRow(*columns)
+    return row, RULE_SETS[row.rules].decoder.decode(documents.unpack(state, format))
+
+
+def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void: bool = False) -> AnyCampaign | None:
+    """The state just after an entry, unless it is unknown, pruned or void."""
+    found = connection.execute(select(journal).where(journal.c.campaign == row.id, journal.c.entry == entry)).first()
+    if found is None or found.state is None or (found.void and not even_void):
+        return None
+    return RULE_SETS[row.rules].decoder.decode(documents.unpack(found.state, found.format))
+
+
+def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignRow:
+    setup = campaign.setup
+    values = {"slug": setup.slug, "name": setup.name, "rules": setup.rules, "status": campaign.status, "entry": 0}
+    return CampaignRow(
+        *connection.execute(insert(campaigns).values(secret=secret, **values).returning(campaigns)).one()
+    )
+
+
+def append(connection: Connection, row: CampaignRow, entry: Entry, *, restorable: bool = True) -> None:
+    campaign = entry.campaign
+    connection.execute(
+        _APPEND,
+        {
+            "campaign": row.id,
+            "entry": entry.number,
+            "at": entry.at,
+            "format": documents.FORMAT,
+            "events": msgspec.json.encode(entry.public_events),
+            "void": False,
+            "state": documents.pack(campaign) if restorable else None,
+        },
+    )
+    row.entry, row.name, row.status, row.next_due = (
+        entry.number,
+        campaign.setup.name,
+        campaign.status,
+        next_due(campaign),
+    )
+    present = {"entry": row.entry, "name": row.name, "status": row.status, "next_due": row.next_due}
+    connection.execute(_POINT, {"campaign": row.id, **present})
+    for merit in entry.merits:
+        document = msgspec.json.encode(merit)
+        connection.execute(insert(merits).values(campaign=row.id, entry=entry.number, at=entry.at, document=document))
+
+
+def put_off(connection: Connection, id: int, until: datetime) -> None:
+    connection.execute(_POINT, {"campaign": id, "next_due": until})
+
+
+def void_after(connection: Connection, row: CampaignRow, entry: int) -> None:
+    connection.execute(update(journal).where(journal.c.campaign == row.id, journal.c.entry > entry).values(void=True))
+    connection.execute(delete(merits).where(merits.c.campaign == row.id, merits.c.entry > entry))  # C27
+
+
+def records(
+    connection: Connection, id: int, *, after: int = 0, until: int | None = None, newest_first: bool = False
+) -> Iterator[Record]:
+    """The entries that hold a public event, void ones too."""
+    columns = journal.c
+    query = (
+        select(columns.entry, columns.at, columns.events, columns.format, columns.void)
+        .where(columns.campaign == id, columns.entry > after, columns.events != b"[]")
+        .order_by(columns.entry.desc() if newest_first else columns.entry)
+    )
+    with connection.execute(query if until is None else query.where(columns.entry <= until)) as rows:
+        for number, at, events, format, void in rows:
+            yield Record(number, at, _EVENTS.decode(documents.upgraded(events, format, documents.EVENT_UPGRADES)), void)
+
+
+def all_merits(connection: Connection, until: datetime | None = None) -> list[Duel | Award]:
+    """Of every campaign, in the order that they were earned."""
+    query = select(merits.c.document).order_by(merits.c.at, merits.c.id)
+    return list(map(_MERIT.decode, connection.scalars(query.where(merits.c.at <= until) if until else query)))

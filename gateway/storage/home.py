@@ -1,0 +1,30 @@
+"""The home's one row: its secret, and what it knows of its own uptime and mailbox."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from sqlalchemy import Connection, select, update
+
+from gateway.storage.tables import home
+
+_READ = select(home)
+
+
+class HomeRow(Struct):
+    id: int
+    created: datetime
+    secret: bytes
+    heartbeat: datetime | None  # when anything last ran on the real clock
+    served: datetime | None  # when `serve` last ran, until an outage is noticed
+    down_since: datetime | None
+    grace_until: datetime | None
+    bookmark: bytes | None
+    polls_failing_since: datetime | None
+
+
+def read(connection: Connection) -> HomeRow:
+    return HomeRow(*connection.execute(_READ).one())
+
+
+def change(connection: Connection, **values: object) -> None:
+    connection.execute(update(home).values(values))

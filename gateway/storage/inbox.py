@@ -1,0 +1,91 @@
+"""Mail that has come in. A row outlives its raw bytes, so that a mail that comes twice acts once."""
+
+import hashlib
+import re
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from gateway.storage.tables import inbox
+from gateway.transports.arrival import Arrival
+from parser.mail.model import Headers
+
+Status = Literal["waiting", "deferred", "parked", "done"]
+
+_TRACE_HEADERS = re.compile(rb"\A(?:(?:From |Received:|Return-Path:|Delivered-To:|X-Original-To:|[ \t]).*\n)*", re.I)
+_ADD = {
+    "sqlite": sqlite.insert(inbox).on_conflict_do_nothing(),
+    "postgresql": postgresql.insert(inbox).on_conflict_do_nothing(),
+}
+_COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
+_IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
+_NEXT = select(*_COLUMNS).where(_IS_READY).order_by(inbox.c.due, inbox.c.id).limit(1)
+_FIRST_DUE = select(func.min(inbox.c.due)).where(_IS_READY)
+_MARK = update(inbox).where(inbox.c.id == bindparam("mail"))
+_IS_UNCHANGED = select(inbox.c.id).where(inbox.c.id == bindparam("mail"), inbox.c.due == bindparam("was"))
+
+
+class StoredMail(Struct):
+    id: int
+    sender: str
+    envelope_sender: str | None
+    recipient: str
+    source: str
+    status: Status
+    due: datetime
+    oversize: bool
+    raw: bytes
+
+
+def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetime) -> None:
+    arrived = min(arrival.arrived or now, now)
+    connection.execute(
+        _ADD[connection.dialect.name],
+        {
+            "fingerprint": _fingerprint(arrival.raw, headers),
+            "sender": storable(headers.sender),
+            "envelope_sender": arrival.envelope_sender and storable(arrival.envelope_sender),
+            "recipient": storable(arrival.recipient),
+            "source": arrival.source,
+            "arrived": arrived,
+            "status": "waiting",
+            "due": arrived,
+            "note": "",
+            "oversize": arrival.size > 0,
+            "raw": arrival.raw,
+        },
+    )
+
+
+def _fingerprint(raw: bytes, headers: Headers) -> bytes:
+    """The sender is part of it, so that a stranger cannot use up someone's Message-ID."""
+    identity = headers.message_id.encode(errors="replace") or _TRACE_HEADERS.sub(b"", raw.replace(b"\r\n", b"\n"), 1)
+    return hashlib.sha256(headers.sender.encode(errors="replace") + b"\n" + identity).digest()[:20]
+
+
+def storable(text: str) -> str:
+    """PostgreSQL takes neither NUL nor a lone surrogate."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def next_ready(connection: Connection, now: datetime) -> StoredMail | None:
+    row = connection.execute(_NEXT, {"now": now}).first()
+    return StoredMail(*row) if row else None
+
+
+def first_due(connection: Connection, now: datetime) -> datetime | None:
+    """When the oldest mail that waits its turn arrived."""
+    due: datetime | None = connection.scalar(_FIRST_DUE, {"now": now})
+    return due
+
+
+def is_still_waiting(connection: Connection, mail: StoredMail) -> bool:
+    """Another process may have dealt with it since it was read."""
+    return connection.execute(_IS_UNCHANGED, {"mail": mail.id, "was": mail.due}).first() is not None
+
+
+def mark(connection: Connection, id: int, status: Status, note: str, due: datetime | None = None) -> None:
+    connection.execute(_MARK, {"mail": id, "status": status, "note": storable(note), "due": due})

@@ -1,0 +1,36 @@
+"""Leases on queued work, so that two processes never do one piece of it."""
+
+import os
+import socket
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Connection, Table, select, true, update
+
+LEASE = timedelta(minutes=10)
+
+
+def holder() -> str:
+    return f"{os.getpid()}@{socket.gethostname()}"
+
+
+def free_orphans(
+    connection: Connection, table: Table, now: datetime, among: ColumnElement[bool] | None = None, *, own: bool = False
+) -> None:
+    """End at once the leases of this machine's dead processes. A new process may have a dead one's id, hence `own`."""
+    leased = table.c.leased_by.is_not(None) & (true() if among is None else among)
+    for name in connection.scalars(select(table.c.leased_by).where(leased).distinct()).all():
+        if _is_dead(name) or (own and name == holder()):
+            connection.execute(update(table).where(leased, table.c.leased_by == name).values(leased_by=None, due=now))
+
+
+def _is_dead(name: str) -> bool:
+    pid, _, host = name.partition("@")
+    if host != socket.gethostname() or os.name != "posix":  # on Windows, signal 0 is not a harmless question
+        return False
+    try:
+        os.kill(int(pid), 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        pass
+    return False

@@ -1,0 +1,205 @@
+"""The tables. A change here needs a migration in `migrations/versions`; a test compares the two."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class Moment(TypeDecorator[datetime]):
+    """Microseconds since 1970, which every database orders alike and none gives a time zone."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
+        return None if value is None else (value - _EPOCH) // _MICROSECOND
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else _EPOCH + value * _MICROSECOND
+
+
+metadata = MetaData()
+
+home = Table(
+    "home",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("created", Moment, nullable=False),
+    Column("secret", LargeBinary, nullable=False),
+    Column("heartbeat", Moment),
+    Column("served", Moment),
+    Column("down_since", Moment),
+    Column("grace_until", Moment),
+    Column("bookmark", LargeBinary),
+    Column("polls_failing_since", Moment),
+)
+
+people = Table(
+    "people",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("person", Text, nullable=False),  # the first address of its owner
+    Column("generation", Integer, nullable=False),
+    Column("bounces", Integer, nullable=False),
+    Index("people_by_person", "person"),
+)
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("slug", Text, nullable=False, unique=True),
+    Column("name", Text, nullable=False),
+    Column("rules", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("entry", Integer, nullable=False),  # the journal entry that holds the present state
+    Column("next_due", Moment),
+    Index("campaigns_by_next_due", "next_due"),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("campaign", ForeignKey("campaigns.id"), primary_key=True),
+    Column("entry", Integer, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("events", LargeBinary, nullable=False),
+    Column("void", Boolean, nullable=False),
+    Column("state", LargeBinary),  # None once pruned
+)
+
+merits = Table(
+    "merits",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("campaign", ForeignKey("campaigns.id"), nullable=False),
+    Column("entry", Integer, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("document", LargeBinary, nullable=False),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("campaign", ForeignKey("campaigns.id"), primary_key=True),
+    Column("role", Text, primary_key=True),
+    Index("members_by_campaign", "campaign"),
+)
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("fingerprint", LargeBinary, nullable=False, unique=True),
+    Column("sender", Text, nullable=False),
+    Column("envelope_sender", Text),
+    Column("recipient", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("arrived", Moment, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("due", Moment),  # the moment that it counts from (C9); None once it is dealt with
+    Column("note", Text, nullable=False),
+    Column("oversize", Boolean, nullable=False),
+    Column("raw", LargeBinary),  # None once pruned
+    Index("inbox_by_due", "due", "id"),
+)
+
+holds = Table(
+    "holds",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("person", Text, nullable=False),
+    Column("lapses", Moment, nullable=False),
+    Column("document", LargeBinary, nullable=False),
+    sqlite_autoincrement=True,  # an id is in a reply key, and must never come to mean another hold
+)
+
+allowances = Table(
+    "allowances",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("renews", Moment, nullable=False),
+    Column("used", Integer, nullable=False),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("recipient", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("message_id", Text, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("created", Moment, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("due", Moment),  # of the next try, or the end of a lease; None once sent or given up
+    Column("leased_by", Text),
+    Column("attempts", Integer, nullable=False),
+    Column("error", Text, nullable=False),
+    Column("sent", Moment),
+    Column("raw", LargeBinary),  # None once sent
+    Index("outbox_by_status", "status", "priority", "id"),
+    Index("outbox_by_sent", "sent"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("due", Moment, nullable=False),  # of the next try, or the end of a lease
+    Column("leased_by", Text),
+    Column("document", LargeBinary, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+editions = Table(
+    "editions",
+    metadata,
+    Column("campaign", ForeignKey("campaigns.id"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("document", LargeBinary, nullable=False),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("name", Text, primary_key=True),  # made from its content
+    Column("png", LargeBinary, nullable=False),
+)
+
+forum_posts = Table(
+    "forum_posts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("campaign", ForeignKey("campaigns.id"), nullable=False),
+    Column("forum", Text, nullable=False),
+    Column("edition", Integer, nullable=False),
+    Column("created", Moment, nullable=False),
+    Column("due", Moment),  # of the next try, or the end of a lease; None once posted or given up
+    Column("leased_by", Text),
+    Column("attempts", Integer, nullable=False),
+    Column("maybe_sent", Boolean, nullable=False),
+    Column("error", Text, nullable=False),
+    Column("posted_as", Text),  # the forum's own id for it
+    Column("document", LargeBinary, nullable=False),
+)

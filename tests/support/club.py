@@ -1,0 +1,208 @@
+"""A club that plays through the real gateway, on a clock and dice that the test holds."""
+
+import email
+import email.policy
+import itertools
+import shutil
+import tempfile
+import textwrap
+from collections import deque
+from datetime import UTC, datetime, timedelta
+from email.message import EmailMessage
+from functools import cache
+from pathlib import Path
+
+from sqlalchemy import delete
+
+from engine.core.public import public_state
+from engine.rulesets import rules_of
+from gateway.desk.founding import create_campaign
+from gateway.desk.sitting import sitting_of
+from gateway.intake.reception import receive
+from gateway.office import open_office
+from gateway.post.sender import Sender
+from gateway.schedule.deadlines import fire_due
+from gateway.schedule.rounds import order_at_console, send_everything, take_earlier_mail
+from gateway.storage import campaigns, tables
+from gateway.transports.arrival import Arrival
+from parser.campaigns import read_campaign
+
+ADDRESS = "orders@club.example"
+MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
+CAMPAIGNS = Path(__file__).parents[1] / "campaigns"
+ROSTER = "HQ: Gear Baron, hammer, 400\nTroops: Scrap Mob, 300\nTroops: Rivet Guard, 300"
+
+
+def address_of(name):
+    return name if "@" in name else f"{name}@club.example" if name.startswith("ref") else f"{name}@players.example"
+
+
+def no_dns(name):
+    raise AssertionError(f"A test asked the DNS for {name}")
+
+
+class Received:
+    """A mail of ours, as its reader sees it."""
+
+    def __init__(self, raw):
+        self.raw = raw
+        self.message = email.message_from_bytes(raw, policy=email.policy.default)
+        self.to, self.subject = str(self.message["To"]), str(self.message["Subject"])
+        self.exact_text = self.message.get_body(("plain",)).get_content()
+        self.text = self.exact_text.replace("\u00a0", " ")
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"To: {self.to}\nSubject: {self.subject}\n\n{self.text}"
+
+
+def compose(sender, text, *, answering=None, subject="orders", files=None, headers=None):
+    """A mail as a plain client writes it. A reply goes to the Reply-To address, and quotes what it answers."""
+    mail = EmailMessage(policy=email.policy.SMTP.clone(max_line_length=998))
+    mail["From"], mail["To"], mail["Subject"] = address_of(sender), ADDRESS, subject
+    mail["Message-ID"] = f"<{next(_message_numbers)}@players.example>"
+    text = textwrap.dedent(text).strip() + "\n"
+    if answering is not None:
+        original = answering.message
+        mail.replace_header("To", original["Reply-To"].addresses[0].addr_spec)
+        mail.replace_header("Subject", f"Re: {answering.subject}")
+        mail["In-Reply-To"] = original["Message-ID"]
+        mail["References"] = f"{original['References'] or ''} {original['Message-ID']}".strip()
+        quote = textwrap.indent(answering.exact_text, "> ", lambda _: True)
+        text += f"\nOn Mon, 4 Jan 2027 at 09:15, Fieldpost <{ADDRESS}> wrote:\n{quote}"
+    for name, value in (headers or {}).items():
+        del mail[name]
+        mail[name] = value
+    mail.set_content(text)
+    for name, content in (files or {}).items():
+        mail.add_attachment(content, "application", "octet-stream", filename=name)
+    return mail.as_bytes()
+
+
+_message_numbers = itertools.count(1)
+
+
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "fieldpost.toml").write_text(f'address = "{ADDRESS}"')
+        open_office(Path(folder)).close()
+        return (Path(folder) / "fieldpost.db").read_bytes()
+
+
+class Club:
+    """People are short names: "ann" is ann@players.example, and "ref" and "ref2" are at club.example."""
+
+    def __init__(self, home, settings="", *, drawing=False):
+        self.home, self.now, self.drawing = home, MONDAY, drawing
+        self.slug = None
+        self.dice = deque()  # the next draws; without any, a draw gives 1
+        home.mkdir(parents=True, exist_ok=True)
+        (home / "fieldpost.toml").write_text(f'address = "{ADDRESS}"\n{textwrap.dedent(settings)}')
+        if "database" not in settings and not (home / "fieldpost.db").exists():
+            (home / "fieldpost.db").write_bytes(_empty_database())
+        self.office = open_office(home)
+        self.office.clock, self.office.lookup = lambda: self.now, no_dns
+        self.office.dice_from = lambda _: self._draw
+        self._mail = []
+
+    def _draw(self, _entry, _index, sides):
+        value = self.dice.popleft() if self.dice else 1
+        assert value <= sides, f"The next scripted draw is {value}, and the die has {sides} sides"
+        return value
+
+    def close(self):
+        self.office.close()
+
+    def create(self, name="ford", *, top="", settings="", more="", text=None):
+        """Create a campaign from tests/campaigns, with further top-level keys, settings and tables."""
+        text = text or (CAMPAIGNS / f"{name}.toml").read_text()
+        for block in (top, settings):
+            keys = {line.split("=")[0].strip() for line in block.splitlines() if "=" in line}
+            first, rest = text.split("[[", 1) if "[[" in text else (text, None)
+            kept = "\n".join(line for line in first.split("\n") if line.split("=")[0].strip() not in keys)
+            text = kept if rest is None else f"{kept}[[{rest}"
+        text = f"{top}\n{text}\n{textwrap.dedent(more)}".replace("[settings]", f"[settings]\n{settings}")
+        setup = read_campaign(text.encode(), f"{name}.toml")
+        with sitting_of(self.office) as sitting:
+            create_campaign(sitting, setup, f"{name}.toml")
+        self.slug = setup.slug
+        return self
+
+    def send(self, who, text):
+        """Give orders at the console, and return the receipt and the confirmation."""
+        return order_at_console(self.office, address_of(who), None, textwrap.dedent(text).strip())
+
+    def does(self, who, text):
+        receipt, confirmation = self.send(who, text)
+        assert receipt.lines and all(line.outcome == "done" for line in receipt.lines), confirmation
+        return confirmation
+
+    def is_refused(self, who, text, rule=None):
+        """The last order of the text, or one before it, is refused, citing the rule if one is given."""
+        receipt, confirmation = self.send(who, text)
+        assert receipt.failed, confirmation
+        assert rule is None or f"(rule {rule})" in confirmation, confirmation
+        return confirmation
+
+    def enlist(self, who, army, *forces, roster=ROSTER, faction=None):
+        self.does(who, f"join {self.slug} as {army}" + (f" playing {faction}" if faction else ""))
+        for force in forces:
+            self.does(who, f"create force {force}\n{roster}\nend")
+
+    def wait(self, **duration):
+        self.now += timedelta(**duration)
+        take_earlier_mail(self.office)
+        fire_due(self.office)
+
+    def deliver(self, raw, *, envelope_sender=None, source="smtp"):
+        """Hand in a raw mail, and return the mails that it led to."""
+        before = len(self.mail())
+        receive(self.office, Arrival(raw, envelope_sender, ADDRESS, None, source))
+        take_earlier_mail(self.office)
+        return self.mail()[before:]
+
+    def write(self, who, text, **options):
+        """Send a mail; see `compose`. Returns the answer that its sender gets, or None."""
+        raw = compose(who, text, **options)
+        asked = email.message_from_bytes(raw)["Message-ID"]
+        return next((mail for mail in self.deliver(raw) if mail.message["In-Reply-To"] == asked), None)
+
+    def reply(self, who, text, **options):
+        """Answer the last mail that the person got."""
+        return self.write(who, text, answering=self.mail(who)[-1], **options)
+
+    def mail(self, who=None, subject=""):
+        """All mail sent so far, oldest first. Digests and maps are drawn only in a club made with drawing=True."""
+        if self.drawing:
+            send_everything(self.office)
+        else:
+            with self.office.database.writing() as connection:
+                connection.execute(delete(tables.jobs))
+            Sender(self.office).send_ready()
+        folder = self.home / "outbox" / "new"
+        self._mail += [Received(path.read_bytes()) for path in sorted(folder.glob("*"))]
+        shutil.rmtree(folder, ignore_errors=True)
+        return [mail for mail in self._mail if (who is None or mail.to == address_of(who)) and subject in mail.subject]
+
+    @property
+    def campaign(self):
+        with self.office.database.reading() as connection:
+            return campaigns.load(connection, campaigns.named(connection, self.slug).id)[1]
+
+    @property
+    def state(self):
+        """What `show --json` prints."""
+        campaign = self.campaign
+        return public_state(rules_of(campaign), campaign)
+
+    def army(self, name):
+        return next(army for army in self.state["armies"] if army["name"] == name)
+
+    def events(self, kind=None):
+        """The facts of the journal's events that no rollback has voided."""
+        with self.office.database.reading() as connection:
+            records = list(campaigns.records(connection, campaigns.named(connection, self.slug).id))
+        return [e.facts for record in records if not record.void for e in record.events if kind in (None, e.kind)]
