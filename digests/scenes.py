@@ -9,6 +9,8 @@ from digests.pictures import scenes
 from digests.pictures.scenes import Scene, Symbol
 from engine.core.events import Event
 from engine.core.state import AnyCampaign
+from engine.hex.board import board_of
+from engine.hex.state import HexCampaign
 from engine.node.setup import Node, Place
 from engine.node.state import NodeCampaign
 
@@ -60,4 +62,25 @@ def _symbol(place: Place) -> Symbol:
     return "space" if place.space else "city" if place.start else "port" if place.port else "ground"
 
 
-_CONVERTERS: dict[str, Callable[[Any, Sequence[Event]], Scene]] = {"node": _node_scene}
+def _hex_scene(campaign: HexCampaign, events: Sequence[Event]) -> Scene:
+    board, game, changed = board_of(campaign.setup), campaign.game, changes_of_hands(events)
+    contested = {battle.place for battle in campaign.battles.values()}
+    hexes = (
+        scenes.Hex(
+            column,
+            row,
+            name,
+            planet=campaign.setup.board.planets.get(board.mark(name)),
+            owner=game.owner_of(name),
+            garrison=game.garrisons[name].points if name in game.garrisons else 0,
+            changed=name in changed,
+            battle=name in contested,
+        )
+        for name, (column, row) in board.places.items()
+    )
+    fleets = (scenes.Fleet(fleet.name, fleet.army, fleet.hex, fleet.points) for fleet in game.fleets if fleet.points)
+    arrows = (scenes.Arrow(arrow.source, arrow.target, arrow.army, arrow.kind) for arrow in game.arrows)
+    return scenes.HexScene(campaign.setup.name, "", tuple(campaign.armies), tuple(hexes), tuple(fleets), tuple(arrows))
+
+
+_CONVERTERS: dict[str, Callable[[Any, Sequence[Event]], Scene]] = {"node": _node_scene, "hex": _hex_scene}

@@ -13,6 +13,7 @@ from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record
 from engine.core.honours import Career
+from engine.core.public import public_state
 from engine.core.standings import Standing, standings, team_scores
 from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
@@ -22,12 +23,15 @@ Journal = Callable[[int, int], list[Record]]
 """The records from one entry to another, both included."""
 
 _WRITINGS = {"story", "said", "announced"}
-_MILESTONES = {"started", "halted", "closing", "table_held", "joined", "army_retired", "away", "bye", "destroyed"}
+_MILESTONES = {
+    *("started", "halted", "closing", "table_held"),
+    *("joined", "army_retired", "away", "bye", "destroyed", "out"),
+}
 # Told better by another part of the digest, or too small to tell. Any other kind of event is a manoeuvre.
 _UNTOLD = {
-    *("created", "ended", "honour", "roll", "control", "ap", "vp", "points", "income", "described", "fielded"),
+    *("created", "ended", "honour", "roll", "control", "ap", "vp", "points", "described", "fielded"),
     *("battle_opened", "battle_settled", "battle_lapsed", "reported", "approved", "disputed", "unanswered", "stands"),
-    "random_asked",
+    *("random_asked", "ready", "unready", "list_filed", "unit_lost"),
 }
 
 
@@ -59,6 +63,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
     by_others = [event for event in events if not _is_act(event)]
     kind: Kind = "final" if campaign.status == "ended" else "interim" if interim_at else "weekly"
     table = standings(rules_of(campaign), campaign)
+    view = public_state(rules_of(campaign), campaign)
     edition = Edition(
         slug=setup.slug,
         name=setup.name,
@@ -72,6 +77,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         at=max(interim_at, campaign.clock) if interim_at and kind == "interim" else campaign.clock,
         status=campaign.status,
         ends=campaign.timers.get("finish") or campaign.timers.get("end"),
+        progress={key: value for key, value in view.items() if not isinstance(value, list | dict)},
         is_open=setup.open and campaign.status in ("muster", "running"),
         winners=campaign.winners,
         secret_hash=campaign.secret_hash,

@@ -69,6 +69,7 @@ class Edition(Struct, kw_only=True):
     at: datetime
     status: Phase
     ends: datetime | None  # of play, or of the closing days
+    progress: dict[str, Any]  # the public state's single values, such as the turn or the round
     is_open: bool  # to anyone who wants to join
     winners: list[str]
     secret_hash: str

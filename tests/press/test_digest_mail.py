@@ -161,7 +161,7 @@ def test_a_fault_in_drawing_is_reported_and_loses_no_edition(club, monkeypatch):
 
 
 def test_the_commands_write_a_digest_a_post_and_a_timelapse(club):
-    open_war(club).wait(days=14)
+    open_war(club).wait(days=13, hours=16)
     club.mail()
 
     def fieldpost(*words):

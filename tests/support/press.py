@@ -19,6 +19,23 @@ def open_war(club, *, top="", first="Rust Host", second="Pale Court"):
     return club
 
 
+def open_hex_war(club):
+    """Both armies land on Aster, and in turn 2 Ann's attacks Bo's."""
+    club.create("twins")
+    club.enlist("ann", "Rust Host")
+    club.enlist("bo", "Pale Court")
+    club.does("ref", "start")
+    first, second = (fleet["name"] for fleet in club.state["fleets"])
+    club.does("ann", f"land 3000 from {first} on C2")
+    club.does("bo", f"land 2000 from {second} on D2")
+    club.wait(days=4)
+    club.does("ann", "attack D2 from C2 with 2000")
+    club.wait(days=2, hours=1)
+    club.does("bo", "stand")
+    club.wait(hours=1)
+    return club
+
+
 def digest_of(club, format="text", edition=None):
     """The files that `fieldpost digest` writes, by name."""
     club.mail()
