@@ -3,10 +3,11 @@
 from engine.core.orders import Order
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign
+from engine.hex.rules import HEX
 from engine.node.rules import NODE
 from engine.tournament.rules import TOURNAMENT
 
-RULE_SETS: dict[str, AnyRuleSet] = {rules.name: rules for rules in (NODE, TOURNAMENT)}
+RULE_SETS: dict[str, AnyRuleSet] = {rules.name: rules for rules in (NODE, HEX, TOURNAMENT)}
 
 
 def every_order() -> list[Order]:

@@ -155,8 +155,7 @@ def replace(play: AnyPlay, action: Replace) -> None:
     play.tell(army.player, "news")
     army.player, army.away_until = action.address, None
     hear_from(play, army)
-    if army.player in play.setup.referees:
-        drop_all(play, army)  # or taking an army over would be a way to read them (H6)
+    drop_all(play, army)  # or giving an army away would be a way to read its sealed orders (C3)
     play.tell(army.player, "briefing", **play.rules.situation(play, army))
     for battle in play.campaign.battles_of(army.name):
         if battle.report is None:

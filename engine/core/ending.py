@@ -17,7 +17,6 @@ def begin_closing(play: AnyPlay) -> None:
         if battle.report is None:
             battle.timers = {}
     play.emit("closing", until=campaign.timers["finish"])
-    play.rules.close(play)
     play.tell(campaign.people, "closing", until=campaign.timers["finish"])
 
 

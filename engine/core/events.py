@@ -26,6 +26,7 @@ class About(Struct, frozen=True, omit_defaults=True):
 
     battle: int | None = None
     seen: int | None = None  # the journal entry whose report the mail showed (C14)
+    place: str | None = None  # for a matter that is not yet a battle
 
 
 class Notice(Struct):

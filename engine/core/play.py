@@ -106,10 +106,10 @@ class Play(Generic[SetupT, GameT]):
         for person in [people] if isinstance(people, str) else people:
             self.entry.notices.append(Notice(person, kind, facts, about or About()))
 
-    def roll(self, purpose: str, /, sides: int = 6, **facts: Any) -> int:
-        """Roll a die in public (C19). The purpose is a block of the `draws` template."""
-        value = self._draw(sides)
-        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=sides, value=value, **facts)
+    def roll(self, purpose: str, /, **facts: Any) -> int:
+        """Roll a D6 in public (C19). The purpose is a block of the `draws` template."""
+        value = self._draw(6)
+        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=6, value=value, **facts)
         return value
 
     def pick(self, purpose: str, options: Sequence[T], label: Callable[[T], str] = str, /, **facts: Any) -> T:
@@ -120,6 +120,17 @@ class Play(Generic[SetupT, GameT]):
         labels = [label(option) for option in options]
         self.emit("roll", purpose=purpose, index=self._draws - 1, sides=len(labels), value=value, of=labels, **facts)
         return options[value - 1]
+
+    def shuffle(self, purpose: str, names: Sequence[str]) -> list[str]:
+        waiting, drawn = list(names), list[str]()
+        while waiting:
+            drawn.append(self.pick(purpose, waiting, place=len(drawn) + 1))
+            waiting.remove(drawn[-1])
+        return drawn
+
+    def rehearsal(self) -> "Play[SetupT, GameT]":
+        """A copy to try things on. Nothing that happens in it is kept."""
+        return Play(self.rules, self.campaign, self._occasion)
 
     def _draw(self, sides: int) -> int:
         self._draws += 1

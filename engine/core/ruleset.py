@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from engine.core.events import Honour
 from engine.core.orders import OrderBook
-from engine.core.state import Army, Battle, Campaign, GameT, Outcome, SetupT
+from engine.core.state import Army, Battle, Campaign, GameT, Outcome, Sealed, SetupT
 
 if TYPE_CHECKING:
     from engine.core.play import Play
@@ -68,11 +68,10 @@ class RuleSet(Generic[SetupT, GameT]):
     midnight: Callable[["Play[SetupT, GameT]", bool], None] = _nothing  # told whether a week has ended
     settled: Callable[["Play[SetupT, GameT]", list[Settlement]], None]
     retire: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
-    close: Callable[["Play[SetupT, GameT]"], None] = _nothing
     final_scoring: Callable[["Play[SetupT, GameT]"], None] = _nothing
 
     annexes: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
-    missing_annex: Callable[[Battle, str], dict[str, Any]] = lambda _, __: {}  # what counts when one never comes
+    check_drop: Callable[["Play[SetupT, GameT]", Sealed], None] = _nothing  # raises Refusal
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
 

@@ -15,7 +15,7 @@ from engine.core.state import AnyCampaign, Army, Sealed
 def seal(play: AnyPlay, action: Action, text: str, due: datetime | None = None) -> Sealed:
     army = play.army
     army.last_sealed += 1
-    sealed = Sealed(army.name, army.last_sealed, text, msgspec.to_builtins(action), due)
+    sealed = Sealed(army.name, army.last_sealed, text, msgspec.to_builtins(action), due, play.by_proxy)
     play.campaign.sealed.append(sealed)
     return sealed
 
@@ -61,6 +61,7 @@ def drop_order(play: AnyPlay, action: DropOrder) -> None:
     dropped = next((sealed for sealed in own if sealed.number == action.number), None)
     if dropped is None:
         raise Refusal("C3", "no_such_sealed_order", number=action.number, sealed=own)
+    play.rules.check_drop(play, dropped)
     play.campaign.sealed.remove(dropped)
     play.confide("dropped", sealed=dropped)
 

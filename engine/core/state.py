@@ -118,6 +118,7 @@ class Sealed(Struct):
     text: str
     action: dict[str, Any]
     due: datetime | None = None  # None when the rule set decides the moment
+    by_proxy: bool = False  # a referee filed it
 
 
 SetupT = TypeVar("SetupT", bound=Setup, covariant=True)

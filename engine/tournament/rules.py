@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.common_orders import COMMON_ORDERS
-from engine.core.ending import begin_finishing
+from engine.core.ending import begin_closing
 from engine.core.events import Refusal
 from engine.core.missions import missions_of
 from engine.core.orders import OrderBook
@@ -34,10 +34,7 @@ def _admit(play: TournamentPlay, army: Army) -> None:
 
 def _start(play: TournamentPlay) -> None:
     game, settings = play.game, play.setup.settings
-    waiting = [army.name for army in play.campaign.active_armies]
-    while waiting:
-        game.seats.append(play.pick("seat", waiting, seat=len(game.seats) + 1))
-        waiting.remove(game.seats[-1])
+    game.seats = play.shuffle("seat", [army.name for army in play.campaign.active_armies])
     field = len(game.seats)
     enough = (field - 1).bit_length() if settings.pairing == "swiss" else field - 1 + field % 2
     game.rounds = settings.rounds or enough
@@ -47,7 +44,7 @@ def _start(play: TournamentPlay) -> None:
 def _next_round(play: TournamentPlay) -> None:
     campaign, game, settings = play.campaign, play.game, play.setup.settings
     if game.round >= game.rounds or not _has_opponents(campaign):
-        begin_finishing(play)  # with every battle settled, there is nothing for closing days to wait for
+        begin_closing(play)
         return
     game.round += 1
     play.emit("round", round=game.round, rounds=game.rounds)

@@ -20,7 +20,7 @@ File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 @campaign.command()
 def new(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="[default: SLUG.toml]")] = None,
-    rules: Annotated[str, typer.Option(help="node, hex or tournament.")] = "node",
+    rules: Annotated[str | None, typer.Option(help="node (the default), hex or tournament.")] = None,
     starter: Annotated[str | None, typer.Option("--map", help="For node rules: marches, reach or vale.")] = None,
     players: Annotated[
         int | None, typer.Option(min=2, max=12, help="For hex rules: lay out a board for so many.")
@@ -29,7 +29,7 @@ def new(
     referee: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Your own address.")] = None,
 ) -> None:
     """Write a starter file to change and then create."""
-    from gateway.starters import write_starter_campaign
+    from gateway.starters.writing import write_starter_campaign
 
     path = write_starter_campaign(file, rules=rules, starter=starter, players=players, seed=seed, referee=referee)
     print(f"Wrote {path}. {'Change what you like' if referee else 'Put your own address in referees'}, then run:")

@@ -43,7 +43,7 @@ def deliver(
     stored = False
     try:
         with office_of(context) as office:
-            for file in files or [None]:
+            for file in [*(files or ())] or (None,):
                 with file.open("rb") if file else sys.stdin.buffer as stream:
                     receive(office, piped(stream, office.settings.limits.mail_bytes, sender, recipient))
             stored = True

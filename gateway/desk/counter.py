@@ -93,7 +93,7 @@ class Counter:
         id, person = self.ledger.row.id, self.caller.person
         about = self.context.about if self.context.campaign == id else About()
         if about.seen is None and id in self.held_at:
-            about = About(about.battle, self.held_at[id])
+            about = About(about.battle, self.held_at[id], about.place)
         is_outsider = self.campaign.army_of(person) is None and person not in self.campaign.setup.referees
         follows = is_outsider and any(m.campaign == id and m.role == "follower" for m in self.memberships)
         return Actor(person, about, follows, self._other_campaigns)
@@ -117,7 +117,7 @@ class Counter:
         drafts.append(entry)
         if not self.dry_run and _half_made(entry) is None:
             for draft in drafts:
-                self.ledger.record(draft, restorable=draft is entry)
+                self.ledger.record(draft, restorable=draft is entry, by_order=True)
             drafts.clear()
 
     def drop_half_made(self) -> dict[int, Refusal | None]:

@@ -106,6 +106,7 @@ class _Run:
             if id(line.entry) in dropped:
                 line.refusal = dropped[id(line.entry)]
                 line.outcome, line.entry = "refused" if line.refusal else "untried", None
+        counter.sitting.finish_orders()
         campaign = counter.campaign_if_any and counter.ledger.campaign
         hold, lapses = self._hold or (None, None)
         context = Context(counter.ledger.row.id if campaign else None, self._about(), hold)

@@ -22,6 +22,8 @@ from gateway.storage.allowances import HOUR
 from gateway.storage.campaigns import CampaignRow
 from gateway.transports.new_mail import Bookmark
 
+_BATTLE_NEWS = ("report", "disputed", "dispute", "result")
+
 
 class Sitting:
     def __init__(self, office: Office, connection: Connection, at: datetime | None, from_mailbox: bool) -> None:
@@ -32,6 +34,7 @@ class Sitting:
         self.queued_job = False
         self._from_mailbox = from_mailbox
         self._ledgers: dict[int, Ledger] = {}
+        self._battle_news: dict[tuple[object, ...], Letter] = {}
 
     @cached_property
     def horizon(self) -> datetime:
@@ -55,6 +58,20 @@ class Sitting:
 
     def send(self, letter: Letter) -> Words:
         return post(self.office, self.connection, letter, self.now)
+
+    def send_unless_outdated(self, letter: Letter) -> None:
+        """One mail may change a report several times. Each reader hears only how it stands at the end."""
+        self._battle_news[letter.to, letter.context.campaign, letter.context.about.battle, letter.kind == "dispute"] = (
+            letter
+        )
+
+    def finish_orders(self) -> None:
+        """Send what was held back, and fire any timer that the orders have made due."""
+        for letter in self._battle_news.values():
+            self.send(letter)
+        self._battle_news.clear()
+        for ledger in self._ledgers.values():
+            ledger.catch_up()
 
     def queue(self, job: jobs.Job) -> None:
         jobs.add(self.connection, job, self.now)
@@ -81,7 +98,7 @@ class Ledger:
         while (due := steps.next_due(self.campaign)) and due <= self._sitting.at and due <= self._sitting.horizon:
             self.record(steps.fire_next(self.campaign, self.occasion(due)))
 
-    def record(self, entry: Entry, *, restorable: bool = True) -> None:
+    def record(self, entry: Entry, *, restorable: bool = True, by_order: bool = False) -> None:
         sitting, id = self._sitting, self.row.id
         roles = people.roles_in(entry.campaign)
         if entry.number == 1 or roles != people.roles_in(self.campaign):
@@ -93,7 +110,8 @@ class Ledger:
         for notice in entry.notices:
             facts = {"events": entry.public_events, **notice.facts}
             context = Context(id, notice.about)
-            sitting.send(Letter(to=notice.to, kind=notice.kind, facts=facts, campaign=entry.campaign, context=context))
+            send = sitting.send_unless_outdated if by_order and notice.kind in _BATTLE_NEWS else sitting.send
+            send(Letter(to=notice.to, kind=notice.kind, facts=facts, campaign=entry.campaign, context=context))
         if entry.edition:
             sitting.queue(jobs.PublishEdition(id, entry.number))
 

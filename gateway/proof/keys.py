@@ -15,6 +15,7 @@ UNSUBSCRIBE = re.compile(r"unfollow (\S+) (fu[a-z2-7]{16})")
 
 _SIGNATURE_BYTES = 10
 _MOST_KEYS_TRIED = 20
+_NOTE = msgspec.msgpack.Decoder(tuple[int | None, int | None, int | None, str | None, int | None])
 
 
 class Person(Struct, frozen=True):
@@ -35,7 +36,7 @@ class Keyring:
         self._secret = secret
 
     def key(self, person: Person, context: Context) -> str:
-        fields = context.campaign, context.about.battle, context.about.seen, context.hold
+        fields = context.campaign, context.about.battle, context.about.seen, context.about.place, context.hold
         note = msgspec.msgpack.encode(fields)
         return "fp" + _text(self._sign(f"key {person.address} {person.generation}", note) + note)
 
@@ -45,10 +46,10 @@ class Keyring:
         for key in list(keys)[:_MOST_KEYS_TRIED]:
             try:
                 note = base64.b32decode(key[2:] + "=" * (-len(key[2:]) % 8), casefold=True)[_SIGNATURE_BYTES:]
-                campaign, battle, seen, hold = msgspec.msgpack.decode(note, type=tuple[int | None, ...])
+                campaign, battle, seen, place, hold = _NOTE.decode(note)
             except (ValueError, msgspec.DecodeError):
                 continue
-            context = Context(campaign, About(battle, seen), hold)
+            context = Context(campaign, About(battle, seen, place), hold)
             if hmac.compare_digest(key, self.key(person, context)):
                 return context
         return None

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.core.actions import Action, BlockAction, ListAction, PrefixAction, Say
+from engine.hex.actions import Casualties
 from parser.mail.model import Attachment
+from parser.orders.casualties import read_casualties
 from parser.orders.model import Aside, Mistake
 from parser.orders.sentences import Reading
 from parser.rosters.model import ArmyList, ListLimits, UnreadableList
@@ -60,6 +62,8 @@ class BlockFiller:
             army_list = self._read_list(lines)
             self.unread += [Aside(text, "chat") for text in army_list.unread]
             return replace(action, units=tuple(army_list.units), stated_points=army_list.stated_points)
+        if isinstance(action, Casualties):
+            return replace(action, units=read_casualties(lines))
         return replace(action, lines=tuple(lines))
 
     def _read_list(self, lines: list[str]) -> ArmyList:

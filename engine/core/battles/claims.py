@@ -14,13 +14,14 @@ def await_answer(play: AnyPlay, battle: Battle) -> None:
     if battle.dispute is not None:
         return  # changing a report does not take it away from the referees
     settings = play.setup.settings
+    annexes_due = battle.timers.get("annexes") or play.after(settings.answer_days)  # counted from the first report
     stop_clock(play, battle)
     battle.overdue = False
     battle.timers = {"nudge": play.after(settings.answer_days / 2), "ask_referees": play.after(settings.answer_days)}
     if settings.auto_approve_days:
         battle.timers["stand"] = play.after(settings.auto_approve_days)
-    if play.rules.annexes(battle):
-        battle.timers["annexes"] = play.after(settings.answer_days)
+    if len(battle.annexes) < len(play.rules.annexes(battle)):
+        battle.timers["annexes"] = annexes_due
 
 
 def pass_on(play: AnyPlay, battle: Battle, changed_by: str | None) -> None:
@@ -48,10 +49,10 @@ def file_annex(play: AnyPlay, battle: Battle, name: str, content: dict[str, Any]
 
 
 def fill_missing_annexes(play: AnyPlay, battle: Battle) -> None:
+    """A part that never came is empty, and the rule set says what that counts as."""
     for name in play.rules.annexes(battle):
         if name not in battle.annexes:
-            content = play.rules.missing_annex(battle, name)
-            battle.annexes[name] = Annex(by=None, entry=battle.entry, agreed=list(battle.sides), content=content)
+            battle.annexes[name] = Annex(by=None, entry=battle.entry, agreed=list(battle.sides), content={})
 
 
 def agree_to_all(battle: Battle) -> None:

@@ -73,7 +73,7 @@ def _contradict(play: AnyPlay, battle: Battle, new: Report) -> None:
 
 def _open_dispute(play: AnyPlay, battle: Battle, dispute: Dispute) -> None:
     battle.dispute = dispute
-    battle.timers = {}  # C13: neither dice nor time settles it now
+    battle.timers = {name: due for name, due in battle.timers.items() if name == "annexes"}  # C13: no clock settles it
     play.emit("disputed", battle=battle.id, army=dispute.by)
     ask_referees(play, battle)
     tell_side(play, battle, battle.opponent_of(dispute.by), "disputed")

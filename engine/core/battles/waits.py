@@ -31,7 +31,7 @@ def _ring_for_report(play: AnyPlay, battle: Battle, due: set[str]) -> None:
     if "stand" in due:
         play.emit("stands", battle=battle.id)  # C18
         agree_to_all(battle)
-    if settle_if_agreed(play, battle):
+    if battle.dispute is None and settle_if_agreed(play, battle):
         return
     if "nudge" in due:
         for army in battle.sides:

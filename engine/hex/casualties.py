@@ -1,0 +1,133 @@
+"""Casualty lists, tenacity and the fall-back (H17 to H22)."""
+
+from typing import Any
+
+import msgspec
+
+from engine.core.battles.choosing import choose_battle, own_battle, plays_in
+from engine.core.battles.claims import file_annex
+from engine.core.events import Refusal
+from engine.core.names import find
+from engine.core.orders import UNDER_WAY, Order
+from engine.core.ruleset import Settlement
+from engine.hex.actions import Casualties, Casualty, Losses
+from engine.hex.answers import move_in
+from engine.hex.forces import happen, lose, march
+from engine.hex.ground import refuges
+from engine.hex.setup import HexSettings
+from engine.hex.state import Assault, HexPlay
+from engine.hex.waiting import end_early_if_all_in
+
+
+@Order(
+    Casualties,
+    "combatant",
+    UNDER_WAY,
+    usage="casualties [of ARMY] … end",
+    example="casualties\nScrap Mob, 60, destroyed\nGear Baron, 90, intact\nRivet Guard, 200, 4/10\nend",
+    help="Lists how each unit ended the battle: destroyed, falling back, devastated, intact, or its models left.",
+)
+def casualties(play: HexPlay, action: Casualties) -> None:
+    if not action.units:
+        raise Refusal("H19", "empty_block")
+    _file(
+        play, action.army, sum(unit.points for unit in action.units), {"units": msgspec.to_builtins(list(action.units))}
+    )
+
+
+@Order(
+    Losses,
+    "combatant",
+    UNDER_WAY,
+    usage="losses POINTS [of ARMY]",
+    example="losses 350",
+    help="Gives a side's losses in place of a list, if you rolled tenacity at the table.",
+)
+def losses(play: HexPlay, action: Losses) -> None:
+    _file(play, action.army, action.points, {"points": action.points})
+
+
+def _file(play: HexPlay, typed: str | None, points: int, content: dict[str, Any]) -> None:
+    named = play.find_army(typed).name if typed else None
+    if play.is_referee and named is not None:
+        battle = choose_battle(play, None, lambda b: named in b.sides and b.with_referees, lambda b: named in b.sides)
+        play.refereeing = not plays_in(play.campaign, battle, play.actor.person)
+    if not play.refereeing or play.by_proxy:
+        battle = own_battle(play, None, lambda b: named in (None, *b.sides))
+    by = None if play.refereeing and not play.by_proxy else play.army.name
+    army = find(named or play.army.name, battle.sides, "side", "H19")
+    if points > (fielded := play.game.assault_in(battle.id).fielded_by(army)):
+        raise Refusal("H20", "more_than_fielded", army=army, points=points, fielded=fielded)
+    play.emit("list_filed", battle=battle.id, army=army, by=by)
+    file_annex(play, battle, army, content, by)
+
+
+def take_losses(play: HexPlay, settlements: list[Settlement]) -> None:
+    for settlement in settlements:
+        battle = settlement.battle
+        assault = play.game.assault_in(battle.id)
+        assault.outcome = settlement.outcome
+        play.game.chronicle += [
+            e for e in play.entry.events if e.kind == "battle_settled" and e.facts["battle"] == battle.id
+        ]
+        for army, place in ((assault.attacker, assault.source), (assault.defender, assault.target)):
+            assault.lost[army] = lose(play, army, place, _losses_of(play, settlement, army), "battle", battle=battle.id)
+    end_early_if_all_in(play)
+
+
+def _losses_of(play: HexPlay, settlement: Settlement, army: str) -> int:
+    settings, battle, result = play.setup.settings, settlement.battle, settlement.result_for(army)
+    filed = battle.annexes[army].content if settlement.how == "played" else {}
+    if "units" in filed:
+        units = msgspec.convert(filed["units"], list[Casualty])
+        return sum(unit.points for unit in units if _is_lost(play, settlement, army, unit))
+    percent = {"win": settings.winner_percent, "draw": settings.draw_percent, "loss": settings.loser_percent}[result]
+    points: int = filed.get("points", battle.points * percent // 100)  # H22
+    return points
+
+
+def _is_lost(play: HexPlay, settlement: Settlement, army: str, unit: Casualty) -> bool:
+    facts = {"battle": settlement.battle.id, "army": army, "unit": unit.name, "points": unit.points}
+    if unit.state in ("destroyed", "falling back"):  # H17
+        play.emit("unit_lost", state=unit.state, **facts)
+        return True
+    needs = _needs(play.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
+    return needs is not None and play.roll("tenacity", needs=needs, state=unit.state, **facts) < needs
+
+
+def _needs(settings: HexSettings, settlement: Settlement, army: str, *, is_devastated: bool) -> int | None:
+    """H18's table."""
+    table, result = settings.tenacity, settlement.result_for(army)
+    other, devastated = {
+        "win": (table.victor if settings.victor_rolls_all else None, table.victor_devastated),
+        "draw": (None, table.draw_devastated),
+        "loss": (table.total, table.total_devastated)
+        if settlement.total
+        else (table.marginal, table.marginal_devastated),
+    }[result]
+    return devastated if is_devastated else other
+
+
+def change_hands(play: HexPlay) -> None:
+    """H21. Every garrison falls back before any attacker moves, so none escapes through the hex that it came from."""
+    game = play.game
+    won = [assault for assault in game.assaults if assault.outcome == "attacker"]
+    for assault in sorted(won, key=lambda assault: game.initiative.index(assault.defender)):
+        if game.owner_of(assault.target):
+            _fall_back(play, assault)
+    for assault in won:
+        if game.owner_of(assault.target):
+            happen(play, "held_on", army=assault.defender, attacker=assault.attacker, place=assault.target)
+        else:
+            move_in(play, assault)
+
+
+def _fall_back(play: HexPlay, assault: Assault) -> None:
+    army, place, options = assault.defender, assault.target, refuges(play, assault)
+    if not options:
+        lose(play, army, place, assault.defender_fields - assault.lost[army], "cut_off")
+        return
+    own = [name for name in options if play.game.owner_of(name) == army]
+    refuge, points = play.pick("refuge", own or options, army=army, place=place), play.game.points_at(army, place)
+    happen(play, "fell_back", army=army, source=place, target=refuge, points=points)
+    march(play, army, place, refuge, points)

@@ -1,0 +1,67 @@
+"""Attacks and reinforcing moves (H11 to H14, H23). Each function carries out one order, or raises why it cannot."""
+
+from engine.core.events import Refusal
+from engine.hex.actions import Attack, Reinforce
+from engine.hex.board import board_of
+from engine.hex.forces import check_amount, happen, march
+from engine.hex.state import Arrow, Assault, HexPlay
+
+
+def attack(play: HexPlay, army: str, order: Attack, *, is_landing: bool = False) -> None:
+    game, settings, declared = play.game, play.setup.settings, order.points
+    if not is_landing:
+        check_ground_step(play, "H11", order, list(game.garrisons_of(army)))
+    if declared > settings.max_battle_points:
+        raise Refusal("H11", "attack_too_large", most=settings.max_battle_points)
+    check_amount("H11", declared, game.points_at(army, order.source), order.source)
+    engaged = {name for assault in game.assaults for name in (assault.source, assault.target)}
+    for name in (order.target,) if is_landing else (order.target, order.source):  # fleets share space in peace (H9)
+        if name in engaged:
+            raise Refusal("H14", "already_in_battle", place=name)
+    garrison = game.garrisons.get(order.target)
+    if garrison is None:  # H13
+        happen(play, "moved_in", army=army, source=order.source, target=order.target, points=declared)
+        march(play, army, order.source, order.target, declared)
+        return
+    if play.campaign.allied(army, garrison.army):
+        raise Refusal("H11" if army == garrison.army else "C5", "friendly_hex", target=order.target, army=garrison.army)
+    if declared < (least := min(settings.min_attack_points, garrison.points)):
+        raise Refusal("H13", "attack_too_small", target=order.target, least=least)
+    assault = Assault(  # H12
+        attacker=army,
+        defender=garrison.army,
+        source=order.source,
+        target=order.target,
+        declared=declared,
+        base=min(declared, garrison.points),
+        attacker_fields=min(declared, 2 * garrison.points),
+        defender_fields=min(garrison.points, 2 * declared, settings.max_battle_points),
+    )
+    game.assaults.append(assault)
+    game.arrows.append(Arrow(army, order.source, order.target, "attack"))
+    happen(
+        play, "attacked", army=army, defender=garrison.army, source=order.source, target=order.target, points=declared
+    )
+
+
+def reinforce(play: HexPlay, army: str, order: Reinforce) -> None:
+    check_ground_step(play, "H23", order, list(play.game.garrisons_of(army)))
+    if (owner := play.game.owner_of(order.target)) not in (None, army):
+        raise Refusal("H23", "held_by_other", target=order.target, army=owner)
+    points = min(order.points, play.game.points_at(army, order.source))
+    happen(play, "reinforced", army=army, source=order.source, target=order.target, points=points)
+    march(play, army, order.source, order.target, points)
+
+
+def check_ground_step(play: HexPlay, rule: str, order: Attack | Reinforce, held: list[str]) -> None:
+    if order.source not in held:
+        raise Refusal(rule, "not_your_hex", source=order.source, held=held)
+    if order.target not in (beside := board_of(play.setup).planets_beside(order.source)):
+        raise Refusal(rule, "not_adjacent", source=order.source, target=order.target, beside=beside)
+
+
+def refuges(play: HexPlay, assault: Assault) -> list[str]:
+    """Where a garrison may withdraw or fall back to: its own or empty, and not attacked this turn (H15, H21)."""
+    attacked = {other.target for other in play.game.assaults}
+    beside = board_of(play.setup).planets_beside(assault.target)
+    return [name for name in beside if name not in attacked and play.game.owner_of(name) in (None, assault.defender)]

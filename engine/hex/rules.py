@@ -1,0 +1,44 @@
+"""The hex campaign, put together."""
+
+from dataclasses import replace
+
+from engine.core.battles.reports import report
+from engine.core.common_orders import COMMON_ORDERS
+from engine.core.orders import OrderBook
+from engine.core.ruleset import RuleSet
+from engine.hex import answers, board, casualties, filing, turn, views, waiting
+from engine.hex.setup import HexSetup
+from engine.hex.state import HexGame
+
+HEX = RuleSet(
+    name="hex",
+    setup_type=HexSetup,
+    game_type=HexGame,
+    orders=OrderBook(
+        *filing.ORDERS,
+        waiting.ready,
+        waiting.unready,
+        answers.stand,
+        answers.withdraw,
+        *COMMON_ORDERS,
+        replace(report, usage="report [battle N] win, draw or loss [marginal or total]", example="report win total"),
+        casualties.casualties,
+        casualties.losses,
+    ),
+    map_keys=("board",),
+    check_setup=board.check_setup,
+    capacity=lambda setup: len(board.starting_hexes(setup)),
+    check_start=turn.check_start,
+    admit=turn.admit,
+    start=turn.start,
+    ring=turn.ring,
+    settled=casualties.take_losses,
+    retire=turn.retire,
+    annexes=lambda battle: battle.sides,
+    check_drop=waiting.check_drop,
+    step=views.step,
+    scores=views.scores,
+    briefing=views.briefing,
+    situation=views.situation,
+    publish=views.publish,
+)
