@@ -4,7 +4,9 @@ import os
 import socket
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, Table, select, true, update
+from sqlalchemy import ColumnElement, Connection, Table, exists, or_, select, true, update
+
+from gateway.storage import tables
 
 LEASE = timedelta(minutes=10)
 
@@ -34,3 +36,9 @@ def _is_dead(name: str) -> bool:
     except PermissionError:
         pass
     return False
+
+
+def has_work(connection: Connection) -> bool:
+    """Whether any mail or drawing, in or out, is still to be dealt with."""
+    waiting = (exists().where(table.c.due.is_not(None)) for table in (tables.inbox, tables.jobs, tables.outbox))
+    return bool(connection.scalar(select(or_(*waiting))))

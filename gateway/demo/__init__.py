@@ -1,0 +1,1 @@
+"""`fieldpost demo`: scripted players, who play by mail through the real listener."""
