@@ -80,9 +80,8 @@ def _say_where(home: Path, mails: int) -> None:
     order = f"{shlex.quote(program)} --home {shlex.quote(str(home))} order --as you@players.example"
     node = home / node_season.SLUG
     say(f"\nAll {mails} mails, to read:   {home / 'mail.txt'} (ours are in the Maildir {home / 'outbox'} too)")
-    say(
-        f"The maps:                 {next(node.glob('*map*.png'))} and {next((home / hex_season.SLUG).glob('*map*.png'))}"
-    )
+    maps = (next((home / slug).glob("*map*.png")) for slug in (node_season.SLUG, hex_season.SLUG))
+    say(f"The maps:                 {' and '.join(map(str, maps))}")
     say(f"The forum post, for SMF:  {min(node.glob('*smf*'))}")
     say(f"The digest, as mailed:    {next(node.glob('*.html'))}")
     say(f"The public board:         {home / 'board' / 'index.html'}")

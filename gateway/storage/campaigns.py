@@ -77,9 +77,8 @@ def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void:
 def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignRow:
     setup = campaign.setup
     values = {"slug": setup.slug, "name": setup.name, "rules": setup.rules, "status": campaign.status, "entry": 0}
-    return CampaignRow(
-        *connection.execute(insert(campaigns).values(secret=secret, **values).returning(campaigns)).one()
-    )
+    id = connection.execute(insert(campaigns).values(secret=secret, **values).returning(campaigns.c.id)).scalar_one()
+    return CampaignRow(id, setup.slug, setup.name, setup.rules, campaign.status, secret, 0, None)
 
 
 def append(connection: Connection, row: CampaignRow, entry: Entry, *, restorable: bool = True) -> None:
