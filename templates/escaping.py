@@ -22,7 +22,11 @@ _PUNCTUATION = re.compile(rf"(?P<harmless>{_HARMLESS})|[{re.escape(string.punctu
 
 def one_line(text: str) -> str:
     """Collapse white space, and drop control characters and whatever could turn neighbouring text around."""
-    return " ".join(_UNPRINTABLE.sub("", text).split())
+    return " ".join(printable(text).split())
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
 
 
 def escape_smf(text: str) -> str:

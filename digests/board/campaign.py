@@ -14,6 +14,7 @@ from engine.core.missions import missions_of
 from engine.core.public import public_state
 from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
+from templates.escaping import printable
 from templates.wording import Wording
 
 _TABS = ("index", "armies", "battles", "digests", "dice", "rules")
@@ -55,7 +56,7 @@ def campaign_pages(site: Site, papers: Papers) -> dict[str, str]:
         "missions": missions_of(campaign.setup),
     }
     pages = {f"{tab}.html": site.wording.render(f"board/{tab}.html", context | {"page": tab}) for tab in _TABS}
-    return pages | {"feed.xml": _feed(site, papers)}
+    return {name: printable(page) for name, page in (pages | {"feed.xml": _feed(site, papers)}).items()}
 
 
 def digest_page(site: Site, issue: Issue) -> str:

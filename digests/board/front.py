@@ -8,6 +8,7 @@ from digests.pictures.style import look_of
 from digests.scenes import has_map
 from engine.core.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign
+from templates.escaping import printable
 from templates.wording import Wording
 
 
@@ -29,7 +30,7 @@ def front_pages(
         "first_rating": FIRST_RATING,
     }
     files = {"index.html": "front.html", "style.css": "style.css", "copy.js": "copy.js"}
-    return {path: wording.render(f"board/{template}", context) for path, template in files.items()}
+    return {path: printable(wording.render(f"board/{template}", context)) for path, template in files.items()}
 
 
 def _card(campaign: AnyCampaign) -> dict[str, object]:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from parser.orders.disarming import tie_openings
 from parser.orders.model import CLOSING_MARK, OPENING_MARK
 from parser.orders.sentences import read_line
+from templates.escaping import printable
 
 _LINE_EDGE = re.compile(r"(</?(?:blockquote|body|br|div|h[1-6r]|li|p|pre|table|title|tr|[ou]l)\b[^>]*>)")
 _TAG = re.compile(r"(<[^>]*>)")
@@ -14,7 +15,7 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def disarm_html(html: str) -> str:
-    pieces = _LINE_EDGE.split(html)
+    pieces = _LINE_EDGE.split(printable(html))
     pieces[::2] = map(_disarm_line, pieces[::2])
     return "".join(pieces)
 

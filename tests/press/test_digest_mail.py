@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 import pytest
@@ -53,6 +54,29 @@ def test_what_players_wrote_is_literal_and_never_runnable_in_any_part(club):
     assert orders_in(digest.exact_text, "plain") == orders_in(html_of(digest), "html") == []
     assert orders_in(post.exact_text, "plain") == []
     assert files_of(post)["ford-1-phpbb.txt.post"] == digest_of(club, "phpbb")["ford-1-phpbb.txt"]
+
+
+@pytest.mark.parametrize("engine", ["smf", "phpbb", "mybb", "xenforo"])
+def test_a_whole_digest_with_awkward_names_is_well_formed_on_each_engine(make_club, monkeypatch, engine):
+    monkeypatch.setattr(easel, "draw", lambda subject, _: repr(subject).encode())
+    club = make_club('[board]\nurl = "https://club.example"', drawing=True)
+    first, second = "[/nobbc][x] 100%s :) {{ 7*7 }}", "<i>&amp; @everyone $5 (8) [/code]"
+    open_war(club, first=first, second=second).does("bo", "I lost\nstory [b]\n[/quote] 8-)\nend")
+    club.does("ref", "end campaign\nfinish")
+
+    post = digest_of(club, engine)[f"ford-1-{engine}.txt"].decode()
+    shown = visible_text(post, engine)
+    assert f"{first} beat {second} at Ford." in shown and "[/quote] 8-)" in shown
+    assert post.count("[img]https://club.example/pictures/") == 2  # the map and the winner's honour
+
+
+def test_the_unsubscribe_header_stops_the_digest(club):
+    open_war(club).does("cy", "follow ford")
+    club.wait(days=7)
+    link = urlsplit(club.mail("cy", "week 1")[0].message["List-Unsubscribe"].strip("<>"))
+    club.write("cy", "", subject=parse_qs(link.query)["subject"][0], headers={"To": link.path})
+    club.wait(days=7)
+    assert club.mail("ann", "week 2") and not club.mail("cy", "week 2")
 
 
 def test_long_stories_are_cut_in_the_html_and_whole_in_the_text_and_the_posts(club):

@@ -47,7 +47,7 @@ def test_a_win_moves_the_table_and_the_map_and_the_next_week_is_quiet(club):
 
 def test_only_the_net_change_of_ground_is_told(club):
     open_war(club).does("bo", "I lost")
-    assert "- Rust Host took Karsk and Ford." in next_week(club)
+    assert "- Rust Host claimed Karsk and Ford." in next_week(club)
     club.does("bo", "move Veil to Ford")
     club.does("ann", "I lost")
     assert "- Pale Court took Ford from Rust Host." in next_week(club)
@@ -127,3 +127,14 @@ def test_a_hex_campaign_tells_its_turn_and_maps_its_attacks(club, monkeypatch):
     assert "report%20battle%201%20win%20total" in html_of(club.mail("ann", "Battle 1")[-1])
     board = publish_board(club.office, club.home / "site").parent
     assert '<td class="name">C2</td><td class="n">3,000</td>' in (board / "twins/armies.html").read_text()
+
+
+def test_a_club_can_change_one_headline_and_keep_the_rest(club):
+    (club.home / "templates/common").mkdir(parents=True)
+    (club.home / "templates/common/headlines.txt").write_text(
+        "{% block quiet %}Calm in {{ edition.name }}{% endblock %}"
+    )
+    open_war(club).does("bo", "I lost")
+    assert "== Rust Host defeats Pale Court at Ford ==" in next_week(club)
+    assert "== Calm in The Battle for the Ford ==" in next_week(club)
+    assert not club.mail("ref", "template")
