@@ -1,0 +1,8 @@
+"""Every measure of speed and memory, each in a process of its own. The simulations and the kills are run by name."""
+
+import subprocess
+import sys
+
+for name in ("throughput", "growth", "footprint", "reading", "rosters", "maps", "hex_turn"):
+    print(f"\n== benchmarks.{name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
