@@ -1,6 +1,7 @@
 """Keeping the HTML part of our mail free of runnable lines, as `disarm` does for the plain part."""
 
 import re
+from functools import lru_cache
 from html import unescape
 from itertools import accumulate
 
@@ -20,6 +21,7 @@ def disarm_html(html: str) -> str:
     return "".join(pieces)
 
 
+@lru_cache(maxsize=512)  # most of a page is the same in every mail
 def _disarm_line(line: str) -> str:
     pieces = _TAG.split(line)
     texts = [_SPACES.sub(" ", text) for text in pieces[::2]]

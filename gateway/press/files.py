@@ -29,7 +29,8 @@ def write_digest(office: Office, slug: str, format: str, out: Path, edition: int
     else:
         written = _write_posts(office, issue.on_board(board_url(office)), format, out, stem)
     files = {name: png for name, png in printed.pictures.items() if format == "html" or name in issue.attachments}
-    files |= {"record.json": printed.record} if printed.record else {}
+    if printed.record and format in ("text", "html"):  # a forum's folder holds only what goes into the post
+        files["record.json"] = printed.record
     return written + [write_file(out / name, content) for name, content in files.items()]
 
 

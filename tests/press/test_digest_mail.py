@@ -1,13 +1,13 @@
 import re
-import subprocess
-import sys
 from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 import pytest
+from typer.testing import CliRunner
 
 from digests.pictures.scenes import NodeScene
 from engine.core.dice import hash_of
+from gateway.cli import app
 from gateway.errors import Problem
 from gateway.press import easel
 from gateway.press.running import run_next_job
@@ -38,6 +38,7 @@ def test_on_sunday_night_everyone_gets_the_digest_and_the_referee_a_post(club, d
     files = files_of(post)
     assert post.to == "ref@club.example"
     assert files == digest_of(club, "smf")
+    assert all(b"attached as ford-1-map.png" in digest_of(club, f)[f"ford-1-{f}.txt"] for f in ("phpbb", "mybb"))
     assert "Rust Host beat Pale Court at Ford" in visible_text(files["ford-1-smf.txt"].decode(), "smf")
     assert files["ford-1-smf.txt"].decode().replace("\u00a0", " ") in post.text.replace("\r", "")
 
@@ -189,8 +190,7 @@ def test_the_commands_write_a_digest_a_post_and_a_timelapse(club):
     club.mail()
 
     def fieldpost(*words):
-        command = [sys.executable, "-c", "from gateway.cli import main; main()", "--home", club.home, *words]
-        return subprocess.run([*command, "--out", club.home / "out"], capture_output=True, text=True).returncode
+        return CliRunner().invoke(app, ["--home", str(club.home), *words, "--out", str(club.home / "out")]).exit_code
 
     assert fieldpost("digest", "ford", "--format", "smf") == fieldpost("post", "ford", "1") == 0
     assert fieldpost("timelapse", "ford") == 0
