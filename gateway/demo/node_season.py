@@ -64,9 +64,9 @@ def _march(stage: Stage, links: "networkx.Graph[str]", player: Player) -> None:
     contested = {battle["place"] for battle in state["battles"]}
     rivals = [f["node"] for f in state["forces"] if f["army"] != player.army and f["node"] not in (None, *contested)]
     if here is None:
-        homes = [
-            node for node, owner in state["control"].items() if owner == player.army and links.nodes[node]["start"]
-        ]
+        cities = [node for node in links if links.nodes[node]["start"] and node not in contested]
+        own, free = ([node for node in cities if state["control"][node] == owner] for owner in (player.army, None))
+        homes = own or free or cities  # N8
         order = f"deploy {player.force} to {homes[0]}" if homes else None
     elif here in contested or not rivals:
         order = None
