@@ -56,7 +56,7 @@ def write_timelapse(office: Office, slug: str, out: Path) -> Path:
 def preview_map(setup: Setup, out: Path, font: str | None) -> Path | None:
     """The map of a campaign file, before anyone has joined. None for a rule set that has no map."""
     empty = Campaign(setup=setup, game=RULE_SETS[setup.rules].game_type(), clock=real_time(), secret_hash="")
-    scene = scene_of(empty, [], setup.description)
+    scene = scene_of(empty, [], subtitle="")
     return write_file(out, draw(scene, Style(setup.theme, font))) if scene else None
 
 

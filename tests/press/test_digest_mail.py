@@ -10,10 +10,13 @@ from engine.core.dice import hash_of
 from gateway.cli import app
 from gateway.errors import Problem
 from gateway.press import easel
+from gateway.press.files import preview_map
 from gateway.press.running import run_next_job
 from gateway.proof.keys import KEY
+from gateway.starters.writing import starter_text
 from gateway.storage import jobs
 from gateway.storage.records import PublicRecord
+from parser.campaigns import read_campaign
 from tests.support.bbcode import visible_text
 from tests.support.press import digest_of, digest_text, files_of, html_of, open_war, orders_in
 
@@ -198,3 +201,10 @@ def test_the_commands_write_a_digest_a_post_and_a_timelapse(club):
     sizes = {path.name: path.stat().st_size for path in (club.home / "out").iterdir()}
     assert sizes.keys() >= {"ford-2-smf.txt", "ford-battle-1-text.txt", "ford-timelapse.gif"}
     assert sizes["ford-2-map.png"] <= 128_000 and sizes["ford-2-map.png"] + sizes["ford-2-scores.png"] <= 192_000
+
+
+@pytest.mark.parametrize(("starter", "has_map"), [("vale", True), ("system", True), ("cup", False)])
+def test_a_campaign_files_map_is_drawn_before_anyone_joins(tmp_path, starter, has_map):
+    out = tmp_path / "map.png"
+    picture = preview_map(read_campaign(starter_text(starter).encode(), starter), out, None)
+    assert (picture == out) == out.exists() == has_map
