@@ -4,10 +4,11 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from engine.core.dice import Dice, dice_from
-from gateway.errors import Problem
+from gateway.errors import NotARehearsal
 from gateway.proof.dkim import TxtLookup, dns_lookup
 from gateway.proof.keys import Keyring
 from gateway.settings.loading import load_settings
@@ -34,17 +35,13 @@ class Office:
     wording: Wording
     keyring: Keyring
     clock: Clock = real_time
+    is_rehearsal: bool = False  # a clock that is set by hand knows no outages
     dice_from: Callable[[str], Dice] = dice_from
     lookup: TxtLookup = dns_lookup
     # Set when this process has stored work of that kind, so that `serve` need not wait for its next look.
     mail_came: threading.Event = field(default_factory=threading.Event)
     letters_wait: threading.Event = field(default_factory=threading.Event)
     jobs_wait: threading.Event = field(default_factory=threading.Event)
-
-    @property
-    def is_rehearsal(self) -> bool:
-        """A clock that is set by hand knows no outages."""
-        return self.clock is not real_time
 
     @property
     def mail_limits(self) -> MailLimits:
@@ -61,10 +58,19 @@ class Office:
 
 def open_office(home: Path, clock: Clock = real_time) -> Office:
     settings = load_settings(home)
-    if clock is not real_time and (settings.outbound or settings.forums):
-        raise Problem("--now is for rehearsals, and this home sends real mail. Leave it off, or use another home.")
+    is_rehearsal = clock is not real_time
+    if is_rehearsal and (settings.outbound or settings.forums):
+        raise NotARehearsal(
+            "--now is for rehearsals, and this home sends real mail. Leave it off, or use another home."
+        )
     database = Database(settings.database)
-    bring_up_to_date(database, home)
+    bring_up_to_date(database, partial(_back_up, home, database))
     with database.reading() as connection:
         keyring = Keyring(home_row.read(connection).secret)
-    return Office(home, settings, database, Wording(home / "templates"), keyring, clock)
+    return Office(home, settings, database, Wording(home / "templates"), keyring, clock, is_rehearsal)
+
+
+def _back_up(home: Path, database: Database) -> Path:
+    from gateway.upkeep.backups import backups_folder, dated, write_backup  # needed only after an upgrade
+
+    return write_backup(home, database, dated(backups_folder(home), "before-upgrade", ".zip"))

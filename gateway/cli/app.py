@@ -33,9 +33,9 @@ class Options:
 def _moment(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
-    except ValueError:
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
         raise typer.BadParameter("write it as ISO 8601, such as 2027-01-04T09:00:00Z.") from None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
 
 
 @app.callback()
@@ -60,6 +60,7 @@ def options(
 @contextmanager
 def office_of(context: typer.Context, *, clock_runs: bool = False) -> Iterator["Office"]:
     from gateway.office import open_office, real_time
+    from gateway.upkeep.occupancy import sharing
 
     given: Options = context.obj
     began, start = time.monotonic(), given.now
@@ -68,5 +69,5 @@ def office_of(context: typer.Context, *, clock_runs: bool = False) -> Iterator["
         assert start is not None
         return start + timedelta(seconds=time.monotonic() - began) if clock_runs else start
 
-    with closing(open_office(given.home, set_time if start else real_time)) as office:
+    with sharing(given.home), closing(open_office(given.home, set_time if start else real_time)) as office:
         yield office

@@ -8,11 +8,10 @@ from typing import Annotated
 import typer
 
 from gateway.cli.app import office_of
-from gateway.errors import Problem
+from gateway.cli.errors import TRY_AGAIN, explain
+from gateway.errors import NotARehearsal, Problem
 
 commands = typer.Typer()
-
-TRY_AGAIN = 75  # EX_TEMPFAIL, on which a mail server keeps the mail
 
 
 @commands.command()
@@ -23,8 +22,10 @@ def serve(context: typer.Context) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.WARNING, force=True)
     logging.getLogger("gateway").setLevel(logging.INFO)
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd would log addresses, and so keys
-    with office_of(context, clock_runs=True) as office:
-        Service(office).run()
+    goes_on = True
+    while goes_on:
+        with office_of(context, clock_runs=True) as office:
+            goes_on = Service(office).run() == "stood aside"
 
 
 @commands.command()
@@ -35,7 +36,6 @@ def deliver(
     recipient: Annotated[str, typer.Option(help="The envelope's recipient, with its +key.")] = "",
 ) -> None:
     """Take raw mail from files or standard input, as from a mail server's pipe."""
-    from gateway.cli import explain
     from gateway.intake.reception import receive
     from gateway.schedule.rounds import send_everything, take_earlier_mail
     from gateway.transports.arrival import piped
@@ -49,6 +49,8 @@ def deliver(
             stored = True
             take_earlier_mail(office)
             send_everything(office)
+    except NotARehearsal:
+        raise
     except Exception as error:
         print(explain(error), file=sys.stderr)
         if not stored:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 
-import msgspec
 from sqlalchemy import Connection
 
 from engine import steps
@@ -17,10 +16,10 @@ from gateway.post.letters import Letter
 from gateway.post.posting import post
 from gateway.post.wording import Words
 from gateway.proof.keys import Context
-from gateway.storage import campaigns, home, jobs, people
+from gateway.schedule.horizon import horizon_of
+from gateway.storage import campaigns, jobs, people
 from gateway.storage.allowances import HOUR
 from gateway.storage.campaigns import CampaignRow
-from gateway.transports.new_mail import Bookmark
 
 _BATTLE_NEWS = ("report", "disputed", "dispute", "result")
 
@@ -38,16 +37,7 @@ class Sitting:
 
     @cached_property
     def horizon(self) -> datetime:
-        """How far deadlines may fire: not past mail that may still be on its way to us."""
-        row, horizon = home.read(self.connection), self.at
-        if self.office.is_rehearsal:
-            return min(horizon, row.polls_failing_since or horizon)
-        if row.down_since and row.grace_until and self.now < row.grace_until:
-            horizon = min(horizon, row.down_since)
-        if self.office.settings.imap and not self._from_mailbox:
-            polled = msgspec.json.decode(row.bookmark, type=Bookmark).polled_at if row.bookmark else row.created
-            horizon = min(horizon, polled)
-        return horizon
+        return horizon_of(self.office, self.connection, self.at, from_mailbox=self._from_mailbox)
 
     def ledger(self, id: int) -> "Ledger":
         """A campaign, with its clock brought up to the horizon."""

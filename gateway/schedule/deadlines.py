@@ -6,6 +6,7 @@ from gateway.desk.holding import lapse_holds
 from gateway.desk.sitting import sitting_of
 from gateway.desk.trouble import alert
 from gateway.office import Office
+from gateway.schedule.horizon import horizon_of
 from gateway.storage import allowances, campaigns, holds, inbox, people
 from gateway.storage.database import PASSING_FAULTS
 
@@ -14,9 +15,9 @@ log = logging.getLogger(__name__)
 
 def fire_due(office: Office) -> None:
     with office.database.reading() as connection:
-        now = office.clock()
-        due = campaigns.due_by(connection, now)
-        lapsed = holds.find(connection, lapsed_by=now)
+        horizon = horizon_of(office, connection, office.clock())
+        due = campaigns.due_by(connection, horizon)
+        lapsed = holds.find(connection, lapsed_by=horizon)
     for id in due:
         try:
             _catch_up(office, id)

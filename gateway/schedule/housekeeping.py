@@ -12,6 +12,7 @@ from gateway.storage.allowances import DAY
 from gateway.storage.leases import free_orphans
 
 _REMEMBER_MAIL = timedelta(days=400)  # beyond its raw bytes, so that a mail that comes again still acts once
+_POSTS_MAY_WAIT = timedelta(days=7)  # a digest's later parts need the row of its first
 
 
 def free_dead_leases(office: Office, *, starting: bool = False) -> None:
@@ -34,7 +35,7 @@ def do_chores(office: Office) -> None:
 
 def _prune(sitting: Sitting) -> None:
     retention, now = sitting.office.settings.retention, sitting.now
-    inbox, outgoing, journal = tables.inbox.c, tables.outbox.c, tables.journal.c
+    inbox, outgoing, journal, posts = tables.inbox.c, tables.outbox.c, tables.journal.c, tables.forum_posts.c
     old_mail, old_state = now - retention.mail_days * DAY, now - retention.state_days * DAY
     present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
     pruning = [
@@ -43,6 +44,7 @@ def _prune(sitting: Sitting) -> None:
         .values(raw=None),
         delete(tables.inbox).where(inbox.status == "done", inbox.arrived < old_mail - _REMEMBER_MAIL),
         delete(tables.outbox).where(outgoing.status != "unsent", outgoing.created < old_mail),
+        delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
         delete(tables.allowances).where(tables.allowances.c.renews < now),
     ]
     if sitting.connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state

@@ -3,22 +3,23 @@
 import logging
 from datetime import datetime, timedelta
 
+from sqlalchemy import delete, update
+
 from engine import steps
 from gateway.desk.sitting import Ledger, Sitting, sitting_of
 from gateway.office import Office
-from gateway.storage import campaigns, home
+from gateway.schedule.horizon import GRACE, OUTAGE, down_since, jumped_from, unnoticed_outage
+from gateway.storage import campaigns, home, tables
+from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.home import HomeRow
 
 log = logging.getLogger(__name__)
 
-OUTAGE = timedelta(hours=1)
-GRACE = timedelta(hours=4)  # senders' servers hold mail while we are down, and take about this long to try again
-JUMP = timedelta(days=7)
 _HEARTBEAT = timedelta(minutes=1)
 
 
 def keep_watch(office: Office, *, serving: bool = False) -> None:
-    """Notice how long it is since we last ran. It must come before any mail or deadline."""
+    """Notice how long it is since we last ran. It comes before any mail or deadline."""
     if office.is_rehearsal:
         return
     with office.database.reading() as connection:
@@ -27,24 +28,47 @@ def keep_watch(office: Office, *, serving: bool = False) -> None:
     if last is not None and abs(office.clock() - last) < _HEARTBEAT:
         return
     with sitting_of(office) as sitting:
-        row = home.read(sitting.connection)
-        if row.heartbeat and sitting.now - row.heartbeat > JUMP:
-            _halt_campaigns(sitting, row.heartbeat)
-        if row.served and sitting.now - row.served >= OUTAGE:
-            _begin_grace(sitting, row, row.served)
-        home.change(sitting.connection, heartbeat=sitting.now, **({"served": sitting.now} if serving else {}))
+        row, now = home.read(sitting.connection), sitting.now
+        if last_seen := jumped_from(row, now):
+            _halt_campaigns(sitting, last_seen)
+        if row.heartbeat and row.heartbeat - now >= OUTAGE:
+            _forget_the_future(sitting, row)
+        # Other commands wait out one grace, since the host may have changed to cron for good. `serve` always gives its
+        # own, since only now can the mail come in.
+        if since := down_since(row, now) if serving else unnoticed_outage(row, now):
+            _begin_grace(sitting, row, since)
+        home.change(sitting.connection, heartbeat=now, **({"served": now} if serving else {}))
 
 
-def _begin_grace(sitting: Sitting, row: HomeRow, down_since: datetime) -> None:
-    if row.down_since and row.grace_until and down_since < row.grace_until:
-        down_since = row.down_since  # it went down again before the last grace was over
-    home.change(sitting.connection, served=None, down_since=down_since, grace_until=sitting.now + GRACE)
-    log.warning("Fieldpost was down from %s. Overdue deadlines wait 4 hours for late mail.", f"{down_since:%F %R %Z}")
+def _begin_grace(sitting: Sitting, row: HomeRow, since: datetime) -> None:
+    if row.down_since and row.grace_until and since < row.grace_until:
+        since = row.down_since  # it went down again before the last grace was over
+    home.change(sitting.connection, down_since=since, grace_until=sitting.now + GRACE)
+    log.warning("Fieldpost was down from %s. Overdue deadlines wait 4 hours for late mail.", f"{since:%F %R %Z}")
 
 
 def _halt_campaigns(sitting: Sitting, last_seen: datetime) -> None:
     for row in campaigns.every(sitting.connection):
-        if row.status in ("running", "closing"):
-            ledger = Ledger(sitting, *campaigns.load(sitting.connection, row.id))
-            ledger.record(steps.halt(ledger.campaign, ledger.occasion(min(last_seen, row.next_due or last_seen))))
+        if row.status not in ("running", "closing"):
+            continue
+        try:
+            with sitting.connection.begin_nested():
+                ledger = Ledger(sitting, *campaigns.load(sitting.connection, row.id))
+                ledger.record(steps.halt(ledger.campaign, ledger.occasion(min(last_seen, row.next_due or last_seen))))
+        except PASSING_FAULTS:
+            raise
+        except Exception as error:  # one campaign's fault must not stop the whole home
+            log.error("%s could not be paused: %s", row.slug, type(error).__name__)
+        else:
             log.warning("Paused %s: over 7 days have passed since Fieldpost last ran.", row.slug)
+
+
+def _forget_the_future(sitting: Sitting, row: HomeRow) -> None:
+    """The clock was put back. Nothing may go on waiting for a time that was noted while it was wrong."""
+    connection, now = sitting.connection, sitting.now
+    connection.execute(delete(tables.allowances))
+    for table in (tables.inbox, tables.outbox, tables.jobs, tables.forum_posts):
+        connection.execute(update(table).where(table.c.due > now + OUTAGE).values(due=now))
+    connection.execute(update(tables.outbox).where(tables.outbox.c.sent > now).values(sent=now))
+    home.change(connection, served=row.served and now, grace_until=row.grace_until and min(row.grace_until, now))
+    log.warning("The clock has gone back. Each campaign's own clock waits for it to catch up.")

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 
 from gateway.errors import Problem
 from gateway.forums.posting import post_next
@@ -23,6 +24,7 @@ from gateway.schedule.outages import keep_watch
 from gateway.storage import inbox
 from gateway.transports.faults import summary
 from gateway.transports.listener import start_listener
+from gateway.upkeep.occupancy import is_wanted
 
 log = logging.getLogger(__name__)
 
@@ -41,17 +43,20 @@ class Service:
         self.listening = threading.Event()
         self.port: int | None = None
         self._died: str | None = None
+        self._stood_aside = False
         self._next_look = self._next_chores = self._next_board = 0.0
 
-    def run(self) -> None:
-        """Until `stop`, SIGTERM or Ctrl-C. A duty whose thread dies takes the process down with it."""
+    def run(self) -> Literal["stopped", "stood aside"]:
+        """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
         keep_watch(self._office, serving=True)
         free_dead_leases(self._office, starting=True)
         asyncio.run(self._serve())
         if self._died:
             raise Problem(f"Stopped, because the {self._died} died. The log above says why; no mail is lost.")
+        return "stood aside" if self._stood_aside else "stopped"
 
-    def stop(self) -> None:
+    def stop(self, *, to_return: bool = False) -> None:
+        self._stood_aside = to_return
         self.stopping.set()
         for bell in (self._office.mail_came, self._office.letters_wait, self._office.jobs_wait):
             bell.set()
@@ -69,15 +74,21 @@ class Service:
         threads = [self._start(name, duty) for name, duty in self._duties().items()]
         self.listening.set()
         try:
-            await asyncio.to_thread(self.stopping.wait)
+            await asyncio.to_thread(self._wait_for_stop)
         finally:
-            self.stop()
+            self.stop(to_return=self._stood_aside)
             if server is not None:
                 server.close()
             patience = time.monotonic() + _STOP_SECONDS
             for thread in threads:
                 await asyncio.to_thread(thread.join, max(0, patience - time.monotonic()))
             log.info("Stopped.")
+
+    def _wait_for_stop(self) -> None:
+        while not self.stopping.wait(_LOOK_SECONDS):
+            if is_wanted(self._office.home):
+                log.info("Standing aside while the database is replaced.")
+                self.stop(to_return=True)
 
     def _duties(self) -> dict[str, Callable[[], None]]:
         office = self._office

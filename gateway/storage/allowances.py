@@ -3,7 +3,7 @@
 import hashlib
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, case
+from sqlalchemy import Connection, bindparam, case, delete
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql.dml import ReturningInsert
 
@@ -29,11 +29,18 @@ _COUNT = {"sqlite": _counting(sqlite.insert(allowances)), "postgresql": _countin
 
 def use(connection: Connection, name: str, period: timedelta, now: datetime) -> tuple[int, datetime]:
     """Count one use. Gives how many there have been in this period, and when it ends."""
-    key = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]  # a name may be long, or hold a reply key
-    values = {"name": key, "renews": now + period, "used": 1, "now": now}
+    values = {"name": _key(name), "renews": now + period, "used": 1, "now": now}
     used, renews = connection.execute(_COUNT[connection.dialect.name], values).one()
     return used, renews
 
 
 def take(connection: Connection, name: str, most: int, period: timedelta, now: datetime) -> bool:
     return use(connection, name, period, now)[0] <= most
+
+
+def renew(connection: Connection, name: str) -> None:
+    connection.execute(delete(allowances).where(allowances.c.name == _key(name)))
+
+
+def _key(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:24]  # a name may be long, or hold a reply key

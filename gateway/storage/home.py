@@ -15,7 +15,7 @@ class HomeRow(Struct):
     created: datetime
     secret: bytes
     heartbeat: datetime | None  # when anything last ran on the real clock
-    served: datetime | None  # when `serve` last ran, until an outage is noticed
+    served: datetime | None  # when `serve` last ran
     down_since: datetime | None
     grace_until: datetime | None
     bookmark: bytes | None

@@ -105,6 +105,7 @@ class Club:
             (home / "fieldpost.db").write_bytes(_empty_database())
         self.office = open_office(home)
         self.office.clock, self.office.lookup = lambda: self.now, no_dns
+        self.office.is_rehearsal = True
         self.office.dice_from = lambda _: self._draw
         self._mail = []
 

@@ -1,0 +1,37 @@
+"""How a command fails: with one or two plain lines that name the cause, never a traceback."""
+
+from gateway.errors import Problem
+
+REFUSED = 1
+WRONG_CALL = 2
+TRY_AGAIN = 75  # EX_TEMPFAIL, on which a mail server keeps the mail
+
+
+def status_of(error: Exception) -> int:
+    """Typer does not export the base class of its usage errors, so they are known by their status."""
+    return WRONG_CALL if getattr(error, "exit_code", None) == WRONG_CALL else REFUSED
+
+
+def explain(error: Exception) -> str:
+    from parser.toml_files import FileMistake
+
+    if isinstance(error, Problem | FileMistake):
+        return str(error)
+    if usage := getattr(error, "format_message", None):
+        return _wrong_call(usage(), getattr(getattr(error, "ctx", None), "command_path", "fieldpost"))
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file or connection failed'}: {error.strerror or error}."
+    if type(cause := getattr(error, "orig", error)).__module__.startswith(("sqlite3", "psycopg")):
+        words = str(cause).partition("\n")[0]
+        return (
+            f"The database failed: {words}.\n"
+            "Check the disk, and `database` in fieldpost.toml. If the database is damaged, use `fieldpost restore`."
+        )
+    first_line = str(error).partition("\n")[0][:200]
+    return f"Fieldpost met a fault of its own ({type(error).__name__}: {first_line}).\nNothing was left half done."
+
+
+def _wrong_call(words: str, command: str) -> str:
+    if words.startswith("Usage:"):  # no command was given, and this is the list of them
+        return words
+    return f"{' '.join(words.split())}\nSee `{command} --help`."

@@ -1,0 +1,110 @@
+"""`fieldpost queue`: mail and posts that are stuck."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from gateway.cli.app import office_of
+from gateway.errors import Problem
+
+if TYPE_CHECKING:
+    from gateway.upkeep.queue import Item
+
+commands = typer.Typer()
+queue = typer.Typer(rich_markup_mode=None)
+commands.add_typer(queue, name="queue")
+
+KINDS = ("held", "waiting", "deferred", "parked", "unsent", "post")
+Which = Annotated[
+    list[str] | None, typer.Argument(metavar="[KIND] [ID]", help=f"KIND is {', '.join(KINDS)}.", show_default=False)
+]
+
+
+@queue.callback(invoke_without_command=True)
+def bare(context: typer.Context) -> None:
+    """List, show and retry held, deferred, parked and unsent mail, and forum posts."""
+    if context.invoked_subcommand is None:
+        list_items(context)
+
+
+@queue.command("list")
+def list_items(context: typer.Context, which: Which = None) -> None:
+    """List what is stuck, as `queue` alone does."""
+    from gateway.upkeep.queue import stuck
+
+    with office_of(context) as office, office.database.reading() as connection:
+        items = _chosen(stuck(connection, office.clock()), which)
+    _say([*map(_line, items)] or ["The queue is empty."])
+
+
+@queue.command()
+def show(
+    context: typer.Context,
+    which: Which = None,
+    text: Annotated[bool, typer.Option("--text", help="Print its text too, which may hold sealed orders.")] = False,
+) -> None:
+    """Show why a mail or post is stuck."""
+    from gateway.upkeep.queue import stuck, text_of
+
+    with office_of(context) as office, office.database.reading() as connection:
+        items = _chosen(stuck(connection, office.clock()), which)
+        for item in items:
+            hint = "Its text may hold sealed orders. Add --text to see it."
+            _say([_line(item), *(text_of(connection, item).splitlines() if text else [hint]), ""])
+    if not items:
+        print("The queue is empty.")
+
+
+@queue.command()
+def retry(context: typer.Context, which: Which = None) -> None:
+    """Try one again now, or all of a kind, or all. Status 1 if any is still stuck."""
+    from gateway.schedule.rounds import send_everything, take_earlier_mail
+    from gateway.upkeep.queue import is_safe_in_bulk, release, stuck
+
+    is_named = any(word.isdecimal() for word in which or ())
+    with office_of(context) as office:
+        with office.database.playing() as connection:
+            now = office.clock()
+            items = [item for item in _chosen(stuck(connection, now), which) if is_named or is_safe_in_bulk(item)]
+            for item in items:
+                release(connection, item, now)
+        take_earlier_mail(office)
+        send_everything(office)
+        with office.database.reading() as connection:
+            after = stuck(connection, office.clock())
+    tried = {(item.kind, item.id) for item in items}
+    left = [item for item in after if (item.kind, item.id) in tried and not item.is_in_hand]
+    _say([f"Retried: {len(items)}. Still stuck: {len(left)}.", *map(_line, left)] if items else ["Nothing to retry."])
+    if left:
+        raise typer.Exit(1)
+
+
+def _chosen(items: list["Item"], which: list[str] | None) -> list["Item"]:
+    """The kind may be left out when the number alone says which."""
+    words = [word.lower().removesuffix("s") for word in which or () if word.lower() != "all"]
+    for word in words:
+        if not (word in KINDS or word.isdecimal()):
+            raise typer.BadParameter(f"give a kind ({', '.join(KINDS)}), a number, or both.")
+        items = [item for item in items if word in (item.kind, str(item.id))]
+    if any(word.isdecimal() for word in words) and len(items) != 1:
+        choices = " or ".join(f"{item.kind} {item.id}" for item in items)
+        missing = f"Nothing in the queue is {' '.join(words)}. `fieldpost queue` lists what is there."
+        raise Problem(f"Say which: {choices}." if items else missing)
+    return items
+
+
+def _line(item: "Item") -> str:
+    since = f"since {item.since:%F %R %Z}" if item.since else ""
+    until = (
+        f"{'lapses' if item.kind == 'held' else 'next try'} {item.until:%F %R %Z}" if item.until else "needs a retry"
+    )
+    return "  ".join(filter(None, [f"{item.kind} {item.id}", item.who, since, until, " ".join(item.note.split())]))
+
+
+def _say(lines: Iterable[str]) -> None:
+    """Strangers wrote some of this, so it may neither steer the terminal nor give a key away."""
+    from gateway.proof.keys import without_keys
+
+    for line in lines:
+        print("".join(letter if letter.isprintable() else " " for letter in without_keys(line)))

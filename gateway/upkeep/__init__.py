@@ -1,0 +1,1 @@
+"""The host's tools: the doctor, the queue, backups, and the move to PostgreSQL."""

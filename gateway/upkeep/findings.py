@@ -1,0 +1,9 @@
+"""What the doctor has to say about one thing."""
+
+from typing import Literal, NamedTuple
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "note", "FAULT"]  # a note is worth a look, but stops nothing
+    topic: str
+    words: str  # of a note or a fault, they say how to mend it
