@@ -64,10 +64,12 @@ class Casualty(Struct, frozen=True):
 
 
 class Casualties(BlockAction, frozen=True):
+    battle: int | None
     army: str | None
     units: tuple[Casualty, ...] = ()
 
 
 class Losses(Action, frozen=True):
     points: int
+    battle: int | None
     army: str | None

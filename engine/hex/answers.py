@@ -9,7 +9,7 @@ from engine.core.missions import missions_of
 from engine.core.orders import RUNNING, Order
 from engine.core.sealed import seal
 from engine.hex.actions import Stand, Withdraw
-from engine.hex.board import board_of
+from engine.hex.board import board_of, read_hex
 from engine.hex.forces import happen, lose, march
 from engine.hex.ground import refuges
 from engine.hex.resolving import Resolution
@@ -27,7 +27,7 @@ def _attack_meant(play: HexPlay, typed: str | None, fits: Callable[[Assault], bo
     check_step(play, "answers")
     own = [assault for assault in play.game.assaults if assault.defender == play.army.name]
     fitting = [assault for assault in own if fits(assault)] or own
-    named = board_of(play.setup).find(typed) if typed else play.actor.answering.place
+    named = read_hex(typed) if typed else play.actor.answering.place
     if named is not None:
         fitting = [assault for assault in own if assault.target == named]
     elif len(fitting) > 1 and not play.by_proxy:
@@ -71,14 +71,16 @@ def stand(play: HexPlay, action: Stand) -> None:
     help="Gives up the hex without a battle, at the risk of losing part of its garrison.",
 )
 def withdraw(play: HexPlay, action: Withdraw) -> None:
-    refuge = board_of(play.setup).find(action.refuge)
+    refuge = read_hex(action.refuge)
     assault = _attack_meant(play, action.hex, lambda assault: refuge in refuges(play, assault))
     _check_refuge(play, assault, refuge)
     _file(play, Withdraw(assault.target, refuge))
 
 
 def _check_refuge(play: HexPlay, assault: Assault, refuge: str) -> None:
-    if refuge not in (open_to_it := refuges(play, assault)):
+    open_to_it = refuges(play, assault)
+    board_of(play.setup).check(refuge, open_to_it)
+    if refuge not in open_to_it:
         raise Refusal("H15", "no_refuge_there", place=assault.target, refuge=refuge, refuges=open_to_it)
 
 
@@ -107,11 +109,10 @@ def _withdraw(play: HexPlay, assault: Assault, refuge: str) -> None:
     _check_refuge(play, assault, refuge)
     settings, army, place = play.setup.settings, assault.defender, assault.target
     die = play.roll("withdrawal", army=army, place=place)
-    happen(play, "withdrew", army=army, source=place, target=refuge, die=die)
+    points = play.game.points_at(army, place)
+    happen(play, "withdrew", army=army, source=place, target=refuge, points=points, die=die)
     if die <= settings.withdrawal_fails_on:
-        lose(
-            play, army, place, play.game.points_at(army, place) * settings.withdrawal_loss_percent // 100, "withdrawal"
-        )
+        lose(play, army, place, points * settings.withdrawal_loss_percent // 100, "withdrawal")
     march(play, army, place, refuge, play.game.points_at(army, place))
 
 

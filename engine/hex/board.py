@@ -1,6 +1,6 @@
 """The board's geometry (H1). Hexes are flat-topped, and columns B, D, F… sit half a hex lower."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from string import ascii_uppercase
@@ -30,11 +30,10 @@ class Board:
     def is_planet(self, name: str) -> bool:
         return self.mark(name) != SPACE
 
-    def find(self, typed: str) -> str:
-        name = "".join(fold(typed).split()).upper()
+    def check(self, name: str, choices: Sequence[str]) -> None:
+        """Refuse a hex that is off the board, offering the choices that the order does have."""
         if name not in self.places:
-            raise Refusal("H1", "off_the_board", typed=typed, last=next(reversed(self.places)))
-        return name
+            raise Refusal("H1", "off_the_board", typed=name, last=next(reversed(self.places)), choices=choices)
 
     def neighbours(self, name: str) -> list[str]:
         column, row = self.places[name]
@@ -61,6 +60,10 @@ class Board:
         return sorted(beside, key=self.places.__getitem__)
 
 
+def read_hex(typed: str) -> str:
+    return "".join(fold(typed).split()).upper()
+
+
 def hex_name(column: int, row: int) -> str:
     """Both count from 0. After column Z come AA, AB…"""
     first, last = divmod(column, 26)
@@ -77,8 +80,7 @@ def board_of(setup: HexSetup) -> Board:
 
 
 def starting_hexes(setup: HexSetup) -> list[str]:
-    board = board_of(setup)
-    return [board.find(start) for start in setup.board.starts] or board.coast()
+    return [read_hex(start) for start in setup.board.starts] or board_of(setup).coast()
 
 
 def check_setup(setup: HexSetup) -> None:
@@ -108,7 +110,7 @@ def _drawing_flaws(setup: HexSetup) -> Iterator[Flaw]:
 
 def _start_flaws(setup: HexSetup) -> Iterator[Flaw]:
     coast = board_of(setup).coast()
-    starts = ["".join(start.split()).upper() for start in setup.board.starts]
+    starts = [read_hex(start) for start in setup.board.starts]
     for start in starts:
         if start not in coast:
             choices = ", ".join(coast[:8])

@@ -1,65 +1,15 @@
-"""Casualty lists, tenacity and the fall-back (H17 to H22)."""
-
-from typing import Any
+"""What a settled battle costs: casualties, tenacity and the fall-back (H17, H18, H21, H22)."""
 
 import msgspec
 
-from engine.core.battles.choosing import choose_battle, own_battle, plays_in
-from engine.core.battles.claims import file_annex
-from engine.core.events import Refusal
-from engine.core.names import find
-from engine.core.orders import UNDER_WAY, Order
 from engine.core.ruleset import Settlement
-from engine.hex.actions import Casualties, Casualty, Losses
+from engine.hex.actions import Casualty
 from engine.hex.answers import move_in
 from engine.hex.forces import happen, lose, march
 from engine.hex.ground import refuges
 from engine.hex.setup import HexSettings
 from engine.hex.state import Assault, HexPlay
 from engine.hex.waiting import end_early_if_all_in
-
-
-@Order(
-    Casualties,
-    "combatant",
-    UNDER_WAY,
-    usage="casualties [of ARMY] … end",
-    example="casualties\nScrap Mob, 60, destroyed\nGear Baron, 90, intact\nRivet Guard, 200, 4/10\nend",
-    help="Lists how each unit ended the battle: destroyed, falling back, devastated, intact, or its models left.",
-)
-def casualties(play: HexPlay, action: Casualties) -> None:
-    if not action.units:
-        raise Refusal("H19", "empty_block")
-    _file(
-        play, action.army, sum(unit.points for unit in action.units), {"units": msgspec.to_builtins(list(action.units))}
-    )
-
-
-@Order(
-    Losses,
-    "combatant",
-    UNDER_WAY,
-    usage="losses POINTS [of ARMY]",
-    example="losses 350",
-    help="Gives a side's losses in place of a list, if you rolled tenacity at the table.",
-)
-def losses(play: HexPlay, action: Losses) -> None:
-    _file(play, action.army, action.points, {"points": action.points})
-
-
-def _file(play: HexPlay, typed: str | None, points: int, content: dict[str, Any]) -> None:
-    named = play.find_army(typed).name if typed else None
-    if play.is_referee and named is not None:
-        battle = choose_battle(play, None, lambda b: named in b.sides and b.with_referees, lambda b: named in b.sides)
-        play.refereeing = not plays_in(play.campaign, battle, play.actor.person)
-    if not play.refereeing or play.by_proxy:
-        battle = own_battle(play, None, lambda b: named in (None, *b.sides))
-    by = None if play.refereeing and not play.by_proxy else play.army.name
-    army = find(named or play.army.name, battle.sides, "side", "H19")
-    if points > (fielded := play.game.assault_in(battle.id).fielded_by(army)):
-        raise Refusal("H20", "more_than_fielded", army=army, points=points, fielded=fielded)
-    play.emit("list_filed", battle=battle.id, army=army, by=by)
-    file_annex(play, battle, army, content, by)
 
 
 def take_losses(play: HexPlay, settlements: list[Settlement]) -> None:
@@ -125,7 +75,8 @@ def change_hands(play: HexPlay) -> None:
 def _fall_back(play: HexPlay, assault: Assault) -> None:
     army, place, options = assault.defender, assault.target, refuges(play, assault)
     if not options:
-        lose(play, army, place, assault.defender_fields - assault.lost[army], "cut_off")
+        if survivors := assault.defender_fields - assault.lost[army]:
+            lose(play, army, place, survivors, "cut_off")
         return
     own = [name for name in options if play.game.owner_of(name) == army]
     refuge, points = play.pick("refuge", own or options, army=army, place=place), play.game.points_at(army, place)

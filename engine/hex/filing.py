@@ -1,14 +1,16 @@
 """Filing a turn's sealed orders (H6). Each is rehearsed on the public board with the army's own earlier ones."""
 
+import re
+
 from engine.core.actions import Action, Move
 from engine.core.events import Refusal
-from engine.core.names import find, read_pair
+from engine.core.names import find, fold, read_pair
 from engine.core.orders import RUNNING, Order
 from engine.core.sealed import seal, sealed_by, unseal
 from engine.core.state import Sealed
 from engine.hex import ground
 from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split
-from engine.hex.board import board_of
+from engine.hex.board import read_hex
 from engine.hex.forces import check_amount
 from engine.hex.resolving import FLEET_ORDERS, Resolution
 from engine.hex.state import HexPlay
@@ -24,12 +26,12 @@ def _slots(play: HexPlay, order: Action) -> set[str]:
     """A later order replaces any earlier one with which it shares a slot. Splits add up."""
     match order:
         case Move(mover=fleet) | Embark(fleet=fleet):
-            return {f"fleet {fleet}"}
+            return {f"fleet {fold(fleet)}"}
         case Land(fleet=fleet, hex=target):
             is_attack = play.game.owner_of(target) not in (None, play.army.name)  # H10
-            return {f"fleet {fleet}", "Attack"} if is_attack else {f"fleet {fleet}"}
+            return {f"fleet {fold(fleet)}"} | ({"Attack"} if is_attack else set())
         case Split(name=name):
-            return {f"part {name}"}
+            return {f"part {fold(name)}"}
     return {type(order).__name__}
 
 
@@ -56,7 +58,7 @@ def _check_reinforcing(play: HexPlay, order: Reinforce, held: dict[str, int]) ->
         raise Refusal("H23", "held_by_other", target=order.target, army=owner)
 
 
-def _file(play: HexPlay, order: Action) -> None:
+def _file(play: HexPlay, order: Action, *, is_part: bool = False) -> None:
     failing_already = _rehearse(play, _plan(play))
     slots = _slots(play, order)
     own = sealed_by(play.campaign, play.army.name)
@@ -69,7 +71,10 @@ def _file(play: HexPlay, order: Action) -> None:
     spoilt = [one for one in _plan(play) if one.number in failing and one.number not in failing_already]
     if clash := next((one for one in spoilt if isinstance(unseal(play.rules, one), FLEET_ORDERS)), None):
         raise Refusal(failing[clash.number].rule, "spoils_earlier", sealed=clash, refusal=failing[clash.number])
-    play.confide("filed", **({} if play.by_proxy else {"number": new.number, "replaced": replaced, "spoilt": spoilt}))
+    if play.by_proxy:
+        play.confide("filed_by_proxy")
+    else:
+        play.confide("filed", sealed=new, replaced=replaced, spoilt=spoilt, is_part=is_part)
 
 
 def _fleet(play: HexPlay, typed: str) -> str:
@@ -77,10 +82,6 @@ def _fleet(play: HexPlay, typed: str) -> str:
     orders = (unseal(play.rules, one) for one in _plan(play))
     parts = [order.name for order in orders if isinstance(order, Split)]
     return find(typed, [*(fleet.name for fleet in play.game.fleets_of(play.army.name)), *parts], "fleet", "H7")
-
-
-def _hex(play: HexPlay, typed: str) -> str:
-    return board_of(play.setup).find(typed)
 
 
 @Order(
@@ -93,7 +94,8 @@ def _hex(play: HexPlay, typed: str) -> str:
 )
 def move(play: HexPlay, action: Move) -> None:
     check_step(play, "orders")
-    _file(play, read_pair(action.mover, "to", action.destination, lambda f, h: Move(_fleet(play, f), _hex(play, h))))
+    *fleet, target = re.split(r"(?i) to ", f"{action.mover} to {action.destination}")  # a name may hold a "to"
+    _file(play, Move(_fleet(play, " to ".join(fleet)), read_hex(target)))
 
 
 @Order(
@@ -108,10 +110,12 @@ def split(play: HexPlay, action: Split) -> None:
     check_step(play, "orders")
     fleet, typed = read_pair(action.fleet, "as", action.name, lambda fleet, name: (_fleet(play, fleet), name))
     name = play.coin(typed, (fleet.name for fleet in play.game.fleets), "fleet")
+    if action.hex is not None:  # its move is a second order, which can be changed alone
+        play.typed = f"split {action.points} from {fleet} as {name}"
     _file(play, Split(action.points, fleet, name))
     if action.hex is not None:
-        play.typed = f"move {name} to {action.hex}"
-        _file(play, Move(name, _hex(play, action.hex)))
+        play.typed = f"move {name} to {read_hex(action.hex)}"
+        _file(play, Move(name, read_hex(action.hex)), is_part=True)
 
 
 @Order(
@@ -124,7 +128,7 @@ def split(play: HexPlay, action: Split) -> None:
 )
 def land(play: HexPlay, action: Land) -> None:
     check_step(play, "orders")
-    _file(play, Land(action.points, _fleet(play, action.fleet), _hex(play, action.hex)))
+    _file(play, Land(action.points, _fleet(play, action.fleet), read_hex(action.hex)))
 
 
 @Order(
@@ -137,7 +141,7 @@ def land(play: HexPlay, action: Land) -> None:
 )
 def embark(play: HexPlay, action: Embark) -> None:
     check_step(play, "orders")
-    _file(play, Embark(action.points, _hex(play, action.hex), _fleet(play, action.fleet)))
+    _file(play, Embark(action.points, read_hex(action.hex), _fleet(play, action.fleet)))
 
 
 @Order(
@@ -150,7 +154,7 @@ def embark(play: HexPlay, action: Embark) -> None:
 )
 def attack(play: HexPlay, action: Attack) -> None:
     check_step(play, "orders")
-    _file(play, Attack(_hex(play, action.target), _hex(play, action.source), action.points))
+    _file(play, Attack(read_hex(action.target), read_hex(action.source), action.points))
 
 
 @Order(
@@ -163,7 +167,7 @@ def attack(play: HexPlay, action: Attack) -> None:
 )
 def else_attack(play: HexPlay, action: ElseAttack) -> None:
     check_step(play, "orders")
-    _file(play, ElseAttack(_hex(play, action.target), _hex(play, action.source), action.points))
+    _file(play, ElseAttack(read_hex(action.target), read_hex(action.source), action.points))
 
 
 @Order(
@@ -176,7 +180,7 @@ def else_attack(play: HexPlay, action: ElseAttack) -> None:
 )
 def reinforce(play: HexPlay, action: Reinforce) -> None:
     check_step(play, "orders", "reinforce")
-    _file(play, Reinforce(_hex(play, action.target), _hex(play, action.source), action.points))
+    _file(play, Reinforce(read_hex(action.target), read_hex(action.source), action.points))
 
 
 ORDERS = (move, split, land, embark, attack, else_attack, reinforce)

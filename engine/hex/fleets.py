@@ -40,7 +40,8 @@ class FleetPhase:
         has_split = (army, fleet.name) in self._has_split
         speed = play.setup.settings.split_speed if has_split else play.setup.settings.fleet_speed
         reach = self._board.within_flight(fleet.hex, speed)
-        target = order.destination
+        target, elsewhere = order.destination, [name for name in reach if name != fleet.hex]
+        self._board.check(target, elsewhere)
         if target not in reach:
             raise Refusal(
                 "H8" if has_split else "H7",
@@ -50,7 +51,7 @@ class FleetPhase:
                 is_planet=self._board.is_planet(target),
                 speed=speed,
                 has_split=has_split,
-                reach=[name for name in reach if name != fleet.hex],
+                reach=elsewhere,
                 beside=[] if has_split else self._board.planets_beside(fleet.hex),
             )
         if target != fleet.hex:
@@ -86,7 +87,9 @@ class FleetPhase:
     def _check_alongside(self, fleet: Fleet, target: str, rule: str) -> None:
         if (fleet.army, fleet.name) in self._has_split:
             raise Refusal("H8", "split_cannot_land", fleet=fleet.name)
-        if target not in (beside := self._board.planets_beside(fleet.hex)):
+        beside = self._board.planets_beside(fleet.hex)
+        self._board.check(target, beside)
+        if target not in beside:
             raise Refusal(rule, "not_alongside", fleet=fleet.name, place=fleet.hex, target=target, beside=beside)
 
     def finish(self) -> None:

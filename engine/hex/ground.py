@@ -54,9 +54,13 @@ def reinforce(play: HexPlay, army: str, order: Reinforce) -> None:
 
 
 def check_ground_step(play: HexPlay, rule: str, order: Attack | Reinforce, held: list[str]) -> None:
+    board = board_of(play.setup)
+    board.check(order.source, held)
     if order.source not in held:
         raise Refusal(rule, "not_your_hex", source=order.source, held=held)
-    if order.target not in (beside := board_of(play.setup).planets_beside(order.source)):
+    beside = board.planets_beside(order.source)
+    board.check(order.target, beside)
+    if order.target not in beside:
         raise Refusal(rule, "not_adjacent", source=order.source, target=order.target, beside=beside)
 
 

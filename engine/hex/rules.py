@@ -6,7 +6,7 @@ from engine.core.battles.reports import report
 from engine.core.common_orders import COMMON_ORDERS
 from engine.core.orders import OrderBook
 from engine.core.ruleset import RuleSet
-from engine.hex import answers, board, casualties, filing, turn, views, waiting
+from engine.hex import answers, board, casualties, filing, lists, turn, views, waiting
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
 
@@ -22,8 +22,8 @@ HEX = RuleSet(
         answers.withdraw,
         *COMMON_ORDERS,
         replace(report, usage="report [battle N] win, draw or loss [marginal or total]", example="report win total"),
-        casualties.casualties,
-        casualties.losses,
+        lists.casualties,
+        lists.losses,
     ),
     map_keys=("board",),
     check_setup=board.check_setup,
@@ -34,6 +34,7 @@ HEX = RuleSet(
     ring=turn.ring,
     settled=casualties.take_losses,
     retire=turn.retire,
+    hand_over=waiting.wait_again,
     annexes=lambda battle: battle.sides,
     check_drop=waiting.check_drop,
     step=views.step,

@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.core.ending import begin_closing
 from engine.core.events import Refusal
+from engine.core.standings import standings
 from engine.core.state import Army
 from engine.hex.actions import Attack, Reinforce, Stand, Withdraw
 from engine.hex.answers import carry_out_answers, give_notice
@@ -39,7 +40,7 @@ def admit(play: HexPlay, army: Army) -> None:
     game = play.game
     if play.campaign.status == "muster":
         return
-    points = [game.points_of(other) for other in in_play(play.campaign) if other != army.name]
+    points = [game.points_of(other) for other in in_play(play.campaign) if game.points_of(other)]
     taken, coast = {fleet.hex for fleet in game.fleets}, board_of(play.setup).coast()
     free = [name for name in starting_hexes(play.setup) if name not in taken] or [n for n in coast if n not in taken]
     if not free or not points:
@@ -54,10 +55,14 @@ def admit(play: HexPlay, army: Army) -> None:
 def retire(play: HexPlay, army: Army) -> None:
     game = play.game
     for place in [*game.garrisons_of(army.name), *(fleet.hex for fleet in game.fleets_of(army.name))]:
-        lose(play, army.name, place, game.points_at(army.name, place), "retired")
+        if points := game.points_at(army.name, place):
+            lose(play, army.name, place, points, "retired")
     game.fleets = [fleet for fleet in game.fleets if fleet.army != army.name]
     if game.step == "answers":
-        game.assaults = [assault for assault in game.assaults if assault.attacker != army.name]
+        for assault in [assault for assault in game.assaults if assault.attacker == army.name]:
+            game.assaults.remove(assault)
+            happen(play, "called_off", army=army.name, place=assault.target)
+            play.tell(play.campaign.armies[assault.defender].player, "called_off", assault=assault)
     end_early_if_all_in(play)
 
 
@@ -72,7 +77,7 @@ def _begin_turn(play: HexPlay) -> None:
     game = play.game
     game.turn += 1
     game.assaults, game.chronicle, game.lapses = [], [], []
-    play.emit("turn", turn=game.turn, initiative=[army for army in game.initiative if army in in_play(play.campaign)])
+    play.emit("turn", turn=game.turn, initiative=list(game.initiative))
     _begin_step(play, "orders", play.setup.settings.orders_days)
 
 
@@ -136,13 +141,14 @@ def _end_turn(play: HexPlay) -> None:
             game.out.append(army)
             game.fleets = [fleet for fleet in game.fleets if fleet.army != army]
             happen(play, "out", army=army)
+    table = standings(play.rules, campaign)
     for person in campaign.people:
         own = campaign.army_of(person)
         lapses = [lapse for lapse in game.lapses if own and lapse.army == own.name]
-        play.tell(person, "turn_report", turn=game.turn, chronicle=game.chronicle, lapses=lapses)
+        play.tell(person, "turn_report", turn=game.turn, chronicle=game.chronicle, lapses=lapses, table=table)
     if game.turn >= play.setup.settings.turns or is_decided(campaign):
         begin_closing(play)
         return
-    first, *rest = [army for army in game.initiative if army in in_play(campaign)]
-    game.initiative = [*rest, first]  # H6
+    first, *rest = game.initiative
+    game.initiative = [army for army in (*rest, first) if army in in_play(campaign)]  # H6
     _begin_turn(play)

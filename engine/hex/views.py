@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.core.ruleset import Score, Step
+from engine.core.sealed import sealed_by
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
 from engine.hex.ground import refuges
@@ -22,7 +23,7 @@ def situation(play: HexPlay, army: Army) -> dict[str, Any]:
     ]
     garrisons = [
         {"place": name, "points": points, "beside": board.planets_beside(name)}
-        for name, points in game.garrisons_of(army.name).items()
+        for name, points in sorted(game.garrisons_of(army.name).items(), key=lambda held: board.places[held[0]])
     ]
     attacks = [
         {"assault": assault, "refuges": refuges(play, assault), "can_stand": can_stand(play, assault)}
@@ -31,7 +32,8 @@ def situation(play: HexPlay, army: Army) -> dict[str, Any]:
     ]
     # Whom the `answers` step waits for is not shown: it would tell which sealed answers are in.
     awaited = waiting_for(play) if game.step in ("orders", "reinforce") else []
-    return {"fleets": fleets, "garrisons": garrisons, "attacks": attacks, "awaited": awaited}
+    sealed = sealed_by(play.campaign, army.name)
+    return {"fleets": fleets, "garrisons": garrisons, "attacks": attacks, "awaited": awaited, "filed": sealed}
 
 
 def briefing(campaign: HexCampaign, battle: Battle) -> dict[str, Any]:
@@ -56,7 +58,7 @@ def publish(campaign: HexCampaign, view: dict[str, Any]) -> None:
     view.update(
         turn=game.turn,
         turns=campaign.setup.settings.turns,
-        step=game.step,
+        step=game.step if campaign.status in ("running", "paused") and not campaign.is_closing else None,
         step_ends=campaign.timers.get("step"),
         initiative=game.initiative,
         fleets=game.fleets,

@@ -3,7 +3,7 @@
 from engine.core.events import Refusal
 from engine.core.orders import RUNNING, Order
 from engine.core.sealed import sealed_by
-from engine.core.state import Sealed
+from engine.core.state import Army, Sealed
 from engine.hex.actions import Ready, Unready
 from engine.hex.ground import refuges
 from engine.hex.state import Assault, HexCampaign, HexPlay, StepName
@@ -90,5 +90,9 @@ def ready(play: HexPlay, _: Ready) -> None:
 @Order(Unready, "player", RUNNING, usage="unready", example="unready", help="Asks the step to wait for you again.")
 def unready(play: HexPlay, _: Unready) -> None:
     check_step(play, "orders", "reinforce")
-    play.game.ready = [army for army in play.game.ready if army != play.army.name]
+    wait_again(play, play.army)
     play.emit("unready", army=play.army.name)
+
+
+def wait_again(play: HexPlay, army: Army) -> None:
+    play.game.ready = [name for name in play.game.ready if name != army.name]
