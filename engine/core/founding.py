@@ -69,6 +69,8 @@ def carry_over(earlier: AnyCampaign, current: AnyCampaign) -> AnyCampaign:
         earlier,
         setup=replace(earlier.setup, referees=current.setup.referees),
         armies=armies,
+        # C3: as with `replace`, an army's new player must not be shown what the old one had sealed.
+        sealed=[one for one in earlier.sealed if armies[one.army].player == earlier.armies[one.army].player],
         invited=current.invited,
         last_entry=current.last_entry,
         last_battle=current.last_battle,

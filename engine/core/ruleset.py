@@ -68,6 +68,7 @@ class RuleSet(Generic[SetupT, GameT]):
     midnight: Callable[["Play[SetupT, GameT]", bool], None] = _nothing  # told whether a week has ended
     settled: Callable[["Play[SetupT, GameT]", list[Settlement]], None]
     retire: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
+    hand_over: Callable[["Play[SetupT, GameT]", Army], None] = _nothing  # the army has a new player
     final_scoring: Callable[["Play[SetupT, GameT]"], None] = _nothing
 
     annexes: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
