@@ -6,7 +6,7 @@ from engine.core.battles.settling import forfeited, settle
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
 from engine.core.names import find_each, match
-from engine.core.orders import BEFORE_CLOSING, BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
+from engine.core.orders import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
 from engine.core.play import AnyPlay
 from engine.core.sealed import drop_all
 from engine.core.state import Army
@@ -92,7 +92,7 @@ def away(play: AnyPlay, action: Away) -> None:
 @Order(
     Resign,
     "player",
-    BEFORE_CLOSING,
+    BUILDING,
     usage="resign",
     example="resign",
     help="Leaves the campaign for good.",
@@ -156,6 +156,7 @@ def replace(play: AnyPlay, action: Replace) -> None:
     army.player, army.away_until = action.address, None
     hear_from(play, army)
     drop_all(play, army)  # or giving an army away would be a way to read its sealed orders (C3)
+    play.rules.hand_over(play, army)
     play.tell(army.player, "briefing", **play.rules.situation(play, army))
     for battle in play.campaign.battles_of(army.name):
         if battle.report is None:

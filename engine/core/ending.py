@@ -9,7 +9,10 @@ from engine.core.standings import standings
 
 def begin_closing(play: AnyPlay) -> None:
     campaign = play.campaign
-    campaign.status = "closing"
+    if campaign.status == "paused":  # a result settled in a pause can end a last round; the clocks still stand (C7)
+        campaign.resumes_as = "closing"
+    else:
+        campaign.status = "closing"
     campaign.sealed = []
     campaign.timers = {name: due for name, due in campaign.timers.items() if name in ("midnight", "todo")}
     campaign.timers["finish"] = play.after(play.setup.settings.closing_days)

@@ -50,7 +50,7 @@ def _fight(attacker: Career, defender: Career, duel: Duel) -> None:
 def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Honour) -> list[tuple[str, Honour]]:
     """The honours that armies earn when their campaign ends."""
     armies = campaign.active_armies
-    most_from_battles = max((army.battle_vp for army in campaign.armies.values()), default=0)
+    most_from_battles = max((army.battle_vp for army in armies), default=0)
     teams = team_scores(table)
     sizes = Counter(line.team for line in table)
     to_beat = max(

@@ -133,6 +133,7 @@ class Play(Generic[SetupT, GameT]):
         return Play(self.rules, self.campaign, self._occasion)
 
     def _draw(self, sides: int) -> int:
+        self.rules.check_whole(self.campaign)  # a change left half made is undone, and a roll must never be
         self._draws += 1
         return self._occasion.dice(self.entry.number, self._draws - 1, sides)
 

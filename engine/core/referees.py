@@ -59,7 +59,7 @@ def remove_referee(play: AnyPlay, action: RemoveReferee) -> None:
     if not others or others == play.setup.referees:
         raise Refusal("C4", "cannot_remove_referee")
     _set_referees(play, others)
-    play.tell(action.address, "news")
+    play.tell(action.address, "stood_down")
 
 
 def _set_referees(play: AnyPlay, referees: tuple[str, ...]) -> None:

@@ -9,7 +9,7 @@ from engine.core.names import find_each, read_pair
 from engine.core.orders import RUNNING, Order
 from engine.node.actions import Deploy
 from engine.node.chart import Chart
-from engine.node.factions import cost_of, cost_to_enter, may_enter
+from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, own_force
 from engine.node.ground import arrive, is_hostile
 from engine.node.purse import check_affordable, spend
@@ -51,6 +51,7 @@ def landing_grounds(play: NodePlay, army: str) -> list[str]:
 def deploy(play: NodePlay, action: Deploy) -> None:
     chart = Chart(play.setup)
     force, node = read_pair(action.force, "to", action.node, lambda f, n: (own_force(play, f), chart.find(n)))
+    check_free(play, force)
     if force.node is not None:
         raise Refusal("N8", "already_deployed", force=force)
     if node not in (allowed := landing_grounds(play, force.army)):
@@ -86,6 +87,8 @@ def move(play: NodePlay, action: Move) -> None:
     play.emit("moved", army=force.army, force=force.name, start=force.node, route=route[:steps])
     for node in route[:steps]:
         arrive(play, force, node)
+    if steps < len(route):
+        play.confide("route_cut", untaken=route[steps:])
     spend(play, sum(costs[:steps]))
 
 
@@ -98,7 +101,8 @@ def _check_route(play: NodePlay, chart: Chart, force: Force, path: list[str]) ->
             way = chart.routes_from(path[0], may_step).get(path[-1])
             raise Refusal("N11", "no_link", force=force, here=here, there=there, links=chart.neighbours(here), way=way)
         if not may_step(here, there):
-            raise Refusal("N12", "cannot_launch", force=force, here=here, there=there, is_port=chart[here].port)
+            grounded = faction_of(play.campaign, force.army).space == "never"
+            raise Refusal("N12", "cannot_launch", here=here, there=there, grounded=grounded)
 
 
 def _moves_today(play: NodePlay, force: Force) -> int:

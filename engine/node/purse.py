@@ -43,6 +43,7 @@ def give_ap(play: NodePlay, action: GiveAp) -> None:
     armies = play.campaign.active_armies if fold(action.army) == EVERYONE else [active_army(play, action.army)]
     for army in armies:
         gain(play, army.name, action.ap, "gift")
-    if not any(event.kind == "ap" for event in play.entry.events):
+    if not play.entry.events:
         raise Refusal("N2", "no_change")
-    play.tell([army.player for army in armies], "news")
+    for gift in play.entry.events:
+        play.tell(play.campaign.armies[gift.facts["army"]].player, "news", events=[gift])

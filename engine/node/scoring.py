@@ -35,6 +35,7 @@ def _score_ground(play: NodePlay) -> None:
 
 
 def final_scoring(play: NodePlay) -> None:
+    play.game.fights.clear()  # those of the battles that lapsed (C8)
     score_stories(play)
     for army in play.campaign.active_armies:
         score(play, army, play.game.ap[army.name] // play.setup.settings.ap_per_vp, "unspent")

@@ -15,7 +15,7 @@ def round_robin(campaign: TournamentCampaign) -> list[Pair] | None:
     ring = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
     pairs = [_ordered(ring[place], ring[-1 - place]) for place in range(len(ring) // 2)]
     met_as_planned = all(len(game.opponents[army]) + game.byes[army] == game.round - 1 for army in game.seats)
-    if not met_as_planned or any(army.retired or army.team for army in campaign.armies.values()):
+    if not met_as_planned or any(campaign.armies[army].retired or campaign.armies[army].team for army in game.seats):
         return None
     return pairs
 
@@ -37,11 +37,14 @@ def best_matching(campaign: TournamentCampaign) -> list[Pair]:
     }
     if len(names) % 2:
         fewest = min(game.byes[name] for name in names)
+        dearest = max(costs.values()) + 1  # or teams could leave a round with a bye and no battle, never to end
         costs |= {
-            (n, len(names)): (vp[name] - lowest) ** 2 for n, name in enumerate(names) if game.byes[name] == fewest
+            (n, len(names)): dearest + (vp[name] - lowest) ** 2
+            for n, name in enumerate(names)
+            if game.byes[name] == fewest
         }
     graph: networkx.Graph[int] = networkx.Graph()
-    ceiling = max(costs.values(), default=0) + 1
+    ceiling = max(costs.values()) + 1
     graph.add_weighted_edges_from((one, other, ceiling - cost) for (one, other), cost in costs.items())
     matching = sorted(sorted(edge) for edge in networkx.max_weight_matching(graph, maxcardinality=True))
     battles = [(names[one], names[other]) for one, other in matching if other < len(names)]

@@ -1,5 +1,6 @@
 """The tournament, put together: each round is paired as soon as the last is settled."""
 
+from itertools import combinations
 from typing import Any
 
 from engine.core.battles.pairing import open_battle, send_pairing
@@ -16,13 +17,21 @@ from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentPlay, TournamentSetup
 
 
-def _has_opponents(campaign: TournamentCampaign) -> bool:
+def _rivals(campaign: TournamentCampaign) -> list[tuple[str, str]]:
     armies = [army.name for army in campaign.active_armies]
-    return any(not campaign.allied(armies[0], other) for other in armies)
+    return [pair for pair in combinations(armies, 2) if not campaign.allied(*pair)]
+
+
+def _is_played_out(campaign: TournamentCampaign) -> bool:
+    """Drop-outs and teams can leave a round robin with nothing but rematches before its last round."""
+    game, settings, rivals = campaign.game, campaign.setup.settings, _rivals(campaign)
+    if settings.pairing == "round robin" and settings.rounds is None:
+        rivals = [(one, other) for one, other in rivals if other not in game.opponents[one]]
+    return game.round >= game.rounds or not rivals
 
 
 def _check_start(campaign: TournamentCampaign) -> None:
-    if not _has_opponents(campaign):
+    if not _rivals(campaign):
         raise Refusal("C28", "too_few_armies")
 
 
@@ -43,7 +52,7 @@ def _start(play: TournamentPlay) -> None:
 
 def _next_round(play: TournamentPlay) -> None:
     campaign, game, settings = play.campaign, play.game, play.setup.settings
-    if game.round >= game.rounds or not _has_opponents(campaign):
+    if _is_played_out(campaign):
         begin_closing(play)
         return
     game.round += 1

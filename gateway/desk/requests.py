@@ -177,6 +177,7 @@ def _update_campaign(counter: Counter, action: requests.UpdateCampaign) -> None:
     counter.use(setup.slug)
     steps.authorize(counter.campaign, counter.actor, action, counter.occasion())
     rules_of(counter.campaign).check_whole(counter.campaign)
+    setup = replace(setup, referees=(*setup.referees, counter.caller.person))  # as at its creation
     counter.answers += update_campaign(counter.sitting, counter.ledger, setup, file_name).events
 
 

@@ -53,7 +53,7 @@ def cancel(play: AnyPlay, action: Cancel) -> None:
     battle.report = battle.dispute = None
     battle.annexes, battle.wants_random, battle.overdue = {}, [], False
     play.emit("cancelled", battle=battle.id, deadline=battle.deadline)
-    tell_sides(play, battle, "reopened")
+    tell_sides(play, battle, "news" if play.campaign.finishing else "reopened")  # too late to play it again (C8)
     end_if_nothing_holds(play)
 
 

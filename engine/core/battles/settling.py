@@ -7,7 +7,7 @@ from engine.core.play import AnyPlay
 from engine.core.ruleset import Settlement
 from engine.core.state import Battle, Outcome
 
-_ROLLED: tuple[Outcome, ...] = ("attacker", "attacker", "draw", "draw", "defender", "defender")  # C15
+ROLLED: dict[int, Outcome] = {1: "attacker", 2: "attacker", 3: "draw", 4: "draw", 5: "defender", 6: "defender"}  # C15
 
 
 def settle(play: AnyPlay, *settlements: Settlement) -> None:
@@ -30,7 +30,7 @@ def settle_if_agreed(play: AnyPlay, battle: Battle) -> bool:
 
 
 def rolled(play: AnyPlay, battle: Battle) -> Settlement:
-    return Settlement(battle, _ROLLED[play.roll("result", battle=battle.id) - 1], "rolled")
+    return Settlement(battle, ROLLED[play.roll("result", battle=battle.id)], "rolled")
 
 
 def forfeited(battle: Battle, by: str) -> Settlement:
