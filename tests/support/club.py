@@ -26,6 +26,7 @@ from gateway.schedule.rounds import order_at_console, send_everything, take_earl
 from gateway.storage import campaigns, tables
 from gateway.transports.arrival import Arrival
 from parser.campaigns import read_campaign
+from parser.mail.model import HIDDEN_MARK
 
 ADDRESS = "orders@club.example"
 MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -49,7 +50,7 @@ class Received:
         self.message = email.message_from_bytes(raw, policy=email.policy.default)
         self.to, self.subject = str(self.message["To"]), str(self.message["Subject"])
         self.exact_text = self.message.get_body(("plain",)).get_content()
-        self.text = self.exact_text.replace("\u00a0", " ")
+        self.text = self.exact_text.replace("\u00a0", " ").replace(HIDDEN_MARK, "")
 
     def __contains__(self, words):
         return words in self.text
@@ -102,6 +103,7 @@ class Club:
         home.mkdir(parents=True, exist_ok=True)
         (home / "fieldpost.toml").write_text(f'address = "{ADDRESS}"\n{textwrap.dedent(settings)}')
         if "database" not in settings and not (home / "fieldpost.db").exists():
+            (home / "fieldpost.db").touch(0o600)
             (home / "fieldpost.db").write_bytes(_empty_database())
         self.office = open_office(home)
         self.office.clock, self.office.lookup = lambda: self.now, no_dns
