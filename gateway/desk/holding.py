@@ -28,7 +28,13 @@ def challenge(sitting: Sitting, caller: Caller, script: Script) -> None:
         Letter(
             to=caller.address,
             kind="challenge",
-            facts={"statements": script.statements, "attachments": script.source.attachments, "lapses": lapses},
+            facts={
+                "statements": script.statements,
+                "attachments": script.source.attachments,
+                "asides": script.asides,
+                "is_cut_short": script.is_cut_short,
+                "lapses": lapses,
+            },
             campaign=ledgers[-1].campaign if ledgers else None,
             context=Context(ledgers[-1].row.id if ledgers else None, hold=hold),
             thread=caller.thread,

@@ -32,6 +32,7 @@ class Receipt(Struct):
     context: Context
     lapses: datetime | None  # of a drastic order that is held
     dry_run: bool
+    is_cut_short: bool
 
     @property
     def failed(self) -> bool:
@@ -48,6 +49,7 @@ def confirm(sitting: Sitting, caller: Caller, receipt: Receipt) -> Words:
     facts = {
         "lines": lines,
         "asides": receipt.asides,
+        "is_cut_short": receipt.is_cut_short,
         "failed": receipt.failed,
         "lapses": receipt.lapses,
         "dry_run": receipt.dry_run,

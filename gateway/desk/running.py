@@ -18,7 +18,7 @@ from gateway.desk.sitting import Sitting
 from gateway.proof.keys import Context
 from gateway.storage import people
 from gateway.storage.holds import HeldOrders
-from parser.orders.model import Script, Statement
+from parser.orders.model import Aside, Script, Statement
 from parser.orders.script import read_script
 
 
@@ -26,7 +26,7 @@ def run_script(sitting: Sitting, caller: Caller, script: Script) -> Receipt:
     run = _Run(Counter(sitting, caller))
     most = sitting.office.settings.limits.orders_per_mail
     if len(script.statements) > most:
-        refusal = Refusal(None, "too_many_orders", orders=len(script.statements), most=most)
+        refusal = Refusal(None, "too_many_orders", most=most)
         run.lines.append(Line(script.statements[0], "refused", refusal=refusal))
     else:
         run.through(script)
@@ -37,22 +37,63 @@ class _Run:
     def __init__(self, counter: Counter) -> None:
         self.counter = counter
         self.lines: list[Line] = []
+        self._taken_literally: list[Aside] = []
         self._hold: tuple[int, datetime] | None = None
 
     def through(self, script: Script, released: HeldOrders | None = None) -> None:
         first = (released and released.drastic_from) or 0
-        for place, statement in enumerate(script.statements[first:], first):
-            stopped = bool(self.lines) and self.lines[-1].outcome != "done"
-            line = Line(statement, "untried" if stopped else "done")
+        doubted = self._doubted(script) if released is None else []  # a challenge showed those as not run
+        for place in range(first, len(script.statements) + 1):
+            for aside in (aside for aside in doubted if aside.place == place and not self._has_stopped):
+                if self._try_literally(Statement(aside.text, literal=aside.literal)):
+                    self._taken_literally.append(aside)
+            if place < len(script.statements):
+                self._run(script, place, released)
+
+    @property
+    def _has_stopped(self) -> bool:
+        return bool(self.lines) and self.lines[-1].outcome != "done"
+
+    def _doubted(self, script: Script) -> list[Aside]:
+        room = self.counter.sitting.office.settings.limits.orders_per_mail - len(script.statements)
+        return [aside for aside in script.asides if aside.literal][:room] if self.counter.caller.proof != "none" else []
+
+    def _run(self, script: Script, place: int, released: HeldOrders | None) -> None:
+        statement = script.statements[place]
+        if self._has_stopped:
+            self.lines.append(Line(statement, "untried"))
+        elif not self._try_literally(statement):
+            line = Line(statement, "done")
             self.lines.append(line)
-            if stopped:
-                continue
             self.counter.answers, self.counter.attachments = line.events, script.source.attachments
             try:
                 self._try(line, script, place, released)
             except Refusal as refusal:
                 line.outcome, line.refusal = "refused", refusal
             line.campaign = line.campaign or self.counter.campaign_if_any
+
+    def _try_literally(self, statement: Statement) -> bool:
+        """ "move Spear to Why Not?" is an order after all, where a node has that very name."""
+        action, counter = statement.literal, self.counter
+        if action is None or counter.caller.proof == "none":
+            return False
+        try:
+            entry = self._entry(action, statement.text, is_preview=False)
+        except Refusal:
+            return False
+        line = Line(replace(statement, action=action), "done", list(entry.events), campaign=entry.campaign)
+        self.lines.append(line)
+        self._keep(line, entry, is_question=declared(rules_of(entry.campaign), action).question)
+        return True
+
+    def _keep(self, line: Line, entry: Entry, *, is_question: bool) -> None:
+        """Anyone can ask a question in a player's name, so only a proven one shows that they are not silent."""
+        counter, caller = self.counter, self.counter.caller
+        if not is_question or (
+            caller.proof != "none" and steps.is_first_word_today(counter.campaign, caller.person, entry)
+        ):
+            line.entry = entry
+            counter.keep(entry)
 
     def _try(self, line: Line, script: Script, place: int, released: HeldOrders | None) -> None:
         counter, action = self.counter, self._action(line.statement)
@@ -71,9 +112,8 @@ class _Run:
         if must_wait:
             line.outcome = "held"
             self._hold = holding.hold_drastic(counter, script, place)
-        elif not order.question or steps.is_first_word_today(counter.campaign, counter.caller.person, entry):
-            line.entry = entry
-            counter.keep(entry)
+        else:
+            self._keep(line, entry, is_question=order.question)
 
     def _action(self, statement: Statement) -> Action:
         if statement.mistake is not None:
@@ -110,7 +150,9 @@ class _Run:
         campaign = counter.campaign_if_any and counter.ledger.campaign
         hold, lapses = self._hold or (None, None)
         context = Context(counter.ledger.row.id if campaign else None, self._about(), hold)
-        return Receipt(self.lines, script.asides, campaign, context, lapses, counter.dry_run)
+        run = set(map(id, self._taken_literally))
+        asides = [aside for aside in script.asides if id(aside) not in run]
+        return Receipt(self.lines, asides, campaign, context, lapses, counter.dry_run, script.is_cut_short)
 
     def _about(self) -> About:
         """A reply to the confirmation is about the report that it shows, or else still about the same battle."""

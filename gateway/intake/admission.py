@@ -9,18 +9,20 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from engine.core.requests import Confirm
+from engine.core.actions import Join
+from engine.core.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
 from engine.rulesets import every_order
 from gateway.desk.holding import challenge
 from gateway.desk.receipt import confirm
 from gateway.desk.running import run_script
 from gateway.desk.sitting import Sitting
 from gateway.desk.trouble import count_bounce
+from gateway.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.intake.visit import Visit
 from gateway.post.letters import Letter
 from gateway.proof.keys import UNSUBSCRIBE
-from gateway.storage import allowances, inbox, outbox, people
-from gateway.storage.allowances import DAY, HOUR
+from gateway.storage import allowances, campaigns, inbox, outbox, people
+from gateway.storage.allowances import HOUR
 from parser.orders.script import script_of_text
 
 # The answer to a question goes only to the address that asked, so asking needs no proof.
@@ -73,14 +75,23 @@ def _no_sender(sitting: Sitting, visit: Visit) -> Verdict | None:
 def _not_for_us(sitting: Sitting, visit: Visit) -> Verdict | None:
     """A stranger's mail with no order gets no reply. A polled mailbox may be a person's own, so there we say less."""
     script, context = visit.script, visit.caller.context
-    if script.orders or context.campaign or context.hold:
-        return None
-    is_known = bool(people.memberships(sitting.connection, visit.caller.person))
     is_ours_alone = visit.stored.source != "imap"
     tried_an_order = bool(script.statements) or visit.mail.kind == "unreadable"
-    if (is_known and (is_ours_alone or tried_an_order or script.skipped)) or (is_ours_alone and tried_an_order):
+    if context.campaign or context.hold or (is_ours_alone and tried_an_order):
         return None
-    return Verdict("no orders")
+    if people.memberships(sitting.connection, visit.caller.person):
+        return None if is_ours_alone or tried_an_order or script.skipped else Verdict("no orders")
+    return None if _is_a_newcomers(sitting, visit) else Verdict("no orders")
+
+
+def _is_a_newcomers(sitting: Sitting, visit: Visit) -> bool:
+    """A line of a private letter may happen to read as an order. One that asks to take part is no accident."""
+    for action in (statement.action for statement in visit.script.statements):
+        if isinstance(action, Join | ListCampaigns | CreateCampaign) or action == Help(None):
+            return True
+        if isinstance(action, Follow) and action.slug and campaigns.by_slug(sitting.connection, action.slug):
+            return True
+    return bool(visit.script.orders) and not any(aside.why == "chat" for aside in visit.script.asides)
 
 
 def _unreadable(sitting: Sitting, visit: Visit) -> Verdict | None:
@@ -116,32 +127,23 @@ def _over_limit(sitting: Sitting, visit: Visit) -> Verdict | None:
     return Verdict("over the hourly limit", "deferred", renews)
 
 
+def _repeating(sitting: Sitting, visit: Visit) -> Verdict | None:
+    most = sitting.office.settings.limits.unproven_replies_per_sender_per_hour
+    times = times_repeated(sitting, visit)
+    if times == most + 1:
+        _answer(sitting, visit, "repeated", {"times": times})
+    return Verdict("not run: the same mail again and again") if times > most else None
+
+
 def _orders(sitting: Sitting, visit: Visit) -> Verdict:
     caller = visit.caller
     if visit.bounces and caller.proof != "none":
         people.set_bounces(sitting.connection, caller.address, 0)
     receipt = run_script(sitting, caller, visit.script)
-    if receipt.lines and receipt.lines[0].outcome == "refused" and not _may_refuse_again(sitting, visit):
+    if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(sitting, visit):
         return Verdict("not answered: the same refusal again")
     confirm(sitting, caller, receipt)
     return Verdict(receipt.summary)
-
-
-def _may_refuse_again(sitting: Sitting, visit: Visit) -> bool:
-    """A responder that the rules miss may quote our key, and have a line that looks like an order."""
-    most = sitting.office.settings.limits.unproven_replies_per_sender_per_hour
-    name = f"refusals {visit.caller.person} {visit.script.statements[0].text}"
-    return not visit.mail.headers.is_reply or allowances.take(sitting.connection, name, most, DAY, sitting.at)
-
-
-def may_answer(sitting: Sitting, visit: Visit) -> bool:
-    """The caps that end a loop with a responder, even one that changes its address each time."""
-    limits, thread = sitting.office.settings.limits, visit.caller.thread
-    caps = [(f"replies {visit.caller.address}", limits.unproven_replies_per_sender_per_hour, HOUR)]
-    if thread and thread.references:
-        caps.append((f"thread {thread.references[0]}", limits.unproven_replies_per_thread_per_day, DAY))
-    caps.append(("replies", limits.unproven_replies_per_hour, HOUR))
-    return all(allowances.take(sitting.connection, *cap, sitting.at) for cap in caps)
 
 
 def _answer(sitting: Sitting, visit: Visit, kind: str, facts: dict[str, object]) -> None:
@@ -157,6 +159,7 @@ _CHECKS: tuple[Callable[[Sitting, Visit], Verdict | None], ...] = (
     _unreadable,
     _unproven,
     _over_limit,
+    _repeating,
 )
 
 

@@ -11,10 +11,10 @@ from gateway.office import Office
 from gateway.post.letters import Thread
 from gateway.post.posting import DIGEST_ID
 from gateway.proof.dkim import DnsUnavailable, is_signed_by_sender
-from gateway.proof.keys import Context, without_keys
+from gateway.proof.keys import KEY, Context, without_keys
 from gateway.storage import campaigns, people
 from gateway.storage.inbox import StoredMail
-from parser.mail.model import Headers, Mail
+from parser.mail.model import Headers, Line, Mail
 from parser.mail.reader import read_mail
 from parser.orders.model import Script
 from parser.orders.script import script_of_mail
@@ -44,8 +44,12 @@ def examine(office: Office, connection: Connection, stored: StoredMail) -> Visit
         thread=thread_of(mail.headers),
     )
     # A key that was pasted among the orders must not reach a rival, or the journal.
-    mail.lines = [replace(line, text=without_keys(line.text)) if line.role != "quoted" else line for line in mail.lines]
+    mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
     return Visit(stored, mail, script_of_mail(mail, office.list_limits), caller, address.bounces)
+
+
+def _keyless(lines: list[Line]) -> list[Line]:
+    return [replace(line, text=without_keys(line.text)) if KEY.search(line.text) else line for line in lines]
 
 
 def thread_of(headers: Headers) -> Thread:

@@ -65,7 +65,7 @@ def _park(office: Office, stored: StoredMail, error: Exception) -> None:
         if (
             sender
             and sender.isascii()
-            and allowances.take(connection, f"replies {sender}", most, allowances.HOUR, sitting.now)
+            and allowances.take(connection, f"parked {sender}", most, allowances.HOUR, sitting.now)
         ):
             _tell_sender(sitting, stored)
 

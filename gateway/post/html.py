@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import unescape
 from itertools import accumulate
 
-from parser.orders.disarming import tie_openings
+from parser.orders.disarming import places_to_mark, with_hidden_marks
 from parser.orders.model import CLOSING_MARK, OPENING_MARK
 from parser.orders.sentences import read_line
 from templates.escaping import printable
@@ -31,6 +31,9 @@ def _disarm_line(line: str) -> str:
     if not isinstance(read_line(unescape("".join(texts)).strip()), str):
         texts[filled[0]] = OPENING_MARK + texts[filled[0]].lstrip()
         texts[filled[-1]] = texts[filled[-1]].rstrip() + CLOSING_MARK
-    tied, ends = tie_openings("".join(texts)), accumulate(map(len, texts))
-    pieces[::2] = [tied[end - len(text) : end] for text, end in zip(texts, ends, strict=True)]
+    places, starts = places_to_mark("".join(texts)), accumulate(map(len, texts), initial=0)
+    pieces[::2] = [
+        with_hidden_marks(text, [place - start for place in places if 0 < place - start <= len(text)])
+        for text, start in zip(texts, starts, strict=False)
+    ]
     return "".join(pieces)

@@ -12,7 +12,7 @@ from gateway.post.html import disarm_html
 from gateway.post.letters import Letter
 from gateway.settings.model import Settings
 from parser.mail.model import SENTINEL
-from parser.orders.disarming import disarm
+from parser.orders.disarming import disarm, mark_if_runnable
 from templates.escaping import one_line
 
 _LONGEST_LOCAL_PART = 64  # RFC 5321
@@ -54,7 +54,7 @@ def word(office: Office, letter: Letter, person: str, key: str | None) -> Words:
         look = look_of(letter.campaign.setup.theme if letter.campaign else "scifi", [])
         reply = {"reply_to": reply_address(office.settings, key)}
         html = disarm_html(office.wording.render(page, view | worded | look | reply))
-    return Words(one_line(subject), body, disarm(f"{SENTINEL} {framed}\n"), html)
+    return Words(mark_if_runnable(one_line(subject)), body, disarm(f"{SENTINEL} {framed}\n"), html)
 
 
 def reply_address(settings: Settings, key: str | None) -> str:

@@ -7,7 +7,7 @@ from gateway.office import Office
 from gateway.post.html import disarm_html
 from gateway.post.letters import Enclosure, Letter
 from gateway.press.printing import Printed, board_url, post_limits
-from parser.mail.model import SENTINEL
+from parser.mail.model import HIDDEN_MARK, SENTINEL
 from parser.orders.disarming import disarm
 from parser.orders.script import script_of_text
 
@@ -47,7 +47,7 @@ def post_letter(office: Office, document: Document, stem: str, format: str) -> L
     names = [
         f"{name}.post" if script_of_text(post).statements else name for name, post in zip(names, posts, strict=True)
     ]
-    shown = posts if all(_survives_disarming(post, format) for post in posts) else []
+    shown = posts if all(_survives_disarming(post) for post in posts) else []
     return Letter(
         to="",
         kind="post",
@@ -56,14 +56,9 @@ def post_letter(office: Office, document: Document, stem: str, format: str) -> L
     )
 
 
-def _survives_disarming(post: str, format: str) -> bool:
-    """No-break spaces do no harm, except to the Markdown in which a space is part of the markup."""
-    disarmed = disarm(post)
-    if format in ("markdown", "discord") and any(
-        f"\n{mark}\u00a0" in f"\n{disarmed}" for mark in ("#", "##", "-", ">")
-    ):
-        return False
-    return disarmed.replace("\u00a0", " ") == post.replace("\u00a0", " ")
+def _survives_disarming(post: str) -> bool:
+    """A hidden mark does a post no harm."""
+    return disarm(post).replace(HIDDEN_MARK, "") == post
 
 
 def _record(printed: Printed) -> list[Enclosure]:

@@ -16,12 +16,20 @@ _IGNORED_TYPE = re.compile(
 )
 _IGNORED_NAME = re.compile(r"\.(?:eml|msg|jpe?g|png|gif|heic|webp|p7[ms]|asc|vcf)$|^winmail\.dat$", re.IGNORECASE)
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE-----"
+_MOST_LINES = 400_000  # more than the largest mail has, unless its lines are next to empty
 
 
 class Contents(Struct):
     rows: list[Row] = []
     attachments: list[Attachment] = []
     attached_texts: list[str] = []
+    lines_left: int = _MOST_LINES
+
+    def within_limit(self, text: str, line_end: str = "\n") -> str:
+        """As much of a part as is read. Afterwards `lines_left` is below zero if anything was left out."""
+        allowed = max(self.lines_left, 0)
+        self.lines_left -= text.count(line_end)
+        return text if self.lines_left >= 0 else line_end.join(text.split(line_end, allowed)[:allowed])
 
     def has_text(self) -> bool:
         return any(row.text for row in self.rows)
@@ -68,8 +76,9 @@ def _gather_alternative(part: Part, contents: Contents) -> None:
     for child in sorted(part.children, key=lambda child: all(leaf.media_type != "text/html" for leaf in child.walk())):
         if has_body and not child.children and not child.file_name():
             continue
-        branch = Contents()
+        branch = Contents(lines_left=contents.lines_left)
         _gather(child, branch)
+        contents.lines_left = branch.lines_left
         contents.attachments += branch.attachments
         contents.attached_texts += branch.attached_texts
         if not has_body and branch.has_text():
@@ -80,16 +89,17 @@ def _gather_alternative(part: Part, contents: Contents) -> None:
 def _gather_leaf(part: Part, contents: Contents) -> None:
     name = part.file_name()
     if part.media_type in _BODY_TYPES and not name and part.fields.keyword("content-disposition") != "attachment":
-        contents.rows += _body_rows(part)
+        contents.rows += _body_rows(part, contents)
     elif not _IGNORED_TYPE.match(part.media_type) and not _IGNORED_NAME.search(name):
         contents.attachments.append(Attachment(name, part.content()))
         if name.lower().endswith(".txt") or (not name and part.media_type == "text/plain"):
-            contents.attached_texts.append(part.text())
+            contents.attached_texts.append(contents.within_limit(part.text()))
 
 
-def _body_rows(part: Part) -> list[Row]:
+def _body_rows(part: Part, contents: Contents) -> list[Row]:
     if part.media_type == "text/html":
-        return html_rows(part.text())
+        return html_rows(contents.within_limit(part.text(), "<"))
+    text = contents.within_limit(part.text())
     if part.parameters.get("format", "").lower() == "flowed":
-        return flowed_rows(part.text(), delete_space=part.parameters.get("delsp", "").lower() == "yes")
-    return plain_rows(part.text())
+        return flowed_rows(text, delete_space=part.parameters.get("delsp", "").lower() == "yes")
+    return plain_rows(text)

@@ -7,6 +7,9 @@ from msgspec import Struct
 # The first token of all our mail. Found as a substring, since clients glue text to it.
 SENTINEL = "~Fieldpost~"
 
+# Behind a word of ours at which a re-wrapped line could begin an order. No client shows it, or breaks a line at it.
+HIDDEN_MARK = "\N{COMBINING GRAPHEME JOINER}"
+
 # "below" is unprefixed text after an attribution, a header block or a forward: probably quoted, so never run.
 Role = Literal["typed", "quoted", "attribution", "signature", "below"]
 
@@ -50,6 +53,8 @@ class Mail(Struct):
     attachments: list[Attachment] = []
     bounced: list[str] = []
     """The addresses that failed permanently."""
+    is_cut_short: bool = False
+    """It has more lines than are read."""
 
 
 class Unreadable(Exception):

@@ -44,7 +44,14 @@ def _read_body(root: Part, headers: Headers) -> Mail:
     if reason := machines.reason_in_lines(lines):
         return Mail(headers, "automatic", reason)
     attached_lines = [line for text in contents.attached_texts for line in _attached_lines(text)]
-    return Mail(headers, "human", lines=lines, attached_lines=attached_lines, attachments=contents.attachments)
+    return Mail(
+        headers,
+        "human",
+        lines=lines,
+        attached_lines=attached_lines,
+        attachments=contents.attachments,
+        is_cut_short=contents.lines_left < 0,
+    )
 
 
 def _attached_lines(text: str) -> list[Line]:

@@ -16,7 +16,8 @@ Margin = Literal["", "quote", "boxed", "cut", "indented", "attribution", "signat
 
 # Controls, soft hyphens, zero-width characters, direction marks and Apple's stand-in for a picture.
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufffc]"
+    "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufffc]"
+    "|\u034f(?<![\\w\u0300-\u034e]\u034f)"  # our own hidden mark stays, behind a word
 )
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 32), 127])

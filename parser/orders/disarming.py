@@ -1,48 +1,95 @@
-"""Keeping our own mail free of runnable lines, however a client re-wraps or quotes it."""
+"""Keeping our own mail free of runnable lines, however a client re-wraps or quotes it.
+
+Examples and echoes stand between visible marks, but a re-wrapped line may begin anywhere: in a long quotation, or at
+an army called "Approve". So each word at which an order could then begin gets a hidden mark behind it. Other words
+are left exactly as they are.
+"""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
 
-from parser.orders.grammar import opening_words
-from parser.orders.model import CLOSING_MARK, OPENING_MARK
+from engine.core.actions import Action
+from parser.mail.model import HIDDEN_MARK
+from parser.orders.grammar import may_be_order, opening_words
+from parser.orders.model import CLOSING_MARK, OPENING_MARK, Mistake
 from parser.orders.sentences import read_line
-from parser.orders.tidying import BULLET, LEAD_IN
+from parser.orders.tidying import FRONT, first_word
 
-_NO_BREAK_SPACE = "\u00a0"
+_NARROWEST_WRAP = 36
+_WIDEST_WRAP = 100
+_LONGEST_REJOINED = 320  # the reader joins a broken order up again
+_LONGEST_USUAL_TEXT = 4000
+_MOST_WEIGHED = 600
+_WORD = re.compile(r"[^\W_](?:[^\W_]|['’\u0300-\u034e])*")
+_BREAK = re.compile(r"\s+|(?<=\w-)(?=\w)|$")
+_FRONT_BEFORE = re.compile(rf"(?<![^\s-]){FRONT}$", re.IGNORECASE)
 
 
 def disarm(text: str) -> str:
-    """Tie each word that could open an order to the word before it, and mark any line that is one already."""
-    return tie_openings("\n".join(map(_mark_if_runnable, text.split("\n"))))
+    text = "\n".join(map(mark_if_runnable, text.split("\n")))
+    return with_hidden_marks(text, places_to_mark(text))
 
 
-def tie_openings(text: str) -> str:
-    """The text keeps its length."""
-    return _breaks_before_orders().sub(_tie, text)
+def mark_if_runnable(line: str) -> str:
+    if not _is_runnable(line):
+        return line
+    indent = len(line) - len(line.lstrip())
+    return f"{line[:indent]}{OPENING_MARK}{line[indent:]}{CLOSING_MARK}"
 
 
-def _mark_if_runnable(line: str) -> str:
-    if _opens_like_an_order().match(line) and read_line(line) != "marked":
-        indent = len(line) - len(line.lstrip())
-        return f"{line[:indent]}{OPENING_MARK}{line[indent:]}{CLOSING_MARK}"
-    return line
+def with_hidden_marks(text: str, places: list[int]) -> str:
+    return HIDDEN_MARK.join(text[start:stop] for start, stop in zip([0, *places], [*places, None], strict=True))
 
 
-def _tie(found: re.Match[str]) -> str:
-    return found[0].replace(" ", _NO_BREAK_SPACE)
+def places_to_mark(text: str) -> list[int]:
+    places, start = [], 0
+    if len(text) > _LONGEST_USUAL_TEXT and len(ends := [word.end() for word in _openings(text)]) > _MOST_WEIGHED:
+        return ends  # marking them all is as safe, and keeps the cost of a strange text down
+    for paragraph in text.split("\n\n"):
+        places += [start + place for place in _places_in_paragraph(paragraph)]
+        start += len(paragraph) + 2
+    return places
 
 
-@cache
-def _opening() -> str:
-    words = "|".join(sorted(word.replace("'", "['’]") for word in opening_words()))
-    return rf"(?:{BULLET} {{0,3}})?(?:{LEAD_IN}[,.!]? ){{0,4}}(?:{words})(?![\w'’-])"
+@lru_cache(maxsize=1024)  # most of our lines are the same in every mail
+def _is_runnable(line: str) -> bool:
+    return not line.startswith(OPENING_MARK) and isinstance(read_line(line), Action)
 
 
-@cache
-def _opens_like_an_order() -> re.Pattern[str]:
-    return re.compile(rf"\s*{_opening()}", re.IGNORECASE)
+@lru_cache(maxsize=512)
+def _places_in_paragraph(text: str) -> list[int]:
+    return [word.end() for word in _openings(text) if _may_open_order(text, word.start())]
 
 
-@cache
-def _breaks_before_orders() -> re.Pattern[str]:
-    return re.compile(rf"(?<=\S) +(?={_opening()})", re.IGNORECASE)
+def _openings(text: str) -> list[re.Match[str]]:
+    known = opening_words()
+    words = _WORD.finditer(text)
+    return [word for word in words if (word[0].lower() if word[0].isascii() else first_word(word[0])) in known]
+
+
+def _may_open_order(text: str, start: int) -> bool:
+    ahead = text[start : start + _LONGEST_REJOINED]
+    if text.endswith(OPENING_MARK, 0, start) or not may_be_order(" ".join(ahead.split())):
+        return False
+    front = _FRONT_BEFORE.search(" ".join(text[max(0, start - _WIDEST_WRAP) : start + 1].split())[:-1])
+    return front is not None and _wraps_into_order(ahead, len(front[0]))
+
+
+@lru_cache(maxsize=4096)
+def _wraps_into_order(text: str, front: int) -> bool:
+    for line in _first_lines(text, front):
+        reading = read_line(line)
+        if isinstance(reading, Action):
+            return True
+        if len(line) > _WIDEST_WRAP and not isinstance(reading, Mistake):
+            return False
+    return False
+
+
+def _first_lines(text: str, front: int) -> Iterator[str]:
+    """Each way in which a line that begins here could end: where ours did, or before a word that does not fit."""
+    gaps = list(_BREAK.finditer(text))
+    for gap, following in zip(gaps, [*gaps[1:], None], strict=True):
+        if following is None or "\n" in gap[0] or front + following.start() > _NARROWEST_WRAP:
+            yield text[: gap.start()]

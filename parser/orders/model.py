@@ -11,7 +11,19 @@ OPENING_MARK, CLOSING_MARK = "«", "»"
 """Around every example and echo in our own mail, so that none of it can ever be read as an order."""
 
 Reservation = Literal[
-    "question", "condition", "negation", "marked", "wrapped", "chat", "signature", "below", "attached"
+    "question",
+    "condition",
+    "negation",
+    "roundabout",
+    "marked",
+    "copied",
+    "wrapped",
+    "unclosed",
+    "chat",
+    "signature",
+    "below",
+    "attached",
+    "subject",
 ]
 
 
@@ -32,6 +44,7 @@ class Statement(Struct):
     mistake: Mistake | None = None
     block: list[str] = []
     unclosed: bool = False  # its block had no `end`, and was ended before the next order
+    literal: Action | None = None  # tried first: the reading in which a courtesy or an emoji is part of a name
 
 
 class Aside(Struct):
@@ -39,6 +52,8 @@ class Aside(Struct):
 
     text: str
     why: Reservation
+    literal: Action | None = None  # run after all, if the campaign has a name with that "?" or "if" in it
+    place: int = 0  # the number of statements above it
 
 
 class Source(Struct):
@@ -52,6 +67,7 @@ class Script(Struct):
     source: Source
     statements: list[Statement] = []
     asides: list[Aside] = []
+    is_cut_short: bool = False  # the text was too long to read to its end
 
     @property
     def orders(self) -> list[str]:

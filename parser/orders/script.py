@@ -1,41 +1,49 @@
 """A mail's lines to a script: the orders to try, top to bottom, and the lines to list as not read."""
 
 import re
+from collections.abc import Iterable
 
-from engine.core.actions import Action, ListAction
+from engine.core.actions import Action, DisputeReport, ListAction
 from parser.mail.model import Line, Mail
-from parser.orders.blocks import END, BlockFiller, find_end, one_line_message, opens_block
+from parser.mail.text import visible
+from parser.mail.vocabulary import FORWARD_PREFIX
+from parser.orders.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
 from parser.orders.model import Aside, Mistake, Reservation, Script, Source, Statement
-from parser.orders.sentences import Reading, read_line
+from parser.orders.sentences import Reading, read_line, read_literally
 from parser.rosters.model import ListLimits
 
-_REPLY_PREFIX = re.compile(r"(?i)\s*(?:re|aw|sv|antw|odp|res|r)\s*:")
+_DEFAULT_LIMITS = ListLimits()
 _MOST_LINES_BELOW = 300  # of a signature or an unmarked quote, that are searched for orders to report
+_MOST_DIFFERENT_LINES = 25_000  # more than the longest list that may be pasted
+_MOST_REJOINED = 10
+_LONGEST_BROKEN_ORDER = 240
 
 
-def script_of_text(text: str, limits: ListLimits = ListLimits()) -> Script:  # noqa: B008 (frozen)
-    return read_script(Source([Line(line, "typed") for line in text.splitlines()]), limits)
+def script_of_text(text: str, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
+    return read_script(Source([Line(line, "typed") for line in visible(text).splitlines()]), limits)
 
 
-def script_of_mail(mail: Mail, limits: ListLimits = ListLimits()) -> Script:  # noqa: B008 (frozen)
+def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
     """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject."""
     if mail.kind != "human":
         return Script(Source([]))
-    typed = _typed(mail.lines)
+    typed, attached = _typed(mail.lines), _typed(mail.attached_lines)
+    subject = [] if mail.headers.is_reply else [Line(mail.headers.subject, "typed")]
     script = read_script(Source(typed, mail.attachments), limits)
-    attached = _typed(mail.attached_lines)
-    is_forward = mail.headers.is_reply and not _REPLY_PREFIX.match(mail.headers.subject)
     if not script.statements:
-        subject = [] if mail.headers.is_reply else _subject_order(mail.headers.subject)
-        if subject and isinstance(read_line(subject[0].text), ListAction):
-            script = read_script(Source(subject + typed, mail.attachments), limits)
+        order = [line for line in subject if _may_be_subject(read_line(line.text))]
+        if order and isinstance(read_line(order[0].text), ListAction):
+            script = read_script(Source([*order, *typed], mail.attachments), limits)
         else:
-            lines = subject + ([] if is_forward else attached)
-            script = read_script(Source(lines), limits, script.asides)
-            attached = attached if is_forward else []
+            in_file, attached = ([], attached) if FORWARD_PREFIX.match(mail.headers.subject) else (attached, [])
+            lists = [file for file in mail.attachments if not file.name.lower().endswith(".txt")]
+            script = read_script(Source(order + in_file, lists), limits, script.asides)
+    tried = {text.casefold() for text in script.orders}
+    script.asides += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
     script.asides += _order_like(attached, "attached")
-    script.asides += _order_like([line for line in mail.lines if line.role == "signature"], "signature")
-    script.asides += _order_like([line for line in mail.lines if line.role in ("below", "attribution")], "below")
+    script.asides += _order_like((line for line in mail.lines if line.role == "signature"), "signature")
+    script.asides += _order_like((line for line in mail.lines if line.role in ("below", "attribution")), "below")
+    script.is_cut_short |= mail.is_cut_short
     return script
 
 
@@ -48,65 +56,105 @@ def _typed(lines: list[Line]) -> list[Line]:
     return typed
 
 
-def _subject_order(subject: str) -> list[Line]:
-    reading = read_line(subject)
-    is_order = isinstance(reading, ListAction) or (isinstance(reading, Action) and not opens_block(reading))
-    return [Line(subject, "typed")] if is_order else []
+def _may_be_subject(reading: Reading) -> bool:
+    return isinstance(reading, ListAction) or (isinstance(reading, Action) and not opens_block(reading))
 
 
-def _order_like(lines: list[Line], why: Reservation) -> list[Aside]:
-    texts = (line.text.strip() for line in lines[:_MOST_LINES_BELOW])
+def _order_like(lines: Iterable[Line], why: Reservation) -> list[Aside]:
+    texts = (line.text.strip() for line, _ in zip(lines, range(_MOST_LINES_BELOW), strict=False))
     return [Aside(text, why) for text in texts if isinstance(read_line(text), Action)]
 
 
 def read_script(source: Source, limits: ListLimits, asides: list[Aside] | None = None) -> Script:
-    script = Script(source, asides=asides or [])
-    texts = [line.text for line in source.lines]
-    readings = [read_line(text) if text.strip() else "chat" for text in texts]
-    filler = BlockFiller(source.attachments, limits)
-    place = 0
-    while place < len(texts):
-        text, reading, place = _next_sentence(source.lines, readings, place)
-        if isinstance(reading, Mistake):
-            script.statements.append(Statement(text, mistake=reading))
-        elif isinstance(reading, str):
-            if re.search(r"\w", text) and not END.fullmatch(text):
-                script.asides.append(Aside(text, reading))
-        elif opens_block(reading):
-            stop, closed = find_end(texts, readings, place)
-            script.statements.append(_block(text, reading, texts[place:stop], closed, filler))
-            place = stop + closed if script.statements[-1].block or closed else place
-        else:
-            script.statements.append(Statement(text, reading))
-    script.asides += filler.unread
-    return script
+    return _ScriptReader(source, limits, asides or []).read()
 
 
-def _next_sentence(lines: list[Line], readings: list[Reading], place: int) -> tuple[str, Reading, int]:
-    """The line at `place`, joined again with what a client's hard wrap cut off it; and the place after it."""
-    text, reading = lines[place].text.strip(), readings[place]
-    after = place + 1
-    if lines[place].wrapped and reading != "chat" and _follows_chat(lines, readings, place):
-        return text, "wrapped", after
-    while reading != "chat" and not opens_block(reading) and after < len(lines) and lines[after].wrapped:
-        if readings[after] != "chat" or after - place > 10:
-            break
-        text = f"{text} {lines[after].text.strip()}"
-        reading, after = read_line(text), after + 1
-    return text, reading, after
+def _readings_of(lines: list[Line]) -> list[Reading]:
+    """Reading stops short where a mail has more to say than any player has."""
+    known: dict[str, Reading] = {"": "chat"}
+    readings = []
+    for line in lines:
+        if line.text not in known:
+            if len(known) > _MOST_DIFFERENT_LINES:
+                break
+            known[line.text] = read_line(line.text)
+        readings.append(known[line.text])
+    return readings
 
 
-def _follows_chat(lines: list[Line], readings: list[Reading], place: int) -> bool:
-    """Whether the line may be only the tail of a wrapped sentence. Clients do not put a capital on a tail."""
-    return place > 0 and isinstance(readings[place - 1], str) and not lines[place].text.lstrip()[:1].isupper()
+class _ScriptReader:
+    def __init__(self, source: Source, limits: ListLimits, asides: list[Aside]) -> None:
+        self._lines, self._readings = source.lines, _readings_of(source.lines)
+        self._script = Script(source, asides=asides, is_cut_short=len(self._readings) < len(source.lines))
+        self._ends = BlockEnds(self._lines, self._readings)
+        self._filler = BlockFiller(source.attachments, limits)
+        self._place = 0
 
+    def read(self) -> Script:
+        script, order_like = self._script, 0
+        while self._place < len(self._readings) and order_like < _MOST_DIFFERENT_LINES:
+            text, reading = self._next_sentence()
+            order_like += reading != "chat"
+            if isinstance(reading, Mistake):
+                script.statements.append(Statement(text, mistake=reading, literal=read_literally(text)))
+            elif isinstance(reading, str):
+                self._set_aside(text, reading)
+            elif opens_block(reading):
+                self._take_block(text, reading)
+            else:
+                script.statements.append(Statement(text, reading, literal=read_literally(text)))
+        script.is_cut_short |= self._place < len(self._readings)
+        script.asides += self._filler.unread
+        return script
 
-def _block(text: str, action: Action, lines: list[str], closed: bool, filler: BlockFiller) -> Statement:
-    if not (closed and any(lines)) and (message := one_line_message(action)):
-        return Statement(text, message)
-    statement = Statement(text, action, block=lines, unclosed=not closed and any(lines))
-    try:
-        statement.action = filler.fill(action, lines)
-    except Mistake as mistake:
-        statement.mistake = mistake
-    return statement
+    def _set_aside(self, text: str, why: Reservation) -> None:
+        if re.search(r"\w", text) and not END.fullmatch(text):
+            literal = read_literally(text) if why in ("question", "condition") else None
+            self._script.asides.append(Aside(text, why, literal, len(self._script.statements)))
+
+    def _next_sentence(self) -> tuple[str, Reading]:
+        """The next line, joined again with what a client's hard wrap cut off it."""
+        start = self._place
+        text, reading = self._lines[start].text.strip(), self._readings[start]
+        self._place += 1
+        if reading != "chat" and self._may_be_a_tail(start):
+            return text, "wrapped"
+        while reading != "chat" and self._place - start <= _MOST_REJOINED and self._goes_on(text, reading):
+            text = f"{text} {self._lines[self._place].text.strip()}"
+            reading = read_line(text)
+            self._place += 1
+        return text, reading
+
+    def _goes_on(self, text: str, reading: Reading) -> bool:
+        place = self._place
+        if place == len(self._readings) or not self._lines[place].wrapped or opens_block(reading):
+            return False
+        is_worth_mending = not isinstance(reading, Mistake) or len(text) <= _LONGEST_BROKEN_ORDER
+        is_no_order = self._readings[place] in ("chat", "roundabout", "negation")
+        return is_worth_mending and is_no_order and not END.fullmatch(self._lines[place].text)
+
+    def _may_be_a_tail(self, place: int) -> bool:
+        """Whether the line may be only the end of a wrapped sentence. Clients do not put a capital on a tail."""
+        line = self._lines[place]
+        if not (line.wrapped and place) or (line.text[:1].isupper() and not line.text.startswith("I ")):
+            return False
+        before = self._readings[place - 1]
+        return isinstance(before, str) or (isinstance(before, DisputeReport) and line.text.count(" ") < 3)
+
+    def _take_block(self, text: str, action: Action) -> None:
+        stop, closed = self._ends.find(action, self._place)
+        lines = self._lines[self._place : stop]
+        has_text = any(line.text for line in lines)
+        if not (closed and has_text) and (message := one_line_message(action)):
+            self._script.statements.append(Statement(text, message))
+            return
+        if not closed and reads_as_prose(text) and not isinstance(action, ListAction):
+            self._set_aside(text, "unclosed")
+            return
+        statement = Statement(text, action, block=texts_of(lines), unclosed=not closed and has_text)
+        try:
+            statement.action = self._filler.fill(action, lines)
+        except Mistake as mistake:
+            statement.mistake = mistake
+        self._script.statements.append(statement)
+        self._place = stop + closed

@@ -1,48 +1,71 @@
-"""What people put around an order, and the words that show it is not one."""
+"""What people put around an order."""
 
 import re
 import unicodedata
 
-BULLET = r"(?:[-*•·◦▪‣–—+]+|\(?\d{1,3}[.)]|\(?[a-z]\))"
-LEAD_IN = r"(?:please|pls|kindly|ok|okay|yes|yep|and|then|also)"
+BULLET = r"(?:[-*•·◦▪‣–—+→➡✅✔☑👉👍\ufe0f]{1,8}|\(?\d{1,3}[.)]|\(?[a-z]\)|[a-h]\.(?= ))"
 
 _COURTESY = (
     r"(?:(?:good|great|nice|fun|close) (?:game|luck|match|battle|fight|one)|well (?:played|fought|done)|gg|wp|ta|thx"
     r"|cheers|congrats|congratulations|sorry|(?:many )?thanks?|thank you|please|pls)"
 )
-_FRONT = re.compile(rf"(?:{BULLET} ?)?(?:{LEAD_IN}[,.!]? )*", re.IGNORECASE)
+_LEAD_IN = (
+    r"(?:(?:please|pls|kindly|ok|okay|yes|yeah|yep|sure|and|then|also)[,.!]?"
+    rf"|(?:hi|hello|hey|{_COURTESY})(?: [^\W\d]{{1,15}})?[,.!]|as (?:promised|requested|agreed|discussed|usual)[,:])"
+)
+_BARE_NUMBER = r"\d{1,2}(?::| [-–—])? "
+FRONT = rf"[*_]{{0,2}}(?:{BULLET} ?|{_BARE_NUMBER})?[*_]{{0,2}}(?:{_LEAD_IN} ){{0,4}}"
+"""All that may stand before an order's first word."""
+
+_FRONT = re.compile(FRONT, re.IGNORECASE)
+_EMPHASIS = re.compile(rf"(?:{BULLET} )?(\*\*?|__?)([^*_ ][^*]*?)\1([.!?]*)")
 _COURTESY_BEHIND = re.compile(
-    rf"(?:(?:[,.!;]| [-–—]) ?{_COURTESY}(?: [^\W\d]+){{0,4}}| (?:please|pls|thanks|thank you|cheers))[.!]*$",
+    rf"(?:(?:[,.!;]| [-–—]) ?{_COURTESY}(?: [^\W\d]+){{0,4}}| (?:please|pls|thanks|thank you|cheers|gg|good game))"
+    r"[.!]*$",
     re.IGNORECASE,
 )
-_SMILEY_BEHIND = re.compile(r" (?:[:;]-?[)(DP]|[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d ]{1,20})$")
-_BOLD = re.compile(r"\*([^*]+)\*")
-
-CONDITION = re.compile(
-    r" (?:if|unless|provided|assuming|as long as|when|once) \S|, ?(?i:if|unless|but)\b| (?:IF|UNLESS) "
-)
-"""Lower case only, but for shouting, so that a name such as "Castle If Only" is none."""
-
-HEDGE = re.compile(r"(?i)\?|n['’]t\b|\b(?:if|unless|but|not|no|never|except|only|when|once|after|maybe|wait|kidding)\b")
-NEGATION = re.compile(r"(?i)(?:i |we |please )?(?:do not|don['’]?t|won['’]t|will not|can['’]?t|cannot|never|not) (.+)")
-SENTENCE_BREAK = re.compile(r"[,.!;] ?| [-–—] ")
+_SMILEY_BEHIND = re.compile(r" [:;]-?[)(DP]$")
+# All but ❌ ❎ ❓ ❔ 👎 🚫 🤔, which may take the order back.
+_EMOJI_BEHIND = re.compile(r"(?:(?![❌❎❓❔👎🚫🤔])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d ]){1,20}$")
+_FIRST_WORD = re.compile(r"[\w'’]*")
+_TAIL = 120  # of a line, where courtesies are looked for
 
 
 def tidy(line: str) -> str:
-    """The line with single spaces, and without a bullet, a lead-in, or the stars that stand for bold."""
+    """The line with single spaces, and without a bullet, a lead-in, or the marks that stand for bold."""
     text = " ".join(unicodedata.normalize("NFC", line).split())
-    if bold := _BOLD.fullmatch(text):
-        text = bold[1]
+    if emphasis := _EMPHASIS.fullmatch(text):
+        text = emphasis[2] + emphasis[3]
     front = _FRONT.match(text)
     verb, space, rest = text[front.end() if front else 0 :].partition(" ")
-    return (verb if verb.isascii() else _without_accents(verb)) + space + rest
+    return _without_accents(verb) + space + rest
+
+
+def first_word(text: str) -> str:
+    """As the grammar spells it."""
+    word = _FIRST_WORD.match(text)
+    return _without_accents(word[0]).lower().replace("’", "'") if word else ""
 
 
 def _without_accents(word: str) -> str:
+    if word.isascii():
+        return word
     return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
 
 
 def without_courtesy(text: str) -> str:
+    head, tail = text[:-_TAIL], text[-_TAIL:]
     for _ in range(3):
-        text = _COURTESY_BEHIND.sub("", _SMILEY_BEHIND.sub("", text))
-    return text
+        tail = _SMILEY_BEHIND.sub("", tail if tail.isascii() else _EMOJI_BEHIND.sub("", tail))
+        tail, found = _COURTESY_BEHIND.subn("", tail)
+        if not found:
+            break
+    return head + tail
+
+
+def without_courtesy_after_name(text: str) -> str:
+    """A name that is being made up keeps its emoji, and its capitals: "Yes Please" is one, "Spear, please" is not."""
+    plain = without_courtesy(text)
+    tail = text[len(plain) :]
+    is_name = not re.search(r"[a-zA-Z:;]", tail) or (re.match(r",? ", tail) and tail.istitle() and not text.istitle())
+    return (text if is_name else plain).rstrip(".:;, ")

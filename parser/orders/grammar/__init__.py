@@ -13,6 +13,7 @@ from engine.core.actions import Action
 from engine.rulesets import RULE_SETS
 from parser.numbers import read_number
 from parser.orders.dates import read_day
+from parser.orders.tidying import first_word
 
 ACTIONS: dict[str, type[Action]] = {
     re.sub(r"(?<=.)(?=[A-Z])", "_", order.action.__name__).lower(): order.action
@@ -21,7 +22,7 @@ ACTIONS: dict[str, type[Action]] = {
 }
 """Each action, by the name of its grammar rule."""
 
-_RESULTS = {"win": "win won victory", "draw": "draw drew tie tied", "loss": "loss lost defeat"}
+_RESULTS = {"win": "win won victory", "draw": "draw drew tie tied", "loss": "loss lost lose defeat"}
 _VALUES: dict[str, Callable[[str], Any]] = {
     "BATTLE": read_number,
     "NUMBER": read_number,
@@ -39,6 +40,8 @@ _VALUES: dict[str, Callable[[str], Any]] = {
 
 def match_order(line: str) -> tuple[type[Action], list[Any]] | None:
     """The action that a tidy line spells, with its fields. Raises Mistake for a date that cannot be read."""
+    if not may_be_order(line):
+        return None
     try:
         tree: Tree[Token] = grammar().parse(line)
     except UnexpectedInput:
@@ -48,6 +51,28 @@ def match_order(line: str) -> tuple[type[Action], list[Any]] | None:
         by_type = {token.type: token for token in tokens}
         tokens = [by_type.get(kind) for kind in ("BATTLE", "RESULT", "MARGIN")]
     return ACTIONS[tree.data], [token and _VALUES.get(token.type, str)(token) for token in tokens]
+
+
+def may_be_order(text: str) -> bool:
+    """Whether an order could begin with the first two words. It is many times quicker than a parse that fails."""
+    word = first_word(text)
+    return word in opening_words() and _followers(word).match(text, len(word)) is not None
+
+
+@cache
+def _followers(word: str) -> re.Pattern[str]:
+    parser = grammar().parse_interactive(word)
+    parser.exhaust_lexer()
+    choices = parser.choices()  # type: ignore[no-untyped-call]
+    patterns = [terminal.pattern.to_regexp() for terminal in grammar().terminals if terminal.name in choices]
+    return re.compile("" if "$END" in choices else f" *(?:{'|'.join(patterns)})")
+
+
+@cache
+def coins_a_name(action: type[Action]) -> bool:
+    """Whether the order's last words make up a new name."""
+    usages = (order.usage for rules in RULE_SETS.values() for order in rules.orders if order.action is action)
+    return any(re.search(r" as (?:NAME|ARMY)", usage) for usage in usages)
 
 
 @cache
