@@ -103,6 +103,10 @@ def carry_out_answers(play: HexPlay, resolution: Resolution) -> None:
             _join_battle(play, assault)
         else:
             move_in(play, assault)
+    if play.campaign.battles:  # otherwise the next step's sheets say it at once
+        for assault in (assault for assault in game.assaults if assault.battle is None):
+            players = [play.campaign.armies[army].player for army in (assault.attacker, assault.defender)]
+            play.tell([one for one in players if one in play.campaign.people], "given_up", assault=assault)
 
 
 def _withdraw(play: HexPlay, assault: Assault, refuge: str) -> None:

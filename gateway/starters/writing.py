@@ -26,6 +26,10 @@ def write_starter_campaign(
     rules = rules or ("hex" if players else "node")
     if rules not in _SHIPPED:
         raise Problem(f"There are no {rules!r} rules. Give --rules one of: {', '.join(_SHIPPED)}.")
+    if players and rules != "hex":
+        raise Problem(
+            f"--players is for --rules hex, and a {rules} campaign's file does not depend on it. Leave it out."
+        )
     name = starter or _SHIPPED[rules][0]
     if name not in _SHIPPED[rules]:
         raise Problem(f"There is no {rules} map {name!r}. Give --map one of: {', '.join(_SHIPPED[rules])}.")
