@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.hex_table import HexTable, battle, bronze_attacked_twice, cornered
+from tests.support.hex_table import HexTable, battle, bronze_attacked_twice, cornered, two_attacks_beside_d2
 
 
 def three_in_a_row(club):
@@ -119,6 +119,7 @@ def test_h15_a_withdrawal_loses_half_on_a_1_and_the_declared_points_move_in(club
     club.write("bo", "withdraw to e3", answering=notice)
     assert table.ground == {"C2": ("Amber", 1300), "D2": ("Amber", 1200), "E3": ("Bronze", left)}
     assert (table.when, table.battles) == ((2, "reinforce"), [])
+    assert f"from D2 to E3, and rolled a {die}" in club.mail("ann", "Turn 2: reinforce")[0]
 
 
 def test_h15_a_withdrawal_is_to_an_adjacent_planet_hex_that_is_free_and_not_under_attack(club):
@@ -135,16 +136,11 @@ def test_h15_an_army_attacked_twice_answers_each_attack(club):
     club.dice.append(6)
     club.does("bo", "withdraw to C3")
     assert ([fight["place"] for fight in table.battles], table.ground["C3"]) == (["E2"], ("Bronze", 1500))
+    assert "Amber moved 1,000 points from C2 into D2" in club.mail("ann", "D2 fell without a battle")[0]
 
 
 def test_h15_of_two_withdrawals_to_one_hex_initiative_goes_and_the_other_stands(club):
-    table = HexTable(club, 3, starts='"B2", "F2", "B1"')
-    table.orders(
-        ann="land 3000 from Amber Fleet on C3\nreinforce D3 from C3 with 1000",
-        bo="land 3000 from Bronze Fleet on E3",
-        cy="land 3000 from Cobalt Fleet on C2",
-    )
-    table.orders(cy="attack C3 from C2 with 1000", ann="attack E3 from D3 with 1000")
+    table = two_attacks_beside_d2(club)
     club.dice.append(6)
     club.does("ann", "withdraw to D2")
     club.does("bo", "withdraw to D2")

@@ -52,6 +52,13 @@ def test_h8_every_part_needs_2000_points_flies_one_hex_and_cannot_land(club):
     assert table.fleets == {"Amber Fleet": ("B2", 3000), "Most": ("B1", 6000), "Bronze Fleet": ("F2", 8000)}
 
 
+def test_h8_the_move_of_a_part_lapses_if_its_split_is_dropped(club):
+    table = HexTable(club)
+    table.orders(ann="split 2000 from Amber Fleet as Van to B1\ndrop order 1")
+    assert table.fleets["Amber Fleet"] == ("B2", 9000)
+    assert "«move Van to B1» lapsed" in club.mail("ann", "Turn 1 is over")[0]
+
+
 def test_h8_two_armies_that_choose_one_name_both_get_their_fleet(club):
     table = HexTable(club)
     table.orders(ann="split 2000 from Amber Fleet as Van to B1", bo="split 3000 from Bronze Fleet as Van to F1")

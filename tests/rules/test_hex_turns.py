@@ -1,8 +1,12 @@
 """The board, the turn and the end (H1 to H6, H23 to H25). tests/support/hex_table.py draws the board."""
 
+from pathlib import Path
+
 import pytest
 
+from engine.core.setup import Settings
 from engine.hex.board import Board
+from engine.hex.setup import HexSettings, Tenacity
 from parser.campaigns import read_campaign
 from parser.toml_files import FileMistake
 from tests.support.hex_table import FILE, HexTable, battle
@@ -262,3 +266,12 @@ def test_c17_an_army_that_resigns_in_any_step_frees_its_ground_and_holds_no_one_
     assert {army for army, _ in table.ground.values()} == {"Bronze" if who == "ann" else "Amber"}
     assert "D2" in table.ground or (who, step) == ("ann", "reinforce")
     assert bool(club.mail("bo", "The attack on D2 is off")) == ((who, step) == ("ann", "answers"))
+
+
+def test_the_rulebook_has_every_rule_and_every_setting_and_its_file_loads():
+    rulebook = (Path(__file__).parents[2] / "docs" / "rulebook-hex.md").read_text(encoding="utf-8")
+    own = set(HexSettings.__struct_fields__) - {"tenacity", *Settings.__struct_fields__}
+    keys = [f"`{key}`" for key in own] + [f"`tenacity.{key}`" for key in Tenacity.__struct_fields__]
+    assert [words for words in (*keys, *(f"**H{n}**" for n in range(1, 27))) if words not in rulebook] == []
+    example = rulebook.partition("```toml")[2].partition("```")[0]
+    assert read_campaign(example.encode(), "anvil.toml").settings.embark

@@ -103,3 +103,15 @@ def bronze_attacked_twice(club):
     )
     table.orders(ann="attack D2 from C2 with 1000", cy="land 1000 from Cobalt Fleet on E2")
     return table
+
+
+def two_attacks_beside_d2(club):
+    """Turn 2: Amber is attacked at C3 and Bronze at E3, and each could withdraw to D2."""
+    table = HexTable(club, 3, starts='"B2", "F2", "B1"')
+    table.orders(
+        ann="land 3000 from Amber Fleet on C3\nreinforce D3 from C3 with 1000",
+        bo="land 3000 from Bronze Fleet on E3",
+        cy="land 3000 from Cobalt Fleet on C2",
+    )
+    table.orders(cy="attack C3 from C2 with 1000", ann="attack E3 from D3 with 1000")
+    return table
