@@ -5,10 +5,13 @@ from datetime import UTC, date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
+from msgspec.structs import replace
+
 from engine.core.days import ONE_DAY, start_of
-from engine.core.names import nearest
+from engine.core.names import fold, nearest
 from engine.core.proofing import check_unique
 from engine.core.setup import Flaw, Setup
+from engine.node.setup import NodeSetup
 from engine.rulesets import RULE_SETS
 from parser.toml_files import FileMistake, convert, read_toml
 
@@ -27,6 +30,8 @@ def read_campaign(content: bytes, file_name: str, name_length: int = 80) -> Setu
         _tidy_addresses(table)
         _check_names(table, name_length)
         setup: Setup = convert(table, RULE_SETS[rules].setup_type, file_name)
+        if isinstance(setup, NodeSetup):
+            setup = _with_links_respelt(setup)
         _check_common(setup)
         RULE_SETS[rules].check_setup(setup)
     except Flaw as flaw:
@@ -74,6 +79,13 @@ def _check_names(value: object, longest: int) -> None:
     name = value.get("name") if isinstance(value, dict) else None
     if isinstance(name, str) and (len(name) > longest or not name.strip() or re.search(r"[\x00-\x1f]", name)):
         raise Flaw("name", f"{name[:30]!r} will not do: a name is one line of 1 to {longest} characters.")
+
+
+def _with_links_respelt(setup: NodeSetup) -> NodeSetup:
+    """A link finds its node as an order does, whatever its case, accents or apostrophes."""
+    names = {fold(node.name): node.name for node in setup.nodes}
+    nodes = (replace(node, links=tuple(names.get(fold(link), link) for link in node.links)) for node in setup.nodes)
+    return replace(setup, nodes=tuple(nodes))
 
 
 def _check_common(setup: Setup) -> None:

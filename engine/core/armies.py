@@ -83,7 +83,7 @@ def away(play: AnyPlay, action: Away) -> None:
     if days < wanted:
         play.confide("absence_cut", allowance=allowance)
     for battle in play.campaign.battles_of(army.name):
-        if battle.report is None or battle.awaits(army.name):
+        if battle.deadline and (battle.report is None or battle.awaits(army.name)):
             postpone(play, battle, days * ONE_DAY)
             play.confide("new_deadline", battle=battle)
             tell_side(play, battle, battle.opponent_of(army.name), "extended", away=army.name)

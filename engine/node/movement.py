@@ -13,7 +13,7 @@ from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, own_force
 from engine.node.ground import arrive, is_hostile
 from engine.node.purse import check_affordable, spend
-from engine.node.state import Force, NodePlay
+from engine.node.state import Force, NodeCampaign, NodePlay
 
 
 def deploy_at_start(play: NodePlay) -> None:
@@ -32,11 +32,11 @@ def _land(play: NodePlay, force: Force, node: str) -> None:
     arrive(play, force, node)
 
 
-def landing_grounds(play: NodePlay, army: str) -> list[str]:
+def landing_grounds(campaign: NodeCampaign, army: str) -> list[str]:
     """N8."""
-    starts = Chart(play.setup).starting_nodes()
-    quiet = [node for node in starts if node not in play.game.fights]
-    control = play.game.control
+    starts = Chart(campaign.setup).starting_nodes()
+    quiet = [node for node in starts if node not in campaign.game.fights]
+    control = campaign.game.control
     return [node for node in quiet if control.get(node) == army] or [n for n in quiet if n not in control] or starts
 
 
@@ -54,7 +54,7 @@ def deploy(play: NodePlay, action: Deploy) -> None:
     check_free(play, force)
     if force.node is not None:
         raise Refusal("N8", "already_deployed", force=force)
-    if node not in (allowed := landing_grounds(play, force.army)):
+    if node not in (allowed := landing_grounds(play.campaign, force.army)):
         raise Refusal("N8", "cannot_deploy_there", force=force, node=node, allowed=allowed)
     is_first = not any(other.has_deployed for other in play.game.forces_of(force.army))  # N7
     _land(play, force, node)
@@ -75,7 +75,7 @@ def move(play: NodePlay, action: Move) -> None:
         action.mover, "to", action.destination, lambda f, r: (own_force(play, f), find_each(r, chart.nodes, "node"))
     )
     if force.node is None:
-        raise Refusal("N8", "not_deployed", force=force, allowed=landing_grounds(play, force.army))
+        raise Refusal("N8", "not_deployed", force=force, allowed=landing_grounds(play.campaign, force.army))
     if not _may_leave_queue(play, force, route):
         check_free(play, force)
     _check_route(play, chart, force, [force.node, *route])

@@ -114,6 +114,10 @@ class NodeSetup(Setup, frozen=True, kw_only=True):
         )
 
     @property
+    def places(self) -> list[Place]:
+        return [self.place(node) for node in self.nodes]
+
+    @property
     def weekly_vp(self) -> dict[str, int]:
         """What each kind of node scores, and each node that has a value of its own."""
         values = {node.kind if node.vp is None else node.name: self.place(node).vp for node in self.nodes}

@@ -14,7 +14,7 @@ def situation(play: NodePlay, army: Army) -> dict[str, Any]:
 
     def options(force: Force) -> list[str]:
         if force.node is None:
-            return landing_grounds(play, army.name)
+            return landing_grounds(play.campaign, army.name)
         here = chart[force.node]
         return [node for node in chart.neighbours(here.name) if may_enter(play.campaign, army.name, here, chart[node])]
 

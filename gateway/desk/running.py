@@ -9,7 +9,7 @@ from engine.core.actions import Action, Join
 from engine.core.dispatch import declared
 from engine.core.events import About, Entry, Refusal
 from engine.core.requests import Confirm, Rollback
-from engine.rulesets import rules_of
+from engine.rulesets import every_order, rules_of
 from gateway.desk import holding, requests
 from gateway.desk.counter import Caller, Counter
 from gateway.desk.receipt import Line, Receipt
@@ -141,11 +141,14 @@ class _Run:
 
     def receipt(self, script: Script) -> Receipt:
         counter = self.counter
-        dropped = counter.drop_half_made()
+        dropped, undone = counter.drop_half_made(), False
         for line in self.lines:
             if id(line.entry) in dropped:
                 line.refusal = dropped[id(line.entry)]
                 line.outcome, line.entry = "refused" if line.refusal else "untried", None
+                undone = True
+            elif undone and any(o.question and o.action is type(line.statement.action) for o in every_order()):
+                line.outcome = "untried"  # its answer told of a state that never came to be
         counter.sitting.finish_orders()
         campaign = counter.campaign_if_any and counter.ledger.campaign
         hold, lapses = self._hold or (None, None)
