@@ -104,6 +104,7 @@ def test_c7_a_wait_that_begins_in_a_pause_has_all_its_time_after_it(club):
     club.does("ref", "pause")
     club.wait(days=5)
     club.does("ann", "I won")
+    assert "every deadline will move" in last_mail(club, "bo", "please answer")
     club.wait(days=5)
     assert not told(club, "needs your ruling")
     club.does("bo", "approve")
@@ -181,7 +182,7 @@ def test_c9_held_orders_do_not_stop_the_clock_and_count_from_their_release(club)
     clash(club)
     club.wait(days=13)
     challenge = club.write("bo", "I won")
-    assert "They lapse Wed 20 Jan 2027, 09:00" in challenge
+    assert "lapse Wed 20 Jan 2027, 09:00" in challenge
     club.wait(days=2)
     club.write("bo", "confirm", answering=challenge)
     assert [settled["how"] for settled in club.events("battle_settled")] == ["rolled"]

@@ -155,7 +155,9 @@ def test_n6_a_roster_need_be_legal_only_once_a_mails_changes_are_all_made(club, 
 
 def test_n6_changes_that_leave_a_roster_illegal_are_undone_and_earlier_orders_stand(club):
     begin(club, 1)
-    club.is_refused("ann", "move Spear to Mill\nretire 1 from Spear\nadd to Spear\nElite: Ram, 50\nend", "N5")
+    orders = "move Spear to Mill\nretire 1 from Spear\nadd to Spear\nElite: Ram, 50\nend\nroster Spear"
+    answer = club.is_refused("ann", orders, "N5")
+    assert "in the same mail (rule N6)" in answer and "4. Ram" not in answer
     assert (list(units(club, "Spear")), figures(club, "ap"), where(club, "Spear")) == ([1, 2, 3], [78], "Mill")
 
 

@@ -80,6 +80,7 @@ def test_n12_a_retreat_into_space_needs_a_spaceport_too(club, last_stop, refuge)
 
 def test_n13_a_kind_of_node_or_one_node_has_its_own_vp_cost_missions_and_text(club):
     begin(club, more=SHRINE)
+    assert "own cost to enter: Altar 5, High Altar 5." in last_mail(club, "ann", "Welcome")
     club.does("ann", "move Spear to High Altar, Karsk, Altar")
     assert figures(club, "ap")[0] == 80 - 5 - 2 - 5
     club.wait(days=7)
