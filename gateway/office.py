@@ -60,13 +60,15 @@ def open_office(home: Path, clock: Clock = real_time) -> Office:
     settings = load_settings(home)
     is_rehearsal = clock is not real_time
     if is_rehearsal and (settings.outbound or settings.forums):
-        raise NotARehearsal(
-            "--now is for rehearsals, and this home sends real mail. Leave it off, or use another home."
-        )
+        raise NotARehearsal("--now is for rehearsals, and this home sends real mail. Leave it off, or use another.")
     database = Database(settings.database)
-    bring_up_to_date(database, partial(_back_up, home, database))
-    with database.reading() as connection:
-        keyring = Keyring(home_row.read(connection).secret)
+    try:
+        bring_up_to_date(database, partial(_back_up, home, database))
+        with database.reading() as connection:
+            keyring = Keyring(home_row.read(connection).secret)
+    except Exception:
+        database.close()
+        raise
     return Office(home, settings, database, Wording(home / "templates"), keyring, clock, is_rehearsal)
 
 

@@ -1,6 +1,39 @@
+import os
+
 import pytest
 
 from tests.support.club import Club
+from tests.support.postgres import Postgres, why_unavailable
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skips_in_ci((yield))
+
+
+def _no_skips_in_ci(report):
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if reason := why_unavailable():
+        pytest.skip(reason)
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """The top of a settings file, for an empty database of each kind."""
+    return "" if request.param == "sqlite" else f'database = "{request.getfixturevalue("postgres").new_database()}"\n'
 
 
 @pytest.fixture

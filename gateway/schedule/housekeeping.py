@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
 
 from gateway.desk.sitting import Sitting, sitting_of
 from gateway.desk.trouble import alert_everyone
@@ -34,21 +34,25 @@ def do_chores(office: Office) -> None:
 
 
 def _prune(sitting: Sitting) -> None:
-    retention, now = sitting.office.settings.retention, sitting.now
+    connection, retention, now = sitting.connection, sitting.office.settings.retention, sitting.now
     inbox, outgoing, journal, posts = tables.inbox.c, tables.outbox.c, tables.journal.c, tables.forum_posts.c
     old_mail, old_state = now - retention.mail_days * DAY, now - retention.state_days * DAY
-    present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
-    pruning = [
-        update(tables.inbox)
-        .where(inbox.status == "done", inbox.arrived < old_mail, inbox.raw.is_not(None))
-        .values(raw=None),
+    for statement in (
         delete(tables.inbox).where(inbox.status == "done", inbox.arrived < old_mail - _REMEMBER_MAIL),
         delete(tables.outbox).where(outgoing.status != "unsent", outgoing.created < old_mail),
         delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
         delete(tables.allowances).where(tables.allowances.c.renews < now),
-    ]
-    if sitting.connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
-        is_old = (journal.at < old_state) & journal.state.is_not(None) & (journal.entry != present)
-        pruning.append(update(tables.journal).where(is_old).values(state=None))
-    for statement in pruning:
-        sitting.connection.execute(statement)
+    ):
+        connection.execute(statement)
+    _empty(connection, tables.inbox, "raw", (inbox.status == "done") & (inbox.arrived < old_mail))
+    if connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
+        present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
+        _empty(connection, tables.journal, "state", (journal.at < old_state) & (journal.entry != present))
+
+
+def _empty(connection: Connection, table: Table, column: str, is_old: ColumnElement[bool]) -> None:
+    """By deleting the rows and putting the rest of each back. After an UPDATE, SQLite leaves each its whole page."""
+    rest = (kept for kept in table.c if kept.name != column)
+    rows = connection.execute(delete(table).where(is_old, table.c[column].is_not(None)).returning(*rest)).all()
+    if rows:
+        connection.execute(insert(table), [row._asdict() for row in rows])

@@ -29,6 +29,8 @@ from gateway.upkeep.occupancy import is_wanted
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
+_STREAM_GAP_SECONDS = 0.003
+_LONGEST_GATHERING_SECONDS = 0.1
 _CHORE_SECONDS = 15.0
 _BOARD_SECONDS = 5.0
 _LONGEST_REST_SECONDS = 30.0
@@ -80,8 +82,8 @@ class Service:
             if server is not None:
                 server.close()
             patience = time.monotonic() + _STOP_SECONDS
-            for thread in threads:
-                await asyncio.to_thread(thread.join, max(0, patience - time.monotonic()))
+            for thread in threads:  # none may outlive the database that it works on, unless the process ends too
+                await asyncio.to_thread(thread.join, None if self._stood_aside else max(0, patience - time.monotonic()))
             log.info("Stopped.")
 
     def _wait_for_stop(self) -> None:
@@ -145,7 +147,14 @@ class Service:
             self._next_chores = now
             free_dead_leases(office)
             do_chores(office)
+        self._let_mail_gather()
         return handle_next(office)
+
+    def _let_mail_gather(self) -> None:
+        """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
+        bell, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
+        while bell.wait(_STREAM_GAP_SECONDS) and time.monotonic() < enough:
+            bell.clear()
 
     def _keep_sending(self) -> None:
         try:

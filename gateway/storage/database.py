@@ -22,7 +22,10 @@ _TAKE_TURN = select(tables.home.c.id).with_for_update()
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.url = make_url(url)
+        try:
+            self.url = make_url(url)
+        except ValueError:
+            raise Problem("The database's URL has no number for its port. In a password, write @ as %40.") from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = self._sqlite() if self.is_sqlite else self._postgresql()
         # SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once.

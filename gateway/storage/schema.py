@@ -25,7 +25,7 @@ def bring_up_to_date(database: Database, back_up: Callable[[], Path]) -> None:
     if found == HEAD:
         return
     if found is not None:
-        if not any((MIGRATIONS / "versions").glob(f"{found}_*.py")):
+        if is_newer(found):
             raise Problem(
                 f"The database has format {found}, from a newer Fieldpost; this one reads up to {HEAD}.\n"
                 "Nothing was changed. Upgrade Fieldpost, or restore an older backup."
@@ -39,6 +39,10 @@ def bring_up_to_date(database: Database, back_up: Callable[[], Path]) -> None:
             connection.execute(
                 insert(tables.home).values(id=1, created=datetime.now(UTC), secret=secrets.token_bytes())
             )
+
+
+def is_newer(revision: str) -> bool:
+    return not any((MIGRATIONS / "versions").glob(f"{revision}_*.py"))
 
 
 def revision_of(connection: Connection) -> str | None:

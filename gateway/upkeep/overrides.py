@@ -38,9 +38,7 @@ def _check(environment: Environment, folder: Path, name: str, built_in: list[str
         hint = f"Did you mean templates/{likely[0]}?" if likely else f"The built-in ones are in {BUILT_IN}."
         return Finding("note", "templates", f"{name} replaces nothing. {hint}")
     if unknown:
-        return Finding(
-            "FAULT", "templates", f"{name} uses {', '.join(sorted(unknown))}, which no template has.\n{mend}"
-        )
+        return Finding("FAULT", "templates", f"{name} uses {', '.join(sorted(unknown))}, which is unknown.\n{mend}")
     return None
 
 

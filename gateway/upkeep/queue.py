@@ -16,6 +16,7 @@ from gateway.storage.forum_posts import Part
 from gateway.storage.holds import HeldOrders
 from parser.mail.reader import read_mail
 from parser.orders.script import read_script
+from parser.rosters.model import ListLimits
 
 _IN, _OUT, _POSTS = tables.inbox.c, tables.outbox.c, tables.forum_posts.c
 
@@ -46,15 +47,13 @@ def _incoming(connection: Connection) -> list[Item]:
 
 def _unsent(connection: Connection, now: datetime) -> list[Item]:
     note = _OUT.kind + case((_OUT.error == "", ""), else_=": " + _OUT.error)
-    query = select(*_OUT["id", "recipient", "created", "due"], note, _is_in_hand(_OUT, now))
-    return [Item("unsent", *row) for row in connection.execute(query.where(_OUT.status != "sent").order_by(_OUT.id))]
+    query = select(literal("unsent"), *_OUT["id", "recipient", "created", "due"], note, _is_in_hand(_OUT, now))
+    return [Item(*row) for row in connection.execute(query.where(_OUT.status != "sent").order_by(_OUT.id))]
 
 
 def _posts(connection: Connection, now: datetime) -> list[Item]:
-    query = select(*_POSTS["id", "forum", "created", "due", "error"], _is_in_hand(_POSTS, now))
-    return [
-        Item("post", *row) for row in connection.execute(query.where(_POSTS.posted_as.is_(None)).order_by(_POSTS.id))
-    ]
+    query = select(literal("post"), *_POSTS["id", "forum", "created", "due", "error"], _is_in_hand(_POSTS, now))
+    return [Item(*row) for row in connection.execute(query.where(_POSTS.posted_as.is_(None)).order_by(_POSTS.id))]
 
 
 def _is_in_hand(columns: Any, now: datetime) -> ColumnElement[bool]:
@@ -67,7 +66,11 @@ def text_of(connection: Connection, item: Item) -> str:
     match item.kind:
         case "held":
             (held,) = (hold.content for hold in holds.find(connection, person=item.who) if hold.id == item.id)
-            return "\n".join(read_script(held.source).orders) if isinstance(held, HeldOrders) else "add address"
+            return (
+                "\n".join(read_script(held.source, ListLimits()).orders)
+                if isinstance(held, HeldOrders)
+                else "add address"
+            )
         case "post":
             document = connection.execute(select(_POSTS.document).where(_POSTS.id == item.id)).scalar_one()
             return msgspec.json.decode(document, type=Part).text

@@ -18,7 +18,7 @@ from gateway.settings.model import FILE_NAME
 from gateway.storage import tables
 from gateway.storage.copying import copy_database, snapshot, sqlite_file
 from gateway.storage.database import Database
-from gateway.storage.schema import bring_up_to_date, revision_of
+from gateway.storage.schema import bring_up_to_date, is_newer, revision_of
 from gateway.upkeep.backups import DATABASE_NAME, backups_folder, dated, is_backup
 from gateway.upkeep.moving import database_line, set_aside, with_database_line
 from gateway.upkeep.occupancy import alone_in
@@ -56,6 +56,9 @@ def _unpack(backup: Path, folder: Path) -> None:
         for path in folder.rglob("*"):
             path.chmod(0o700 if path.is_dir() else 0o600)
         with closing(sqlite_file(folder / DATABASE_NAME)) as database:
+            with database.reading() as connection:
+                if revision_of(connection) is None or connection.scalar(text("PRAGMA quick_check(1)")) != "ok":
+                    raise zipfile.BadZipFile
             bring_up_to_date(database, lambda: backup)
             with database.writing() as connection:
                 # What was waiting for a forum then has very likely been posted since.
@@ -88,8 +91,13 @@ def _replace_database(present: Database, restored: Path, kept: Path) -> None:
 def _replace_postgresql(present: Database, restored: Path, kept: Path) -> None:
     _refuse_if_shared(present)
     with present.reading() as connection:
-        is_used = revision_of(connection) is not None
-    if is_used:
+        revision = revision_of(connection)
+    if revision is not None:
+        if is_newer(revision):
+            raise Problem(
+                "The present database is from a newer Fieldpost, so no copy of it could be kept. Nothing was changed.\n"
+                f"Make an empty one, name it as database in {FILE_NAME}, and restore again."
+            )
         _carry_open_mail(present, restored)
         kept.mkdir(mode=0o700)
         snapshot(present, kept / DATABASE_NAME)

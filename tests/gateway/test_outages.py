@@ -1,0 +1,156 @@
+"""An outage costs no one a battle. The clock is held, but counts as the real one."""
+
+from datetime import timedelta
+
+import pytest
+
+from gateway.intake.reception import MailboxProgress, receive
+from gateway.intake.worker import handle_waiting
+from gateway.schedule.deadlines import fire_due
+from gateway.schedule.outages import keep_watch
+from gateway.transports.arrival import Arrival
+from gateway.transports.new_mail import Bookmark
+from tests.support.club import ADDRESS, MONDAY, compose
+from tests.support.load import open_a_battle
+
+DEADLINE = MONDAY + timedelta(days=14)
+MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+MAILBOX = '[imap]\nhost = "127.0.0.1"\n'
+
+
+def on_the_eve(club):
+    """`serve` has been running, and the battle has half an hour left."""
+    open_a_battle(club).wait(days=13, hours=23, minutes=30)
+    club.office.is_rehearsal = False
+    serve(club, after=timedelta())
+    return club
+
+
+@pytest.fixture
+def eve(make_club, database):
+    return on_the_eve(make_club(database))
+
+
+def serve(club, *, after, lasting=timedelta()):
+    club.now += after
+    until = club.now + lasting
+    while True:
+        keep_watch(club.office, serving=True)
+        fire_due(club.office)
+        handle_waiting(club.office)
+        if club.now >= until:
+            return
+        club.now = min(club.now + 30 * MINUTE, until)
+
+
+def battles(club):
+    return [battle["status"] for battle in club.state["battles"]]
+
+
+def report(club, source="smtp", arrived=None):
+    raw = compose("ann", "report win", answering=club.mail("ann")[-1])
+    receive(club.office, Arrival(raw, None, ADDRESS, arrived, source))
+
+
+def test_a_deadline_fires_at_once_after_less_than_an_hour_down(eve):
+    serve(eve, after=59 * MINUTE)
+    assert battles(eve) == []
+
+
+def test_after_an_hour_down_overdue_deadlines_wait_four_hours(eve):
+    serve(eve, after=HOUR, lasting=4 * HOUR - MINUTE)
+    assert battles(eve) == ["open"]
+    serve(eve, after=MINUTE)
+    assert battles(eve) == []
+
+
+def test_a_report_that_comes_during_the_grace_counts_and_its_wait_starts_with_its_notice(eve):
+    serve(eve, after=5 * DAY, lasting=HOUR)
+    report(eve)
+    serve(eve, after=MINUTE, lasting=3 * DAY - HOUR)
+    assert battles(eve) == ["reported"] and not eve.events("unanswered")
+    serve(eve, after=MINUTE, lasting=2 * HOUR)
+    assert eve.events("unanswered")
+
+
+@pytest.mark.parametrize("asleep", [9 * HOUR, 9 * DAY])
+def test_a_laptop_that_wakes_between_the_watch_and_the_work_fires_nothing(eve, asleep):
+    eve.now += asleep
+    report(eve)
+    fire_due(eve.office)
+    handle_waiting(eve.office)
+    assert battles(eve) == ["reported"]
+
+
+def test_a_second_outage_during_the_grace_begins_it_again(eve):
+    serve(eve, after=2 * HOUR, lasting=HOUR)
+    serve(eve, after=6 * HOUR, lasting=3 * HOUR)
+    assert battles(eve) == ["open"]
+
+
+def test_a_command_during_the_outage_does_not_use_up_the_grace(eve):
+    eve.now += 2 * HOUR
+    eve.does("ann", "status")
+    serve(eve, after=8 * HOUR, lasting=3 * HOUR)
+    assert battles(eve) == ["open"]
+
+
+def test_a_host_who_changes_from_serve_to_cron_waits_out_one_grace(eve):
+    eve.wait(hours=2)
+    eve.wait(hours=3)
+    assert battles(eve) == ["open"]
+    eve.wait(hours=1)
+    assert battles(eve) == []
+
+
+def test_a_jump_of_over_seven_days_pauses_the_campaign_and_asks_its_referee(eve):
+    serve(eve, after=7 * DAY + MINUTE, lasting=5 * HOUR)
+    assert (eve.state["status"], battles(eve)) == ("paused", ["open"])
+    assert len(eve.mail("ref", "paused")) == 1
+    eve.does("ref", "resume")
+    serve(eve, after=29 * MINUTE)
+    assert battles(eve) == ["open"]
+    serve(eve, after=2 * MINUTE)
+    assert battles(eve) == []
+
+
+def test_a_clock_that_jumps_a_year_and_is_put_right_leaves_nothing_waiting_for_that_year(eve):
+    serve(eve, after=365 * DAY)
+    serve(eve, after=-365 * DAY)
+    assert eve.mail("ref", "paused")
+    eve.does("ref", "resume")
+    serve(eve, after=31 * MINUTE)
+    assert battles(eve) == []
+
+
+def test_a_rehearsal_knows_no_outages(club):
+    open_a_battle(club).wait(days=30)
+    assert (club.state["status"], battles(club)) == ("running", [])
+
+
+def test_while_polls_fail_orders_run_deadlines_wait_and_the_referee_is_told_after_an_hour(make_club):
+    club = on_the_eve(make_club(MAILBOX))
+    mailbox = MailboxProgress(club.office)
+    mailbox.polled(Bookmark(1, 0, club.now))
+    for told in (0, 0, 1, 1, 1):
+        mailbox.failed("It refused the login.")
+        assert len(club.mail("ref", "cannot be read")) == told
+        serve(club, after=30 * MINUTE)
+    before = club.army("Red")["vp"]
+    club.does("ref", "award 2 vp to Red")
+    assert (battles(club), club.army("Red")["vp"]) == (["open"], before + 2)
+    mailbox.polled(Bookmark(1, 0, club.now))
+    serve(club, after=MINUTE)
+    assert battles(club) == []
+
+
+@pytest.mark.parametrize(("arrived", "expected"), [(DEADLINE - MINUTE, ["reported"]), (DEADLINE + MINUTE, [])])
+def test_mail_counts_from_when_the_mailbox_took_it(make_club, arrived, expected):
+    club = on_the_eve(make_club(MAILBOX))
+    mailbox = MailboxProgress(club.office)
+    mailbox.polled(Bookmark(1, 0, club.now))
+    serve(club, after=MINUTE, lasting=2 * HOUR)
+    report(club, "imap", arrived)
+    mailbox.polled(Bookmark(1, 1, club.now))
+    serve(club, after=MINUTE)
+    assert battles(club) == expected

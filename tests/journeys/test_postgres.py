@@ -1,0 +1,54 @@
+"""Several `serve` processes on one PostgreSQL database."""
+
+import shutil
+from collections import Counter, defaultdict
+from datetime import UTC, datetime, timedelta
+
+from gateway.starters.writing import starter_text
+from gateway.storage import editions
+from tests.support.load import UNLIMITED, Load, by_smtp, numbered_order, start_campaigns
+from tests.support.loopback import free_port
+from tests.support.processes import Serve, add_settings
+from tests.support.smtp_sink import SmtpSink
+
+
+def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_database(make_club, postgres, tmp_path):
+    club = make_club(f'database = "{postgres.new_database()}"\n{UNLIMITED}')
+    club.now = datetime.now(UTC) - timedelta(days=7, minutes=1)  # so a deadline and a Sunday fall due for both at once
+    club.create(text=starter_text("cup", referee="ref@club.example"), settings="battle_days = 7\nrounds = 2")
+    club.enlist("cat", "Green")
+    club.enlist("dan", "Gold")
+    club.does("ref", "start")
+    club.now = datetime.now(UTC)
+    prompts = start_campaigns(club, "east", "west")
+    ports, homes = (free_port(), free_port()), (club.home, shutil.copytree(club.home, tmp_path / "other"))
+
+    with SmtpSink() as sink:
+        for home, port in zip(homes, ports, strict=True):
+            add_settings(home, f"[smtp]\nport = {port}\n{sink.settings_table()}")
+        with Serve(homes[0]) as one, Serve(homes[1]) as other:
+            with Load(club, prompts, sink, by_smtp(*ports)) as load:
+                one.wait_for("1 done")
+                other.wait_for("1 done")
+                load.wait_for_answers(20)
+                resent_before_the_kill = load.resent
+                one.kill()
+                load.wait_for_answers(40)
+                load.finish()
+            postgres.stop()
+            postgres.start()
+            club.close()
+            by_smtp(ports[1])("east", 9999, numbered_order("east", 9999, prompts["east"]))
+            sink.wait_for(lambda mail: b"In-Reply-To: <order.9999@" in mail.raw, seconds=60)
+            assert other.stop() == 0
+
+    assert resent_before_the_kill == 0
+    club.slug = "cup"
+    assert Counter(facts["battle"] for facts in club.events("battle_settled")) == {1: 1}
+    with club.office.database.reading() as connection:
+        assert editions.count(connection, 1) == 1
+    digests = defaultdict(set)
+    for mail in sink.messages:
+        if b"\nList-Id: <cup." in mail.raw:
+            digests[mail.recipient].add(mail.message["Message-ID"])
+    assert [len(ids) for ids in digests.values()] == [1, 1, 1]
