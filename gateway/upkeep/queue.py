@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, case, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, case, literal, select, update
 
 from gateway.errors import Problem
 from gateway.storage import allowances, holds, inbox, people, tables
@@ -42,18 +42,22 @@ def _held(connection: Connection) -> list[Item]:
 
 def _incoming(connection: Connection) -> list[Item]:
     query = select(*_IN["status", "id", "sender", "arrived", "due", "note"]).where(_IN.status != "done")
-    return [Item(*row) for row in connection.execute(query.order_by(_IN.status, _IN.id))]
+    return _items(connection, query.order_by(_IN.status, _IN.id))
 
 
 def _unsent(connection: Connection, now: datetime) -> list[Item]:
     note = _OUT.kind + case((_OUT.error == "", ""), else_=": " + _OUT.error)
     query = select(literal("unsent"), *_OUT["id", "recipient", "created", "due"], note, _is_in_hand(_OUT, now))
-    return [Item(*row) for row in connection.execute(query.where(_OUT.status != "sent").order_by(_OUT.id))]
+    return _items(connection, query.where(_OUT.status != "sent").order_by(_OUT.id))
 
 
 def _posts(connection: Connection, now: datetime) -> list[Item]:
     query = select(literal("post"), *_POSTS["id", "forum", "created", "due", "error"], _is_in_hand(_POSTS, now))
-    return [Item(*row) for row in connection.execute(query.where(_POSTS.posted_as.is_(None)).order_by(_POSTS.id))]
+    return _items(connection, query.where(_POSTS.posted_as.is_(None)).order_by(_POSTS.id))
+
+
+def _items(connection: Connection, query: Executable) -> list[Item]:
+    return [Item(*row) for row in connection.execute(query)]
 
 
 def _is_in_hand(columns: Any, now: datetime) -> ColumnElement[bool]:
@@ -66,11 +70,9 @@ def text_of(connection: Connection, item: Item) -> str:
     match item.kind:
         case "held":
             (held,) = (hold.content for hold in holds.find(connection, person=item.who) if hold.id == item.id)
-            return (
-                "\n".join(read_script(held.source, ListLimits()).orders)
-                if isinstance(held, HeldOrders)
-                else "add address"
-            )
+            if not isinstance(held, HeldOrders):
+                return "add address"
+            return "\n".join(read_script(held.source, ListLimits()).orders)
         case "post":
             document = connection.execute(select(_POSTS.document).where(_POSTS.id == item.id)).scalar_one()
             return msgspec.json.decode(document, type=Part).text

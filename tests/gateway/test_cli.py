@@ -12,9 +12,9 @@ from tests.support.load import open_a_battle
 from tests.support.loopback import free_port
 from tests.support.processes import PROGRAM, add_settings, at_console, fieldpost
 
-PROMISED = (
-    "init demo serve deliver order tick read roster campaign show log digest publish doctor queue backup restore verify"
-)
+PROMISED = """init demo serve deliver order tick read roster campaign show log digest publish doctor queue backup
+restore verify"""
+REMOTE = f'address = "{ADDRESS}"\ndatabase = "postgresql://me:hunter2@127.0.0.1:PORT/club"'
 
 
 def test_help_lists_every_command_and_loads_nothing_heavy():
@@ -93,7 +93,7 @@ def test_a_mistake_gets_one_or_two_lines_that_name_its_cause(club, words, status
             f'address = "{ADDRESS}"\ndatabase = "postgresql://me:hunter2@127.0.0.1:PORT/club"',
             "refused",
         ),
-        ("fieldpost.toml", f'address = "{ADDRESS}"\ndatabase = "postgresql://me:hunter2@127.0.0.1:x/club"', "database"),
+        ("fieldpost.toml", REMOTE.replace("PORT", "x"), "database"),
         ("fieldpost.db", "This is no database. " * 20, "restore"),
     ],
 )

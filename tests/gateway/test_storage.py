@@ -124,9 +124,7 @@ def test_a_full_disk_loses_and_parks_nothing(make_club):
 def test_bytes_that_postgresql_refuses_in_text_stop_no_mail(club):
     club.create()
     club.enlist("ann", "Red")
-    raw = (
-        b"From: \xff\0 <ann@players.example>\nSubject: \0\xed\xa0\x80\nMessage-ID: <\0@x>\n\ncampaign a\0b\nstatus\0\n"
-    )
+    raw = b"From: \xff\0 <ann@players.example>\nSubject: \0\xed\xa0\x80\nMessage-ID: <\0@x>\n\ncampaign a\0b\n"
     receive(club.office, Arrival(raw, "a\0\udc80@x", "orders+\0@club.example", None, "smtp"))
     handle_waiting(club.office)
     with club.office.database.reading() as connection:

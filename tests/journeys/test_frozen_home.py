@@ -10,6 +10,8 @@ from tests.frozen.make import CURRENT, FOLDER
 from tests.support.club import MONDAY, Club
 from tests.support.processes import at_console
 
+ORDERS = [("ford", "bob", "approve"), ("anvil", "dan", "ready"), ("cup", "ref", "award 2 vp to Grey")]
+
 
 def test_todays_format_is_frozen():
     assert CURRENT.exists(), "Run: python -m tests.frozen.make"
@@ -23,11 +25,7 @@ def test_a_frozen_home_plays_an_order_makes_a_digest_and_rolls_back(tmp_path, du
         club.now = MONDAY + timedelta(days=7, hours=1)
         assert club.mail("ref"), "the mail that was waiting goes out"
         assert "we never played" in at_console(club, "queue", "show", "held", "--text").out
-        for slug, who, order in (
-            ("ford", "bob", "approve"),
-            ("anvil", "dan", "ready"),
-            ("cup", "ref", "award 2 vp to Grey"),
-        ):
+        for slug, who, order in ORDERS:
             club.slug = slug
             before, entry = club.state, club.campaign.last_entry
             club.does(who, f"campaign {slug}\n{order}")

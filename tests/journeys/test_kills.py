@@ -1,6 +1,7 @@
 """Promise 1, against a real `serve`: a mail that was acknowledged is never lost, and takes effect exactly once."""
 
 import json
+import re
 import smtplib
 from datetime import UTC, datetime
 
@@ -42,7 +43,8 @@ def test_the_console_cron_backup_and_restore_all_work_beside_a_running_serve(mak
                 load.finish()
             assert points() == {"Red": load.total, "Blue": 3}
             assert load.resent == 0
-            assert serve.log.count(" from ref-east@club.example: 1 done") == load.total
+            logged = re.findall(r"Mail (\d+) from ref-east@club.example: 1 done", serve.log)
+            assert len(set(logged)) == len(logged) == len(serve.log.splitlines()) - 1
             club.close()
 
             fieldpost(home, "order", "--as", "ref-east@club.example", "award 5 vp to Blue")

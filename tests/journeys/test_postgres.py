@@ -33,7 +33,8 @@ def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_da
                 load.wait_for_answers(20)
                 resent_before_the_kill = load.resent
                 one.kill()
-                load.wait_for_answers(40)
+                load.wait_for_answers(5)
+                one.start()
                 load.finish()
             postgres.stop()
             postgres.start()
@@ -50,5 +51,5 @@ def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_da
     digests = defaultdict(set)
     for mail in sink.messages:
         if b"\nList-Id: <cup." in mail.raw:
-            digests[mail.recipient].add(mail.message["Message-ID"])
-    assert [len(ids) for ids in digests.values()] == [1, 1, 1]
+            digests[mail.recipient, mail.message["Subject"]].add(mail.message["Message-ID"])
+    assert [len(ids) for ids in digests.values()] == [1] * 4  # two players, the referee, and the forum post

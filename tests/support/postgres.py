@@ -34,7 +34,12 @@ class Postgres:
             self._as_owner["user"] = "nobody"
         command = [
             _programs() / "initdb",
-            *["-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"],
+            "-Ddata",
+            "-Utest",
+            "-Atrust",
+            "-EUTF8",
+            "--no-locale",
+            "--no-sync",
         ]
         subprocess.run(command, check=True, capture_output=True, **self._as_owner)
         self.start()
