@@ -32,10 +32,8 @@ def main() -> None:
         assert home.moves_made() == 20 + ROUNDS * MAILS["Fieldpost"] + LONE_ORDERS, "every order must have acted"
     for name, measured in rates.items():
         print(f"{name:10} {median(measured):6.0f} mails/s  (rounds from {min(measured):.0f} to {max(measured):.0f})")
-    ours = median(rates["Fieldpost"])
-    print(
-        f"Fieldpost has {ours / median(rates['the floor']):.0%} of the floor, {ours / median(rates['Roundup']):.1f}x Roundup"
-    )
+    floor_rate, ours, peer = (median(measured) for measured in rates.values())
+    print(f"Fieldpost has {ours / floor_rate:.0%} of the floor's rate, and {ours / peer:.1f} times Roundup's")
     print(f"A lone order is confirmed in {median(lone) * 1000:.1f} ms (median of {LONE_ORDERS})")
 
 

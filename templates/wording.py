@@ -5,7 +5,7 @@ or a club need only write the blocks that it changes.
 """
 
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -107,6 +107,12 @@ def _section(context: Context, name: str, **facts: Any) -> str:
     return _find(context.environment, name, everything).render(everything).strip()
 
 
+class _BuiltInEnvironment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a ChainMap, and copying that for each phrase would be a third of the cost of a mail's text."""
+        return {**self.globals, **(d or {})}
+
+
 def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
     environment = kind(
         loader=loader,
@@ -114,7 +120,7 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
         autoescape=select_autoescape(["html", "xml"]),
         trim_blocks=True,
         lstrip_blocks=True,
-        auto_reload=kind is not Environment,
+        auto_reload=kind is not _BuiltInEnvironment,
     )
     environment.filters |= FILTERS
     environment.globals |= {"phrase": _phrase_in_template, "section": _section}
@@ -123,7 +129,7 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
 
 @cache
 def _built_in() -> Environment:
-    return _environment(Environment, FileSystemLoader(BUILT_IN))
+    return _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
 
 
 @cache

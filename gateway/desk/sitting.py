@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
 
 from sqlalchemy import Connection
 
@@ -25,17 +24,22 @@ _BATTLE_NEWS = ("report", "disputed", "dispute", "result")
 
 
 class Sitting:
-    def __init__(self, office: Office, connection: Connection, at: datetime | None, from_mailbox: bool) -> None:
+    def __init__(self, office: Office, connection: Connection) -> None:
         self.office = office
         self.connection = connection
         self.now = office.clock()
-        self.at = at or self.now  # the moment that its orders count from (C9)
+        self.at = self.now  # the moment that its orders count from (C9)
         self.queued_job = False
-        self._from_mailbox = from_mailbox
+        self._from_mailbox = False
         self._ledgers: dict[int, Ledger] = {}
         self._battle_news: dict[tuple[object, ...], Letter] = {}
 
-    @cached_property
+    def turn_to(self, at: datetime, *, from_mailbox: bool = False) -> None:
+        """Take up a mail that arrived at this moment."""
+        self.at, self._from_mailbox = at, from_mailbox
+        self._catch_up()
+
+    @property
     def horizon(self) -> datetime:
         return horizon_of(self.office, self.connection, self.at, from_mailbox=self._from_mailbox)
 
@@ -51,15 +55,17 @@ class Sitting:
 
     def send_unless_outdated(self, letter: Letter) -> None:
         """One mail may change a report several times. Each reader hears only how it stands at the end."""
-        self._battle_news[letter.to, letter.context.campaign, letter.context.about.battle, letter.kind == "dispute"] = (
-            letter
-        )
+        topic = letter.context.campaign, letter.context.about.battle, letter.kind == "dispute"
+        self._battle_news[letter.to, topic] = letter
 
     def finish_orders(self) -> None:
         """Send what was held back, and fire any timer that the orders have made due."""
         for letter in self._battle_news.values():
             self.send(letter)
         self._battle_news.clear()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
         for ledger in self._ledgers.values():
             ledger.catch_up()
 
@@ -107,9 +113,9 @@ class Ledger:
 
 
 @contextmanager
-def sitting_of(office: Office, at: datetime | None = None, *, from_mailbox: bool = False) -> Iterator[Sitting]:
+def sitting_of(office: Office) -> Iterator[Sitting]:
     with office.database.playing() as connection:
-        sitting = Sitting(office, connection, at, from_mailbox)
+        sitting = Sitting(office, connection)
         yield sitting
     office.letters_wait.set()
     if sitting.queued_job:

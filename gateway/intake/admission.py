@@ -45,7 +45,7 @@ def _unsubscribe(sitting: Sitting, visit: Visit) -> Verdict | None:
         return None
     caller = replace(visit.caller, proof="mail", thread=None)
     receipt = run_script(sitting, caller, script_of_text(f"unfollow {asked[1]}"))
-    if may_answer(sitting, visit):
+    if visit.mail.kind != "automatic" and may_answer(sitting, visit):
         confirm(sitting, caller, receipt)
     return Verdict("unsubscribed")
 
@@ -137,7 +137,7 @@ def _repeating(sitting: Sitting, visit: Visit) -> Verdict | None:
 
 def _orders(sitting: Sitting, visit: Visit) -> Verdict:
     caller = visit.caller
-    if visit.bounces and caller.proof != "none":
+    if visit.address.bounces and caller.proof != "none":
         people.set_bounces(sitting.connection, caller.address, 0)
     receipt = run_script(sitting, caller, visit.script)
     if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(sitting, visit):

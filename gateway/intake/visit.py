@@ -26,7 +26,7 @@ class Visit:
     mail: Mail
     script: Script
     caller: Caller
-    bounces: int  # of the sender's address
+    address: people.Address  # the sender's, as it stood when the proof was weighed
 
 
 def examine(office: Office, connection: Connection, stored: StoredMail) -> Visit:
@@ -45,7 +45,7 @@ def examine(office: Office, connection: Connection, stored: StoredMail) -> Visit
     )
     # A key that was pasted among the orders must not reach a rival, or the journal.
     mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
-    return Visit(stored, mail, script_of_mail(mail, office.list_limits), caller, address.bounces)
+    return Visit(stored, mail, script_of_mail(mail, office.list_limits), caller, address)
 
 
 def _keyless(lines: list[Line]) -> list[Line]:

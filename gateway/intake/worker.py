@@ -17,6 +17,9 @@ from parser.mail.reader import read_mail
 
 log = logging.getLogger(__name__)
 
+_BATCH = 50
+_BATCH_BYTES = 1024 * 1024
+
 
 def handle_waiting(office: Office) -> None:
     while handle_next(office):
@@ -26,27 +29,42 @@ def handle_waiting(office: Office) -> None:
 def handle_next(office: Office) -> bool:
     """False if no mail waits. A fault of the database is raised, and leaves the mail waiting."""
     with office.database.reading() as connection:
-        stored = inbox.next_ready(connection, office.clock())
-    if stored is None:
-        return False
+        batch = inbox.next_ready(connection, office.clock(), _BATCH, _BATCH_BYTES)
+    if batch:
+        _handle_or_park(office, batch)
+    return bool(batch)
+
+
+def _handle_or_park(office: Office, batch: list[StoredMail]) -> None:
     try:
-        _handle(office, stored)
+        _handle(office, batch)
     except PASSING_FAULTS:
         raise
     except Exception as error:
-        _park(office, stored, error)
-    return True
+        if len(batch) == 1:
+            _park(office, batch[0], error)
+        else:  # nothing was committed, so find the mail at fault by taking them singly
+            for stored in batch:
+                _handle_or_park(office, [stored])
 
 
-def _handle(office: Office, stored: StoredMail) -> None:
+def _handle(office: Office, batch: list[StoredMail]) -> None:
+    """Mails that wait together share one commit, and each campaign is loaded once for them all."""
     with office.database.reading() as connection:
-        visit = examine(office, connection, stored)
-    with sitting_of(office, stored.due, from_mailbox=stored.source == "imap") as sitting:
-        if not inbox.is_still_waiting(sitting.connection, stored):
+        visits = [examine(office, connection, stored) for stored in batch]
+    notes = []
+    with sitting_of(office) as sitting:
+        if not inbox.are_still_waiting(sitting.connection, batch):
             return
-        verdict = admit(sitting, visit)
-        inbox.mark(sitting.connection, stored.id, verdict.status, verdict.note, verdict.due)
-    log.info("Mail %d from %s: %s", stored.id, without_keys(stored.sender), verdict.note)
+        for stored, visit in zip(batch, visits, strict=True):
+            if people.look_up(sitting.connection, stored.sender) != visit.address:
+                break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
+            sitting.turn_to(stored.due, from_mailbox=stored.source == "imap")
+            verdict = admit(sitting, visit)
+            inbox.mark(sitting.connection, stored.id, verdict.status, verdict.note, verdict.due)
+            notes.append((stored.id, without_keys(stored.sender), verdict.note))
+    for note in notes:
+        log.info("Mail %d from %s: %s", *note)
 
 
 def _park(office: Office, stored: StoredMail, error: Exception) -> None:
@@ -56,7 +74,7 @@ def _park(office: Office, stored: StoredMail, error: Exception) -> None:
     log.error("Mail %d from %s: parked after %s\n%s", stored.id, without_keys(sender), fault, where.rstrip())
     with sitting_of(office) as sitting:
         connection = sitting.connection
-        if not inbox.is_still_waiting(connection, stored):
+        if not inbox.are_still_waiting(connection, [stored]):
             return
         inbox.mark(connection, stored.id, "parked", fault)
         referees = referees_for(sitting, sender) or people.referees_of_live_campaigns(connection)

@@ -1,6 +1,7 @@
 """Firing what is due."""
 
 import logging
+import traceback
 
 from gateway.desk.holding import lapse_holds
 from gateway.desk.sitting import sitting_of
@@ -24,7 +25,9 @@ def fire_due(office: Office) -> None:
         except PASSING_FAULTS:
             raise
         except Exception as error:  # one campaign's fault must not stop the clocks of the others
-            log.exception("A deadline of campaign %d failed.", id)
+            where = traceback.extract_tb(error.__traceback__)[-1]  # the error's own words may quote a sealed order
+            fault = f"{type(error).__name__} at {where.filename}:{where.lineno}"
+            log.error("A deadline of campaign %d failed, and is tried again in an hour: %s", id, fault)
             _stall(office, id, error)
     if lapsed:
         with sitting_of(office) as sitting:
@@ -35,7 +38,7 @@ def fire_due(office: Office) -> None:
 def _catch_up(office: Office, id: int) -> None:
     with sitting_of(office) as sitting:
         # The clock never goes past mail that is waiting its turn (C9).
-        sitting.at = min(sitting.now, inbox.first_due(sitting.connection, sitting.now) or sitting.now)
+        sitting.turn_to(min(sitting.now, inbox.first_due(sitting.connection, sitting.now) or sitting.now))
         sitting.ledger(id)
 
 

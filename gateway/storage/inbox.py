@@ -3,6 +3,7 @@
 import hashlib
 import re
 from datetime import datetime
+from itertools import accumulate
 from typing import Literal
 
 from msgspec import Struct
@@ -22,10 +23,13 @@ _ADD = {
 }
 _COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
 _IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
-_NEXT = select(*_COLUMNS).where(_IS_READY).order_by(inbox.c.due, inbox.c.id).limit(1)
+_IN_TURN = (inbox.c.due, inbox.c.id)
+_READY = select(inbox.c.id, func.length(inbox.c.raw)).where(_IS_READY).order_by(*_IN_TURN).limit(bindparam("most"))
+_AMONG = inbox.c.id.in_(bindparam("ids", expanding=True))
+_FETCH = select(*_COLUMNS).where(_AMONG, inbox.c.due.is_not(None)).order_by(*_IN_TURN)
 _FIRST_DUE = select(func.min(inbox.c.due)).where(_IS_READY)
 _MARK = update(inbox).where(inbox.c.id == bindparam("mail"))
-_IS_UNCHANGED = select(inbox.c.id).where(inbox.c.id == bindparam("mail"), inbox.c.due == bindparam("was"))
+_DUES = select(inbox.c.id, inbox.c.due).where(_AMONG)
 
 
 class StoredMail(Struct):
@@ -71,9 +75,12 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-def next_ready(connection: Connection, now: datetime) -> StoredMail | None:
-    row = connection.execute(_NEXT, {"now": now}).first()
-    return StoredMail(*row) if row else None
+def next_ready(connection: Connection, now: datetime, most: int, most_bytes: int) -> list[StoredMail]:
+    """The oldest mails that wait their turn: always the first, and as many more as fit."""
+    sizes = connection.execute(_READY, {"now": now, "most": most}).all()
+    totals = accumulate((size for _, size in sizes), initial=0)
+    ids = [id for (id, _), before in zip(sizes, totals, strict=False) if before < most_bytes]
+    return [StoredMail(*row) for row in connection.execute(_FETCH, {"ids": ids})] if ids else []
 
 
 def first_due(connection: Connection, now: datetime) -> datetime | None:
@@ -82,9 +89,10 @@ def first_due(connection: Connection, now: datetime) -> datetime | None:
     return due
 
 
-def is_still_waiting(connection: Connection, mail: StoredMail) -> bool:
-    """Another process may have dealt with it since it was read."""
-    return connection.execute(_IS_UNCHANGED, {"mail": mail.id, "was": mail.due}).first() is not None
+def are_still_waiting(connection: Connection, mails: list[StoredMail]) -> bool:
+    """Another process may have dealt with some since they were read."""
+    dues = connection.execute(_DUES, {"ids": [mail.id for mail in mails]})
+    return {(id, due) for id, due in dues} == {(mail.id, mail.due) for mail in mails}
 
 
 def mark(connection: Connection, id: int, status: Status, note: str, due: datetime | None = None) -> None:
