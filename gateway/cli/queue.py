@@ -23,7 +23,7 @@ Which = Annotated[
 
 @queue.callback(invoke_without_command=True)
 def bare(context: typer.Context) -> None:
-    """List, show and retry held, deferred, parked and unsent mail, and forum posts."""
+    """List, show and retry mail and posts that are stuck."""
     if context.invoked_subcommand is None:
         list_items(context)
 

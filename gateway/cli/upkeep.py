@@ -35,7 +35,7 @@ def backup(
         Path | None, typer.Argument(metavar="[FILE]", help="A file or folder. [default: backups in the home]")
     ] = None,
 ) -> None:
-    """Write the database, settings, tokens and templates to one file. `serve` may be running."""
+    """Copy the home to one file. It holds the database, settings, tokens and templates. `serve` may be running."""
     from gateway.upkeep.backups import backups_folder, dated, write_backup
 
     with office_of(context) as office:
@@ -58,7 +58,7 @@ def move_database(
     context: typer.Context,
     url: Annotated[str, typer.Argument(metavar="URL", help="An empty database: postgresql://user@host/name")],
 ) -> None:
-    """Move this home from SQLite to PostgreSQL, and change its settings to match."""
+    """Move this home from SQLite to PostgreSQL."""
     from gateway.upkeep.moving import move_to_postgresql
 
     kept = move_to_postgresql(context.obj.home, url)

@@ -88,11 +88,7 @@ def test_a_mistake_gets_one_or_two_lines_that_name_its_cause(club, words, status
         ("fieldpost.toml", None, "fieldpost init"),
         ("fieldpost.toml", "address = ", "fieldpost.toml"),
         ("fieldpost.toml", f'address = "{ADDRESS}"\n[smpt]', "smtp"),
-        (
-            "fieldpost.toml",
-            f'address = "{ADDRESS}"\ndatabase = "postgresql://me:hunter2@127.0.0.1:PORT/club"',
-            "refused",
-        ),
+        ("fieldpost.toml", REMOTE, "refused"),
         ("fieldpost.toml", REMOTE.replace("PORT", "x"), "database"),
         ("fieldpost.db", "This is no database. " * 20, "restore"),
     ],

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import func, select
 
+from engine import steps
 from gateway.errors import Problem
 from gateway.intake.reception import receive
 from gateway.schedule import serving
@@ -64,6 +65,19 @@ def test_serve_fires_a_deadline_by_itself(make_club):
     with served(club):
         club.now = club.now.replace(hour=10)
         wait_until(lambda: not club.state["battles"])
+
+
+def test_one_campaigns_failing_deadline_stops_no_other_and_is_tried_again(club, monkeypatch, caplog):
+    start_campaigns(club, "east", "west")
+    fire_next = steps.fire_next
+    with monkeypatch.context() as broken:
+        broken.setattr(steps, "fire_next", lambda c, at: {}["sealed"] if c.setup.slug == "east" else fire_next(c, at))
+        club.wait(days=2)
+    assert club.mail("ref-east", "could not be carried out") and "sealed" not in caplog.text
+    west, club.slug = club.campaign.last_entry, "east"
+    assert club.campaign.last_entry < west
+    club.wait(hours=1)
+    assert club.campaign.last_entry == west
 
 
 def count(club, column, *conditions):

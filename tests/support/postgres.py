@@ -32,15 +32,7 @@ class Postgres:
         if os.getuid() == 0:  # PostgreSQL refuses to run as root
             shutil.chown(folder, "nobody")
             self._as_owner["user"] = "nobody"
-        command = [
-            _programs() / "initdb",
-            "-Ddata",
-            "-Utest",
-            "-Atrust",
-            "-EUTF8",
-            "--no-locale",
-            "--no-sync",
-        ]
+        command = [_programs() / "initdb", "-Ddata", "-Utest", "-Atrust", "-EUTF8", "--no-locale", "--no-sync"]
         subprocess.run(command, check=True, capture_output=True, **self._as_owner)
         self.start()
         return self
