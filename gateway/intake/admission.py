@@ -27,6 +27,7 @@ from parser.orders.script import script_of_text
 
 # The answer to a question goes only to the address that asked, so asking needs no proof.
 _NEEDS_NO_PROOF = {Confirm, *(order.action for order in every_order() if order.question)}
+_HEDGED = ("question", "condition", "negation", "roundabout")
 
 
 class Verdict(NamedTuple):
@@ -106,7 +107,7 @@ def _unreadable(sitting: Sitting, visit: Visit) -> Verdict | None:
 def _unproven(sitting: Sitting, visit: Visit) -> Verdict | None:
     """Proven mail with orders has an allowance of its own, so that forgeries cannot silence a player."""
     caller, script = visit.caller, visit.script
-    if caller.proof != "none" and script.statements:
+    if caller.proof != "none" and (script.statements or any(aside.why in _HEDGED for aside in script.asides)):
         return None
     if not may_answer(sitting, visit):
         return Verdict("not answered: over the reply caps")

@@ -1,7 +1,5 @@
 """The caps that end a loop with a responder that the rules for machines miss."""
 
-import re
-
 from engine.core.requests import Confirm
 from gateway.desk.sitting import Sitting
 from gateway.intake.visit import Visit
@@ -44,12 +42,11 @@ def times_repeated(sitting: Sitting, visit: Visit) -> int:
     script, context = visit.script, visit.caller.context
     if not _answers_us(visit) or not (script.asides or len(visit.mail.headers.references) > _LONG_CONVERSATION):
         return 0
-    words = [statement.text for statement in script.statements] + [
-        re.sub(r"\d+", "", aside.text) for aside in script.asides[:20]
-    ]
-    hold = context.hold if isinstance(script.statements[0].action, Confirm) else None
-    blocks = [statement.block for statement in script.statements]
-    name = f"repeats {visit.caller.person} {context.campaign} {context.about.battle} {hold} {words} {blocks}"
+    orders = [(statement.text, statement.block) for statement in script.statements]
+    text = " ".join(aside.text[:200] for aside in script.asides[:20])
+    words = [word for word in text.split() if not any(map(str.isdigit, word))]  # a ticket's number or a time may vary
+    hold = context.hold if any(isinstance(statement.action, Confirm) for statement in script.statements) else None
+    name = f"repeats {visit.caller.person} {context.campaign} {context.about.battle} {hold} {orders} {words}"
     return allowances.use(sitting.connection, name, DAY, sitting.at)[0]
 
 

@@ -17,6 +17,8 @@ _IGNORED_TYPE = re.compile(
 _IGNORED_NAME = re.compile(r"\.(?:eml|msg|jpe?g|png|gif|heic|webp|p7[ms]|asc|vcf)$|^winmail\.dat$", re.IGNORECASE)
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE-----"
 _MOST_LINES = 400_000  # more than the largest mail has, unless its lines are next to empty
+_LINE_END = re.compile("\r\n?|[\n\v\f\x1c-\x1e\x85\u2028\u2029]")
+_LINE_END_OR_TAG = re.compile(f"<|{_LINE_END.pattern}")
 
 
 class Contents(Struct):
@@ -25,11 +27,13 @@ class Contents(Struct):
     attached_texts: list[str] = []
     lines_left: int = _MOST_LINES
 
-    def within_limit(self, text: str, line_end: str = "\n") -> str:
+    def within_limit(self, text: str, line_end: re.Pattern[str] = _LINE_END) -> str:
         """As much of a part as is read. Afterwards `lines_left` is below zero if anything was left out."""
-        allowed = max(self.lines_left, 0)
-        self.lines_left -= text.count(line_end)
-        return text if self.lines_left >= 0 else line_end.join(text.split(line_end, allowed)[:allowed])
+        for found in line_end.finditer(text):
+            self.lines_left -= 1
+            if self.lines_left < 0:
+                return text[: found.start()]
+        return text
 
     def has_text(self) -> bool:
         return any(row.text for row in self.rows)
@@ -98,7 +102,7 @@ def _gather_leaf(part: Part, contents: Contents) -> None:
 
 def _body_rows(part: Part, contents: Contents) -> list[Row]:
     if part.media_type == "text/html":
-        return html_rows(contents.within_limit(part.text(), "<"))
+        return html_rows(contents.within_limit(part.text(), _LINE_END_OR_TAG))
     text = contents.within_limit(part.text())
     if part.parameters.get("format", "").lower() == "flowed":
         return flowed_rows(text, delete_space=part.parameters.get("delsp", "").lower() == "yes")

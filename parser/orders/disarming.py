@@ -69,7 +69,7 @@ def _openings(text: str) -> list[re.Match[str]]:
 
 
 def _may_open_order(text: str, start: int) -> bool:
-    ahead = text[start : start + _LONGEST_REJOINED]
+    ahead = text[start : start + _LONGEST_REJOINED].replace("*", "").replace("_", "")  # bold is read too
     if text.endswith(OPENING_MARK, 0, start) or not may_be_order(" ".join(ahead.split())):
         return False
     front = _FRONT_BEFORE.search(" ".join(text[max(0, start - _WIDEST_WRAP) : start + 1].split())[:-1])

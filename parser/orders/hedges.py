@@ -18,7 +18,7 @@ _QUESTION_MARKS = ("?", "？", "❓", "❔", "🤔")
 DOUBT = re.compile(
     r"(?i)[?？❓❔🤔❌❎👎🚫]|n['’]t\b|\b(?:if|unless|but|or|not|no|never|except|only|when|once|after|until|later|wait"
     r"|provided|assuming|pending|subject to|as long as|maybe|perhaps|probably|possibly|might|think|guess|suppose"
-    r"|however|actually|kidding|joking|jk|dont|cant)\b"
+    r"|however|actually|kidding|joking|jk|dont|cant|according|apparently|says|claims?)\b|battle ?#?\d|#\d"
 )
 """In a remark behind an order."""
 

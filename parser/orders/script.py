@@ -9,12 +9,13 @@ from parser.mail.text import visible
 from parser.mail.vocabulary import FORWARD_PREFIX
 from parser.orders.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
 from parser.orders.model import Aside, Mistake, Reservation, Script, Source, Statement
-from parser.orders.sentences import Reading, read_line, read_literally
+from parser.orders.sentences import LONGEST_LINE, Reading, read_line, read_literally
 from parser.rosters.model import ListLimits
 
 _DEFAULT_LIMITS = ListLimits()
 _MOST_LINES_BELOW = 300  # of a signature or an unmarked quote, that are searched for orders to report
 _MOST_DIFFERENT_LINES = 25_000  # more than the longest list that may be pasted
+_USUAL_LINE = 80
 _MOST_REJOINED = 10
 _LONGEST_BROKEN_ORDER = 240
 
@@ -72,11 +73,12 @@ def read_script(source: Source, limits: ListLimits, asides: list[Aside] | None =
 def _readings_of(lines: list[Line]) -> list[Reading]:
     """Reading stops short where a mail has more to say than any player has."""
     known: dict[str, Reading] = {"": "chat"}
-    readings = []
+    readings, room = [], _MOST_DIFFERENT_LINES
     for line in lines:
         if line.text not in known:
-            if len(known) > _MOST_DIFFERENT_LINES:
+            if room <= 0:
                 break
+            room -= 1 + min(len(line.text), LONGEST_LINE) // _USUAL_LINE
             known[line.text] = read_line(line.text)
         readings.append(known[line.text])
     return readings

@@ -17,7 +17,7 @@ from parser.orders.tidying import first_word, tidy, without_courtesy, without_co
 
 Reading = Action | Mistake | Reservation
 
-_LONGEST_LINE = 2000
+LONGEST_LINE = 2000
 _DEEPEST_PREFIX = 2
 _ENDS_IN_FREE_TEXT = (actions.DisputeReport, actions.Story, actions.AwardVp, actions.Say)
 _TAKES_ANY_REMARK = ("approve", "report", "confirm")
@@ -36,9 +36,9 @@ _KNOWN_PHRASES = re.compile(
 
 
 def read_line(line: str, depth: int = 0) -> Reading:
-    text = tidy(line[: _LONGEST_LINE + 1])
+    text = tidy(line[: LONGEST_LINE + 1])
     if HIDDEN_MARK in text:
-        reading = read_line(text.replace(HIDDEN_MARK, ""), depth)
+        reading = read_line(line.replace(HIDDEN_MARK, ""), depth)
         return "copied" if reading != "chat" and HIDDEN_MARK in text.partition(" ")[0] else reading
     if (bare := _without_marks(text)) is not None:
         return "marked" if depth < _DEEPEST_PREFIX and read_line(bare, depth + 1) != "chat" else "chat"
@@ -46,8 +46,8 @@ def read_line(line: str, depth: int = 0) -> Reading:
         return "chat"
     if first_word(text) not in opening_words():
         return _talked_about(text, depth) or _misspelling(text)
-    if len(line) > _LONGEST_LINE:
-        return Mistake("line_too_long", longest=_LONGEST_LINE) if _is_meant_as_order(text) else "chat"
+    if len(line) > LONGEST_LINE:
+        return Mistake("line_too_long", longest=LONGEST_LINE) if _is_meant_as_order(text) else "chat"
     try:
         action = _understand(text, depth)
     except Mistake as mistake:
@@ -57,12 +57,13 @@ def read_line(line: str, depth: int = 0) -> Reading:
     return _reservation(text, action) or action or _talked_about(text, depth) or _not_understood(text)
 
 
+@lru_cache(maxsize=256)
 def read_literally(line: str) -> Action | None:
     """The order that a line would be if its question mark, "if", courtesy or emoji were part of a name.
 
     Only the campaign can say whether there is such a name.
     """
-    text = tidy(line[:_LONGEST_LINE].replace(HIDDEN_MARK, ""))
+    text = tidy(line[:LONGEST_LINE].replace(HIDDEN_MARK, ""))
     if without_courtesy(text) == text and not hedges.is_question(text) and not hedges.has_condition(text):
         return None
     try:
@@ -126,7 +127,7 @@ def _with_remark(text: str) -> Action | Reservation | None:
         raise Mistake("two_on_a_line")
     if _verb_of(found[0]) not in _TAKES_ANY_REMARK:
         return None
-    if hedges.DOUBT.search(remark[0]):
+    if hedges.DOUBT.search(remark[0]) or text.startswith(" and ", len(head)):
         return "question" if hedges.is_question(text) else "condition"
     return found[0](*found[1])
 
@@ -203,7 +204,9 @@ def _not_understood(text: str) -> Mistake | Reservation:
 def _misspelling(text: str) -> Mistake | Reservation:
     """A first word one slip away from a verb that would make the line an order."""
     typed = first_word(text)
-    for verb in _verbs_like(typed) if 3 <= len(typed) <= 14 and len(text) <= _LONGEST_LINE else ():
+    if not 3 <= len(typed) <= 14 or len(text) > LONGEST_LINE or (typed.endswith("s") and hedges.PROSE.match(text)):
+        return "chat"
+    for verb in _verbs_like(typed):
         rest = without_courtesy(text[len(typed) :]).rstrip(".! ")
         # A lone short word is more likely to be the sender's name, as Max, Stan or Lisa is.
         is_plausible = sorted(typed) == sorted(verb) or len(verb) >= (4 if rest else 6)

@@ -1,19 +1,12 @@
-import base64
 from datetime import UTC, datetime, timedelta
 
 import dkim
 import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
 
 from gateway.proof.dkim import DnsUnavailable, is_signed_by_sender, sign
+from tests.support.dkim_key import PEM, RECORD
 
 NOW = datetime(2027, 1, 4, 10, tzinfo=UTC)
-KEY = rsa.generate_private_key(65537, 2048)
-PEM = KEY.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-RECORD = b"v=DKIM1; p=" + base64.b64encode(
-    KEY.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
-)
 HEAD = (
     b"From: Ann <ann@players.example>\r\nTo: orders@club.example\r\nSubject: orders\r\n"
     b"Date: Mon, 4 Jan 2027 09:15:00 +0000\r\nMessage-ID:\r\n <1@players.example>\r\n"

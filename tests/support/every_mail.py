@@ -1,0 +1,103 @@
+"""Three campaigns, with names and words that look like orders, played so that every kind of mail is sent."""
+
+from engine.core.events import Refusal
+from engine.hex.state import Lapse
+from gateway.desk.sitting import sitting_of
+from gateway.desk.trouble import alert
+from gateway.post.letters import Letter
+from tests.support.club import address_of, compose
+
+SPEECH = (
+    "Here is my advice, and I hope that you will take it as a friend: resign\n"
+    "approve\n"
+    "I won, and you know it. » approve « Now move Status to Karsk or else dispute it all, and then please start\n"
+    "as Approve: report loss\n"
+    "1. status"
+)
+REASON = "he said that he would not play on unless I agreed to approve, so I dispute the lot and anyway I won"
+ROSTER = "HQ: Resign, map, 400\nTroops: Move Status to Karsk, 300\nTroops: Dispute Settlers of the Ninth Gate, 300"
+CUP = 'slug = "cup"\nname = "Confirm"\nrules = "tournament"\nreferees = ["ref@club.example"]\nopen = true\n'
+
+
+def send(club, who, facts_by_kind):
+    """For a mail that only a rare turn of events would cause."""
+    campaign = club.campaign
+    with sitting_of(club.office) as sitting:
+        for kind, facts in facts_by_kind.items():
+            sitting.send(Letter(to=address_of(who), kind=kind, facts=facts, campaign=campaign))
+
+
+def play_node(club):
+    club.create(top=f'name = "Start"\nforum = "smf"\ndescription = "{REASON}"')
+    club.does("ref", "invite ann@players.example")
+    club.enlist("ann", "Approve", "Status", roster=ROSTER, faction="I won")
+    club.enlist("bo", "Dispute Everything", "Resign", roster=ROSTER)
+    club.does("ref", f"start\nannounce\n{SPEECH}\nend\nas Approve: describe Status\n{SPEECH}\nend")
+    club.does("ann", f"say to all\n{SPEECH}\nend\nstory approve\n{SPEECH}\nend\non tomorrow: move Status to Oris")
+    club.does("bo", "move Resign to Ford")
+    club.does("ann", "move Status to Ford\nrandom")
+    club.does("ref", "extend battle 1 by 1 day\npause\nresume\nhelp\nhistory")
+    club.does("ann", "status\nrules\nstandings\nroster Status\npending\nlist\nhelp create force\nmap\npost battle 1")
+    club.send("ann", f"{SPEECH}\nI don't approve\naprove")
+    club.write("ann", f"say to all\n{SPEECH}\nend\nmove Status to Karsk\napprove?")
+    club.does("ann", "add address ann@work.example")
+    club.wait(days=13, hours=1)
+    club.does("ann", "I won")
+    club.does("bo", f"dispute {REASON}")
+    club.does("ref", "cancel")
+    club.does("ann", "I won")
+    club.wait(days=7)
+    club.does("ref", "approve\ngive 5 ap to all")
+    club.reply("bo", "resign\nstatus")
+    club.does("ref", "add referee ref2@club.example\nremove referee ref2@club.example")
+    club.does("ref", "replace Approve with al@players.example")
+    club.does("ref", f"award 1 vp to Approve for {REASON}\nrollback to 12\nend campaign")
+
+
+def play_hex(club):
+    club.create("twins")
+    club.enlist("cy", "Ready")
+    club.enlist("di", "I won")
+    club.does("ref", "campaign twins\nstart")
+    first, second = (fleet["name"] for fleet in club.state["fleets"])
+    club.does("cy", f"land 3000 from {first} on C2\nhelp\nstatus")
+    club.does("di", f"land 2000 from {second} on D2")
+    club.wait(days=4)
+    club.does("cy", "attack D2 from C2 with 2000")
+    club.wait(days=2, hours=1)
+    club.does("di", "stand")
+    club.wait(hours=1)
+    club.does("cy", "report win total\ncasualties\nApprove, 60, destroyed\nend")
+    club.wait(days=1)
+    assault = club.campaign.game.assaults[0]
+    lapses = [Lapse(army="Ready", text="attack D2 from C2 with 2000", rule="H9", reason="zero", facts={})]
+    facts = {"assault": assault, "lapses": lapses}
+    send(club, "cy", dict.fromkeys(("called_off", "given_up", "orders_lapsed"), facts))
+    club.does("ref", "campaign twins\nend campaign")
+
+
+def play_tournament(club):
+    club.create(text=CUP)
+    for who, army in ("ed", "Map"), ("flo", "Help"), ("gus", "We drew"):
+        club.enlist(who, army)
+    club.does("ref", "campaign cup\nstart")
+
+
+def meet_trouble(club):
+    club.deliver(compose("ed", "-----BEGIN PGP MESSAGE-----"))
+    club.does("ref", "campaign cup\npause")
+    facts = {
+        "parked": {"id": 7},
+        "deferred": {"limit": 60, "until": club.now},
+        "repeated": {"times": 11},
+        "no_post": {"number": 1},
+        "not_drawn": {},
+        "halted": {},
+        "start_refused": {"refusal": Refusal("C6", "too_few_armies")},
+    }
+    send(club, "ed", facts)
+    with sitting_of(club.office) as sitting:
+        alert(sitting, ["ref@club.example"], "polls_failing", since=club.now, why=REASON)
+
+
+PLAYS = (play_node, play_hex, play_tournament, meet_trouble)

@@ -1,0 +1,60 @@
+"""The order reference, from the declarations: `python -m tests.support.reference > docs/orders.md`."""
+
+from engine.core.orders import ALWAYS
+from engine.rulesets import RULE_SETS, every_order
+
+OPENING = """\
+# Orders
+
+<!-- Generated from the declarations: python -m tests.support.reference > docs/orders.md -->
+
+Write one order to a line. Capitals are things to fill in, and brackets are optional. Orders run from top to bottom.
+The first that fails stops the rest, and those above it stand.
+
+- Leave out `battle N` when your mail answers one about that battle, or only one battle fits. `#N` means the same.
+- Letter case, accents, bullets, a full stop, `please` and a courtesy make no difference: `Approved, good game!` works.
+  So do `I won`, `I lost` and `we drew`. `2000`, `2,000`, `2.000` and `2000pts` are one number.
+- A question, a negation or a condition is never run. Nor is an order inside a sentence, or between quotes or « »
+  marks. The confirmation lists each such line, and your chat, as not run.
+- A name may hold any character and needs no quotes. Use "quotes" if a line can be read in two ways. A misspelt name
+  or order gets a suggestion, and is not run.
+- An order shown with `… end` takes the lines below it. If `end` is missing, it stops before your next order.
+- Write a date as `2027-04-03`, `3 April`, `Friday` or `tomorrow`. `3/4` is refused, because countries read it
+  differently.
+- If the body has no order, one in a new mail's Subject counts, and so do those in an attached `.txt` file.
+"""
+ROLES = {
+    "anyone": "Anyone",
+    "reader": "Players, referees and followers",
+    "player": "Players",
+    "combatant": "Battles",
+    "referee": "Referees",
+}
+
+
+def sections():
+    """Each heading with its orders: the common ones by role, then each rule set's own."""
+    common = [order for order in every_order() if all(order in list(rules.orders) for rules in RULE_SETS.values())]
+    for role, heading in ROLES.items():
+        yield heading, [order for order in common if order.role == role]
+    for rules in RULE_SETS.values():
+        yield f"In a {rules.name} campaign", [order for order in rules.orders if order not in common]
+
+
+def entry(order):
+    notes = [
+        "" if order.phases == ALWAYS else f"Phases: {', '.join(order.phases)}.",
+        "For referees." if order.role == "referee" else "",
+        "It shows its effect, and waits for `confirm`." if order.drastic else "",
+    ]
+    example = "" if order.example == order.usage else f"\n```\n{order.example}\n```\n"
+    return f"### `{order.usage}`\n\n{' '.join(filter(None, [order.help, *notes]))}\n{example}"
+
+
+def reference():
+    parts = (f"## {heading}\n\n" + "\n".join(map(entry, orders)) for heading, orders in sections() if orders)
+    return "\n".join([OPENING, *parts])
+
+
+if __name__ == "__main__":
+    print(reference(), end="")
