@@ -6,6 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.events import Entry, Event, Refusal
+from engine.core.requests import Confirm
 from engine.core.state import AnyCampaign
 from engine.rulesets import every_order, rules_of
 from gateway.desk.counter import Caller
@@ -84,6 +85,6 @@ def _worded(sitting: Sitting, caller: Caller, line: Line) -> dict[str, Any]:
         "words": words,
         "rule": refusal and refusal.rule,
         "usages": list(dict.fromkeys(order.usage for order in orders if order.verb == verb)),
-        "question": all(order.question for order in own),
+        "question": isinstance(statement.action, Confirm) or all(order.question for order in own),
         "unclosed": statement.unclosed,
     }

@@ -47,8 +47,9 @@ def places_to_mark(text: str) -> list[int]:
     if len(text) > _LONGEST_USUAL_TEXT and len(ends := [word.end() for word in _openings(text)]) > _MOST_WEIGHED:
         return ends  # marking them all is as safe, and keeps the cost of a strange text down
     for paragraph in text.split("\n\n"):
-        places += [start + place for place in _places_in_paragraph(paragraph)]
-        start += len(paragraph) + 2
+        stop = start + len(paragraph)
+        places += [start + place for place in _places_in(paragraph, text[stop : stop + _WIDEST_WRAP])]
+        start = stop + 2
     return places
 
 
@@ -58,8 +59,10 @@ def _is_runnable(line: str) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _places_in_paragraph(text: str) -> list[int]:
-    return [word.end() for word in _openings(text) if _may_open_order(text, word.start())]
+def _places_in(paragraph: str, following: str) -> list[int]:
+    """A client may run paragraphs together, too."""
+    text = paragraph + following
+    return [word.end() for word in _openings(paragraph) if _may_open_order(text, word.start())]
 
 
 def _openings(text: str) -> list[re.Match[str]]:

@@ -104,6 +104,11 @@ def test_the_marks_hold_alone_when_the_reader_joins_wrapped_lines_up_again(texts
     assert [order for paragraph in paragraphs for order in orders_in(textwrap.fill(paragraph, width))] == []
 
 
+def test_the_marks_hold_alone_when_a_whole_mail_is_wrapped_as_one_paragraph(texts):
+    for number, text in enumerate(texts):
+        assert orders_in(textwrap.fill(" ".join(without_sentinel(text).split()), 40 + number % 41)) == []
+
+
 def test_the_sentinel_holds_alone(texts, pages):
     assert sum(bool(orders_in(without_marks(without_sentinel(text)))) for text in texts) > 10
     for form in "{}", "Thanks!{}", "Thanks\n\n{}":

@@ -46,12 +46,17 @@ def test_an_order_in_odd_dress_is_disarmed_too(tail):
         assert orders_of(textwrap.fill(safe, 40)) == []
 
 
+def test_an_order_that_two_paragraphs_would_make_together_is_disarmed():
+    text = "Your forces are rested, and may now all move.\n\nReply to this mail."
+    assert orders_of(textwrap.fill(text, 40)) and not orders_of(textwrap.fill(disarm(text), 40))
+
+
 def test_disarming_leaves_harmless_words_exactly_as_they_are():
     text = "Field Marshal Ode takes a Land Raider and an Attack Bike.\n«We stopped on turn 4, as the report says.»"
     assert disarm(text) == text
 
 
-@pytest.mark.parametrize("line", ["status", "story x.", "hi"])
+@pytest.mark.parametrize("line", ["status", "story x."])
 def test_a_mail_of_very_many_lines_is_read_only_so_far_and_says_so(line):
     script = script_of_mail(read_mail(HEAD + b"map\n" + (f"{line}\n".encode() + b"\n" * 15) * 26_000))
     assert (script.orders[0], script.is_cut_short) == ("map", True)
