@@ -6,8 +6,6 @@ A duplicate never gets this far: the inbox does not store it.
 import hmac
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
-from typing import NamedTuple
 
 from engine.core.actions import Join
 from engine.core.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
@@ -21,19 +19,14 @@ from gateway.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.intake.visit import Visit
 from gateway.post.letters import Letter
 from gateway.proof.keys import UNSUBSCRIBE
-from gateway.storage import allowances, campaigns, inbox, outbox, people
+from gateway.storage import allowances, campaigns, outbox, people
 from gateway.storage.allowances import HOUR
+from gateway.storage.inbox import Verdict
 from parser.orders.script import script_of_text
 
 # The answer to a question goes only to the address that asked, so asking needs no proof.
 _NEEDS_NO_PROOF = {Confirm, *(order.action for order in every_order() if order.question)}
 _HEDGED = ("question", "condition", "negation", "roundabout")
-
-
-class Verdict(NamedTuple):
-    note: str
-    status: inbox.Status = "done"
-    due: datetime | None = None
 
 
 def _unsubscribe(sitting: Sitting, visit: Visit) -> Verdict | None:

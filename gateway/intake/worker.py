@@ -52,7 +52,7 @@ def _handle(office: Office, batch: list[StoredMail]) -> None:
     """Mails that wait together share one commit, and each campaign is loaded once for them all."""
     with office.database.reading() as connection:
         visits = [examine(office, connection, stored) for stored in batch]
-    notes = []
+    verdicts = {}
     with sitting_of(office) as sitting:
         if not inbox.are_still_waiting(sitting.connection, batch):
             return
@@ -60,11 +60,10 @@ def _handle(office: Office, batch: list[StoredMail]) -> None:
             if people.look_up(sitting.connection, stored.sender) != visit.address:
                 break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
             sitting.turn_to(stored.due, from_mailbox=stored.source == "imap")
-            verdict = admit(sitting, visit)
-            inbox.mark(sitting.connection, stored.id, verdict.status, verdict.note, verdict.due)
-            notes.append((stored.id, without_keys(stored.sender), verdict.note))
-    for note in notes:
-        log.info("Mail %d from %s: %s", *note)
+            verdicts[stored.id] = admit(sitting, visit)
+        inbox.mark(sitting.connection, verdicts)
+    for stored, verdict in zip(batch, verdicts.values(), strict=False):
+        log.info("Mail %d from %s: %s", stored.id, without_keys(stored.sender), verdict.note)
 
 
 def _park(office: Office, stored: StoredMail, error: Exception) -> None:
@@ -76,7 +75,7 @@ def _park(office: Office, stored: StoredMail, error: Exception) -> None:
         connection = sitting.connection
         if not inbox.are_still_waiting(connection, [stored]):
             return
-        inbox.mark(connection, stored.id, "parked", fault)
+        inbox.mark(connection, {stored.id: inbox.Verdict(fault, "parked")})
         referees = referees_for(sitting, sender) or people.referees_of_live_campaigns(connection)
         alert(sitting, referees, "parked", id=stored.id, sender=sender or "an unknown sender", fault=fault)
         most = office.settings.limits.unproven_replies_per_sender_per_hour

@@ -17,7 +17,7 @@ from gateway.transports.couriers import SendFailure, open_courier
 
 log = logging.getLogger(__name__)
 
-_BATCH = 50
+_BATCH = 25  # at most so many are sent twice after a kill
 _FIRST_WAIT = timedelta(seconds=5)
 _LONGEST_WAIT = timedelta(minutes=30)
 _PATIENCE = timedelta(days=7)  # with one recipient's server; our own is waited for without end

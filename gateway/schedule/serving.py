@@ -29,7 +29,7 @@ from gateway.upkeep.occupancy import is_wanted
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
-_STREAM_GAP_SECONDS = 0.003
+_STREAM_GAP_SECONDS = 0.005
 _LONGEST_GATHERING_SECONDS = 0.1
 _CHORE_SECONDS = 15.0
 _BOARD_SECONDS = 5.0

@@ -35,12 +35,14 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """Takes no write lock."""
         with self.engine.connect() as connection:
+            connection.info.clear()
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One durable commit."""
         with self._writer, self.engine.begin() as connection:
+            connection.info.clear()
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection

@@ -4,7 +4,7 @@ import hashlib
 import re
 from datetime import datetime
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select, update
@@ -30,6 +30,14 @@ _FETCH = select(*_COLUMNS).where(_AMONG, inbox.c.due.is_not(None)).order_by(*_IN
 _FIRST_DUE = select(func.min(inbox.c.due)).where(_IS_READY)
 _MARK = update(inbox).where(inbox.c.id == bindparam("mail"))
 _DUES = select(inbox.c.id, inbox.c.due).where(_AMONG)
+
+
+class Verdict(NamedTuple):
+    """What became of a mail."""
+
+    note: str
+    status: Status = "done"
+    due: datetime | None = None
 
 
 class StoredMail(Struct):
@@ -95,5 +103,7 @@ def are_still_waiting(connection: Connection, mails: list[StoredMail]) -> bool:
     return {(id, due) for id, due in dues} == {(mail.id, mail.due) for mail in mails}
 
 
-def mark(connection: Connection, id: int, status: Status, note: str, due: datetime | None = None) -> None:
-    connection.execute(_MARK, {"mail": id, "status": status, "note": storable(note), "due": due})
+def mark(connection: Connection, verdicts: dict[int, Verdict]) -> None:
+    rows = [{"mail": id, "status": v.status, "note": storable(v.note), "due": v.due} for id, v in verdicts.items()]
+    if rows:
+        connection.execute(_MARK, rows)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
 
 from engine.core.state import AnyCampaign
 from gateway.proof.keys import Person
@@ -12,6 +12,7 @@ from gateway.storage.tables import campaigns, members, people
 Role = Literal["player", "referee", "invited", "follower", "muted"]
 """The last two are a person's own choice; the rest mirror the campaign's state, so that it can be found by person."""
 
+_KNOWN = "addresses"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
 _MIRRORED = ("player", "referee", "invited")
 _ADDRESS = select(people).where(people.c.address == bindparam("address"))
 _MEMBERSHIPS = (
@@ -37,16 +38,23 @@ class Membership(Struct):
 
 def look_up(connection: Connection, address: str) -> Address:
     """An address that has no row is a person of its own, with their first keys."""
-    row = connection.execute(_ADDRESS, {"address": address}).first()
-    return (
-        Address(address, Person(row.person, row.generation), row.bounces) if row else Address(address, Person(address))
-    )
+    known: dict[str, Address] = connection.info.setdefault(_KNOWN, {})
+    if address not in known:
+        row = connection.execute(_ADDRESS, {"address": address}).first()
+        person = Person(row.person, row.generation) if row else Person(address)
+        known[address] = Address(address, person, row.bounces if row else 0)
+    return known[address]
+
+
+def _change(connection: Connection, statement: Executable) -> None:
+    connection.execute(statement)
+    connection.info.pop(_KNOWN, None)
 
 
 def add_address(connection: Connection, person: Person, address: str) -> None:
-    connection.execute(delete(people).where(people.c.address == address))
+    _change(connection, delete(people).where(people.c.address == address))
     values = {"address": address, "person": person.address, "generation": person.generation, "bounces": 0}
-    connection.execute(insert(people).values(values))
+    _change(connection, insert(people).values(values))
 
 
 def is_in_use(connection: Connection, address: str) -> bool:
@@ -57,12 +65,12 @@ def is_in_use(connection: Connection, address: str) -> bool:
 
 def revoke_keys(connection: Connection, person: str) -> None:
     _make_row(connection, person)
-    connection.execute(update(people).where(people.c.person == person).values(generation=people.c.generation + 1))
+    _change(connection, update(people).where(people.c.person == person).values(generation=people.c.generation + 1))
 
 
 def set_bounces(connection: Connection, address: str, bounces: int) -> None:
     _make_row(connection, address)
-    connection.execute(update(people).where(people.c.address == address).values(bounces=bounces))
+    _change(connection, update(people).where(people.c.address == address).values(bounces=bounces))
 
 
 def _make_row(connection: Connection, address: str) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import ssl
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 logging.getLogger("mail.log").setLevel(logging.ERROR)
 
 _END_OF_DATA = b"\r\n.\r\n"
+_PLAIN_PATH = re.compile(r"<([\w+=-]+(?:\.[\w+=-]+)*@[\w-]+(?:\.[\w-]+)*)>(?: +(\w.*))?", re.ASCII)
 _TRY_LATER = "451 4.3.0 We could not store this mail; please try again later"
 
 
@@ -121,6 +123,11 @@ class _Conversation(SMTP):
     def connection_lost(self, error: Exception | None) -> None:
         self.event_handler.conversations.discard(self)
         super().connection_lost(error)
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """aiosmtpd's own runs a full header parser, and would take a third of the time that receiving a mail does."""
+        plain = _PLAIN_PATH.fullmatch(arg)
+        return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
 
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:

@@ -115,7 +115,7 @@ def release(connection: Connection, item: Item, now: datetime) -> None:
     elif item.kind != "waiting":
         if item.kind == "deferred":
             allowances.renew(connection, f"mails {people.look_up(connection, item.who).person.address}")
-        inbox.mark(connection, item.id, "waiting", "retried", now)
+        inbox.mark(connection, {item.id: inbox.Verdict("retried", "waiting", now)})
 
 
 def is_safe_in_bulk(item: Item) -> bool:

@@ -1,0 +1,45 @@
+"""Mails that wait together are handled in one commit, and must act just as they would one by one."""
+
+from datetime import timedelta
+
+from gateway.intake.reception import receive
+from gateway.intake.worker import handle_waiting
+from gateway.storage import inbox
+from gateway.transports.arrival import Arrival
+from tests.support.club import ADDRESS, compose
+from tests.support.stories import begin, clash, where
+
+
+def wait_in_line(club, who, text, answering=None):
+    receive(club.office, Arrival(compose(who, text, answering=answering), None, ADDRESS, None, "smtp"))
+
+
+def test_a_key_that_one_mail_revokes_does_not_prove_the_next(club):
+    begin(club)
+    leaked = club.mail("ann")[-1]
+    wait_in_line(club, "ann", "new key", leaked)
+    wait_in_line(club, "ann", "move Spear to Cross", leaked)
+    handle_waiting(club.office)
+    assert where(club, "Spear") == "Karsk"
+    assert "«confirm»" in club.mail("ann")[-1]
+
+
+def test_a_deadline_between_two_mails_fires_between_them(club):
+    clash(club)
+    pairings = {who: club.mail(who, "Battle 1")[0] for who in ("ann", "bo")}
+    club.now += timedelta(days=14, minutes=-1)
+    wait_in_line(club, "bo", "say to all: any minute now", pairings["bo"])
+    club.now += timedelta(minutes=2)
+    wait_in_line(club, "ann", "I won", pairings["ann"])
+    handle_waiting(club.office)
+    kinds = [next(iter({"text", "how"} & facts.keys())) for facts in club.events() if {"text", "how"} & facts.keys()]
+    assert kinds == ["text", "how"] and club.events("battle_settled")[0]["how"] == "rolled"
+
+
+def test_a_batch_stops_at_its_size_but_always_has_the_first_mail(club):
+    for _ in range(5):
+        wait_in_line(club, "ann", "word " * 2000)
+    with club.office.database.reading() as connection:
+        assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 1)] == [1]
+        assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 25_000)] == [1, 2, 3]
+        assert [mail.id for mail in inbox.next_ready(connection, club.now, 2, 1_000_000)] == [1, 2]
