@@ -18,6 +18,7 @@ from gateway.desk.trouble import count_bounce
 from gateway.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.intake.visit import Visit
 from gateway.post.letters import Letter
+from gateway.post.posting import is_only_us
 from gateway.proof.keys import UNSUBSCRIBE
 from gateway.storage import allowances, campaigns, outbox, people
 from gateway.storage.allowances import HOUR
@@ -63,7 +64,8 @@ def _returns_our_mail(sitting: Sitting, visit: Visit, address: str) -> bool:
 
 def _no_sender(sitting: Sitting, visit: Visit) -> Verdict | None:
     sender = visit.caller.address
-    return None if sender.isascii() and sender and not sitting.office.settings.is_ours(sender) else Verdict("no sender")
+    is_someone = sender and sender.isascii() and not is_only_us(sitting.office.settings, sitting.connection, sender)
+    return None if is_someone else Verdict("no sender")
 
 
 def _not_for_us(sitting: Sitting, visit: Visit) -> Verdict | None:

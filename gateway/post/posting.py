@@ -30,7 +30,8 @@ def post(office: Office, connection: Connection, letter: Letter, now: datetime) 
     key = None if letter.is_digest else office.keyring.key(address.person, letter.context)
     words = word(office, letter, address.person.address, key)
     # An answer always goes out, since it may be what shows that a suspended address works again.
-    if (address.bounces >= settings.limits.bounces_to_suspend and letter.thread is None) or settings.is_ours(letter.to):
+    is_suspended = address.bounces >= settings.limits.bounces_to_suspend and letter.thread is None
+    if is_suspended or is_only_us(settings, connection, letter.to):
         return words
     slug = letter.campaign.setup.slug if letter.campaign else ""
     headers = _headers(settings, letter, words, key, now)
@@ -48,6 +49,11 @@ def post(office: Office, connection: Connection, letter: Letter, now: datetime) 
         now=now,
     )
     return words
+
+
+def is_only_us(settings: Settings, connection: Connection, address: str) -> bool:
+    """The gateway's address is no one's, unless a referee runs it from their own mailbox."""
+    return settings.is_ours(address) and not people.memberships(connection, address)
 
 
 def _headers(settings: Settings, letter: Letter, words: Words, key: str | None, now: datetime) -> dict[str, str]:

@@ -140,3 +140,15 @@ def test_a_forged_bounce_suspends_no_one(war):
     for number in range(4):
         raw = bounce(war.mail("bo")[-1]).replace(b"bo@", b"ann@") + str(number).encode()
         assert war.deliver(raw, envelope_sender="") == []
+
+
+def test_a_referee_may_run_the_gateway_from_their_own_mailbox(club):
+    club.create(top=f'referees = ["{ADDRESS}"]')
+    (appointment,) = club.mail(ADDRESS)
+    assert club.deliver(appointment.raw, source="imap") == []
+    assert "on its way" in club.write(ADDRESS, "invite ann@players.example", answering=appointment)
+
+
+def test_mail_in_the_gateways_own_name_is_otherwise_left_alone(club):
+    club.create()
+    assert club.write(ADDRESS, "join ford as The Post Office") is None
