@@ -63,10 +63,16 @@ def fire_next(campaign: AnyCampaign, occasion: Occasion) -> Entry:
     return play.entry
 
 
-def is_first_word_today(campaign: AnyCampaign, person: str, entry: Entry) -> bool:
-    """A question changes nothing, but it shows that its sender is not silent (C17). That is worth an entry a day."""
-    before, after = campaign.army_of(person), entry.campaign.army_of(person)
-    return campaign.status == "running" and bool(before and after and after.heard - before.heard >= ONE_DAY)
+def is_unheard_for_a_day(campaign: AnyCampaign, person: str, at: datetime) -> bool:
+    army = campaign.army_of(person)
+    return campaign.status == "running" and army is not None and at - campaign.paused_for - army.heard >= ONE_DAY
+
+
+def hear(campaign: AnyCampaign, person: str, occasion: Occasion) -> Entry:
+    """Note only that a player is not silent (C17). That is worth an entry a day."""
+    play = _begin(campaign, occasion, Actor(person))
+    hear_from(play, play.army)
+    return play.entry
 
 
 def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, occasion: Occasion) -> Entry:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from engine import steps
 from engine.core.dice import dice_from
 from engine.core.events import About, Entry, Event, Refusal
 from engine.core.names import nearest
@@ -119,6 +120,14 @@ class Counter:
             for draft in drafts:
                 self.ledger.record(draft, restorable=draft is entry, by_order=True)
             drafts.clear()
+
+    def note_presence(self) -> None:
+        """A question or a refused order shows that its sender is not silent (C17), if it is proven to be theirs."""
+        if self.caller.proof == "none" or self.dry_run or self.campaign_if_any is None:
+            return
+        ledger, person = self.ledger, self.caller.person
+        if steps.is_unheard_for_a_day(ledger.campaign, person, self.sitting.at):
+            ledger.record(steps.hear(ledger.campaign, person, ledger.occasion()))
 
     def drop_half_made(self) -> dict[int, Refusal | None]:
         """Give up the changes that were never made whole. Gives each entry's id(), the first of a change with why."""

@@ -94,6 +94,13 @@ def release(counter: Counter) -> HeldOrders | None:
     return held
 
 
+def unanswered(counter: Counter) -> tuple[int, datetime] | None:
+    """The hold that the mail's key is for, and when it lapses, if it still waits."""
+    id, sitting = counter.context.hold, counter.sitting
+    own = holds.find(sitting.connection, person=counter.caller.person) if id is not None else []
+    return next(((hold.id, hold.lapses) for hold in own if hold.id == id and hold.lapses > sitting.at), None)
+
+
 def _answered(counter: Counter) -> Hold:
     """Only its own key releases a challenge, whose orders may be a forger's. A lone drastic order needs none."""
     caller = counter.caller

@@ -31,7 +31,7 @@ class Receipt(Struct):
     asides: list[Aside]
     campaign: AnyCampaign | None
     context: Context
-    lapses: datetime | None  # of a drastic order that is held
+    lapses: datetime | None  # of orders that wait for `confirm`
     dry_run: bool
     is_cut_short: bool
 

@@ -83,17 +83,13 @@ class _Run:
             return False
         line = Line(replace(statement, action=action), "done", list(entry.events), campaign=entry.campaign)
         self.lines.append(line)
-        self._keep(line, entry, is_question=declared(rules_of(entry.campaign), action).question)
+        if not declared(rules_of(entry.campaign), action).question:
+            self._keep(line, entry)
         return True
 
-    def _keep(self, line: Line, entry: Entry, *, is_question: bool) -> None:
-        """Anyone can ask a question in a player's name, so only a proven one shows that they are not silent."""
-        counter, caller = self.counter, self.counter.caller
-        if not is_question or (
-            caller.proof != "none" and steps.is_first_word_today(counter.campaign, caller.person, entry)
-        ):
-            line.entry = entry
-            counter.keep(entry)
+    def _keep(self, line: Line, entry: Entry) -> None:
+        line.entry = entry
+        self.counter.keep(entry)
 
     def _try(self, line: Line, script: Script, place: int, released: HeldOrders | None) -> None:
         counter, action = self.counter, self._action(line.statement)
@@ -112,8 +108,8 @@ class _Run:
         if must_wait:
             line.outcome = "held"
             self._hold = holding.hold_drastic(counter, script, place)
-        else:
-            self._keep(line, entry, is_question=order.question)
+        elif not order.question:
+            self._keep(line, entry)
 
     def _action(self, statement: Statement) -> Action:
         if statement.mistake is not None:
@@ -149,13 +145,19 @@ class _Run:
                 undone = True
             elif undone and any(o.question and o.action is type(line.statement.action) for o in every_order()):
                 line.outcome = "untried"  # its answer told of a state that never came to be
+        if self.lines and self._hold is None:  # an entry now would change what a held rollback voids
+            counter.note_presence()
         counter.sitting.finish_orders()
         campaign = counter.campaign_if_any and counter.ledger.campaign
-        hold, lapses = self._hold or (None, None)
+        hold, lapses = self._hold or self._still_held() or (None, None)
         context = Context(counter.ledger.row.id if campaign else None, self._about(), hold)
         run = set(map(id, self._taken_literally))
         asides = [aside for aside in script.asides if id(aside) not in run]
         return Receipt(self.lines, asides, campaign, context, lapses, counter.dry_run, script.is_cut_short)
+
+    def _still_held(self) -> tuple[int, datetime] | None:
+        """Whoever answers a challenge with "yes", or misspells `confirm`, can put that right in the same thread."""
+        return holding.unanswered(self.counter) if all(line.statement.mistake for line in self.lines) else None
 
     def _about(self) -> About:
         """A reply to the confirmation is about the report that it shows, or else still about the same battle."""

@@ -93,10 +93,12 @@ def test_c17_away_also_puts_off_the_answer_that_one_owes(club):
     assert deadline(club) == "11 Jan 09:00"
 
 
-def test_c17_referees_are_told_once_of_a_player_silent_for_fourteen_days(club):
+@pytest.mark.parametrize("last_word", ["status", "help", "history", "move Nothing to Nowhere"])
+def test_c17_referees_are_told_once_of_a_player_silent_for_fourteen_days(club, last_word):
     begin(club)
     club.wait(days=10)
-    club.does("ann", "status")
+    club.send("ann", last_word)
+    club.write("bo", "status")  # unproven: anyone could have sent it
     club.wait(days=3)
     assert not told(club, "To do")
     club.wait(days=6)
