@@ -44,6 +44,11 @@ class Order:
         return self.example.split()[0]
 
     @property
+    def needs_a_battle(self) -> bool:
+        """Whether it acts on a battle that is under way."""
+        return "battle N" in self.usage and self.role != "reader"
+
+    @property
     def title(self) -> str:
         """The fixed words that it begins with, such as "create force"."""
         return " ".join(takewhile(lambda word: word.isalpha() and word.islower(), self.usage.split())) or self.verb

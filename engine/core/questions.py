@@ -27,9 +27,19 @@ def status(play: AnyPlay, _: Status) -> None:
         standing=next((line for line in table if army and line.army == army.name), None),
         sealed=sealed_by(play.campaign, army.name) if army else [],
         waiting=waiting_for(play, play.actor.person) if play.is_referee else None,
-        possible=[order for order in play.rules.orders if order.role != "anyone" and not objection(play, order)],
+        possible=[order for order in play.rules.orders if _is_worth_offering(play, order)],
         **(play.rules.situation(play, army) if army else {}),
     )
+
+
+def _is_worth_offering(play: AnyPlay, order: Order) -> bool:
+    if order.role == "anyone" or objection(play, order):
+        return False
+    if not order.needs_a_battle:
+        return True
+    if play.is_referee and order.role != "player":
+        return bool(play.campaign.battles)
+    return bool(play.campaign.battles_of(play.army.name))
 
 
 @Order(Standings, "reader", ALWAYS, usage="standings", example="standings", help="The table.", question=True)

@@ -24,6 +24,8 @@ def postdate(play: NodePlay, action: Postdate) -> None:
     order = declared(play.rules, action.order)
     if order.role != "player" or order.personal or isinstance(action.order, PrefixAction):
         raise Refusal("N32", "cannot_postdate")
+    if play.by_proxy and order.needs_a_battle:  # it would run as the player's, even in the referee's own battle
+        raise Refusal("C4", "cannot_postdate")
     if len(sealed_by(play.campaign, play.army.name)) >= _MOST_WAITING:
         raise Refusal("N32", "too_many_postdated", most=_MOST_WAITING)
     due = start_of(action.day.next_from(play.today), play.campaign.zone)

@@ -142,6 +142,7 @@ def test_c4_a_referee_cannot_rule_on_their_own_battle_while_another_can(club):
     for order in ("rule Rust Host wins", "cancel", "forfeit battle 1 by Pale Court", "extend battle 1 by 2 days"):
         club.is_refused("ann", order, "C4")
     club.is_refused("ann", "as Pale Court: approve", "C4")
+    club.is_refused("ann", "as Pale Court: on Friday: random", "C4")
     assert battle_status(club) == "disputed"
 
 
@@ -186,6 +187,21 @@ def test_c4_a_referee_acts_for_a_player_who_is_told_but_sees_nothing_sealed(club
     assert "marched from Karsk to Mill" in last_mail(club, "ann", "A referee gave an order")
     for order in ("pending", "resign", "drop order 1", "pause"):
         club.is_refused("ref", f"as Rust Host: {order}", "C4")
+
+
+def test_status_offers_the_orders_of_a_battle_only_to_those_who_have_one(club):
+    clash(club, 3)
+    assert "«report»" in club.does("ann", "status")
+    assert "«report»" not in club.does("cy", "status")
+    assert "«forfeit battle»" in club.does("ref", "status")
+    club.does("ann", "I lost")
+    assert "«forfeit battle»" not in club.does("ref", "status")
+
+
+def test_a_confirmations_subject_names_the_order_that_failed(club):
+    begin(club)
+    club.send("ann", "status\nmove Spear to Nowhere")
+    assert club.mail("ann")[-1].subject == "Not done: move Spear to Nowhere"
 
 
 def allied(club):
