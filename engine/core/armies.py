@@ -12,7 +12,7 @@ from engine.core.sealed import drop_all
 from engine.core.state import Army
 from engine.core.todo import hear_from
 
-EVERYONE = "all"
+EVERYONE = ("all", "everyone")
 
 
 @Order(
@@ -29,7 +29,7 @@ def join(play: AnyPlay, action: Join) -> None:
         raise Refusal("C2", "already_joined", army=play.army.name)
     if not (play.setup.open or person in campaign.invited or play.is_referee):
         raise Refusal("C1", "not_invited")
-    name = play.coin(action.army, [*campaign.armies, EVERYONE], "army")
+    name = play.coin(action.army, [*campaign.armies, *EVERYONE], "army")
     faction = play.coin(action.faction, [], "faction") if action.faction else ""
     army = campaign.armies[name] = play.acting_for = Army(name, person, heard=play.game_time, faction=faction)
     play.emit("joined", army=name, faction=faction)

@@ -33,7 +33,7 @@ def _everyone_else(play: AnyPlay) -> list[str]:
 )
 def say(play: AnyPlay, action: Say) -> None:
     speaker = play.army.name
-    if fold(action.army) in (EVERYONE, "everyone"):
+    if fold(action.army) in EVERYONE:
         text = text_of(action)
         play.emit("said", army=speaker, text=text)
         play.tell(_everyone_else(play), "message", speaker=speaker, text=text, to_all=True)

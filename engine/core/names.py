@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 _PLAIN = str.maketrans("‘’‚`´ʼ“”„–—øłđı", "''''''\"\"\"--oldi")
 _MOST_CHOICES_SHOWN = 12
+_AND_THEN = re.compile(r" (?:and then|and|then) ", re.IGNORECASE)
 
 
 @lru_cache(maxsize=16384)
@@ -68,7 +69,7 @@ def _telling(refusal: Refusal) -> float:
 
 
 def find_each(text: str, names: Iterable[str], what: str, rule: str | None = None) -> list[str]:
-    """Read names with commas between them, where a name may hold a comma too. The longest name that fits is taken."""
+    """Read names with commas, "and" or "then" between them. A name may hold those too: the longest that fits wins."""
     known = {fold(re.sub(r"\s*,\s*", ", ", name)): name for name in names}
     widest = max((name.count(",") for name in known), default=0) + 1
     pieces = [piece.strip() for piece in text.split(",") if piece.strip()] or [text]
@@ -77,7 +78,10 @@ def find_each(text: str, names: Iterable[str], what: str, rule: str | None = Non
         width = next((n for n in range(widest, 1, -1) if fold(", ".join(pieces[:n])) in known), 1)
         typed = ", ".join(pieces[:width])
         bare = re.sub(r"(?i)^(and then|and|then) ", "", typed)
-        found.append(known.get(fold(typed)) or find(bare, known.values(), what, rule))
+        if name := known.get(fold(typed)) or known.get(fold(bare)):
+            found.append(name)
+        else:
+            found += [find(part, known.values(), what, rule) for part in _AND_THEN.split(bare)]
         del pieces[:width]
     return found
 

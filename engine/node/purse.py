@@ -40,7 +40,7 @@ def _change(play: NodePlay, army: str, change: int, why: str) -> None:
     help="Gives action points, or takes them with a minus sign.",
 )
 def give_ap(play: NodePlay, action: GiveAp) -> None:
-    armies = play.campaign.active_armies if fold(action.army) == EVERYONE else [active_army(play, action.army)]
+    armies = play.campaign.active_armies if fold(action.army) in EVERYONE else [active_army(play, action.army)]
     for army in armies:
         gain(play, army.name, action.ap, "gift")
     if not play.entry.events:

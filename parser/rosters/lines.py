@@ -14,6 +14,7 @@ _DECORATION = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?:[•◦▪▫‣·●○■⁃] ?|[.*–—] |-(?!-) ?|\d\d?[.)] (?=\D))+")
+_COLUMN_GAP = re.compile(r"(?<=\w)\t+(?=\w)|(?<=[\w)]) ?\.{3,} ?(?=\d)")
 _LABEL = re.compile(r"([^\W\d_][^:,()\[\]|]{0,29}?) ?: ?(.*)")
 
 
@@ -35,7 +36,7 @@ def split_label(text: str) -> tuple[str, str]:
 
 def tidy(raw: str) -> Line:
     plain = _DECORATION.sub("", raw[:_LONGEST_LINE])
-    text = " ".join(re.sub(r"(?<=\w)\t+(?=\w)", ", ", plain).split())
+    text = " ".join(_COLUMN_GAP.sub(", ", plain).split())
     bullet = match[0] if (match := _BULLET.match(text)) else ""
     text = text.removeprefix(bullet) if re.search(r"[^\W_]|[)\]]", text) else ""
     return Line(text, len(plain) - len(plain.lstrip()), bullet.strip(), len(raw.rstrip()))

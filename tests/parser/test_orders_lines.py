@@ -2,9 +2,10 @@
 
 import pytest
 
-from engine.core.actions import ActFor, Approve, Away, DisputeReport, Join, Move, ReportResult, Status
+from engine.core.actions import ActFor, Approve, Away, DisputeReport, Join, Move, ReportResult, Rule, Status
 from engine.core.days import Day
 from engine.core.requests import Confirm
+from engine.node.actions import Deploy
 from parser.orders.model import Mistake
 from parser.orders.sentences import read_line
 
@@ -53,6 +54,9 @@ def test_a_win_has_natural_twins(line):
         ("I won, battle 2", ReportResult(2, "win", None)),
         ('join ford as "Boys Playing Dead"', Join("ford", '"Boys Playing Dead"')),
         ("1 status", Status()),
+        ("deploy Lance at Karsk", Deploy("Lance", "Karsk")),
+        ("deploy Men at Arms to Karsk", Deploy("Men at Arms", "Karsk")),
+        ("rule battle 2 Rust Host won", Rule(2, "Rust Host", None)),
         ("dispute I didn't lose", DisputeReport(None, "I didn't lose")),
         ("Dispute #2: was it not a draw, if anything?", DisputeReport(2, "was it not a draw, if anything?")),
         ("move Alpha Toronto to Karsk", Move("Alpha Toronto", "Karsk")),

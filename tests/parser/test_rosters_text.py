@@ -28,6 +28,7 @@ SHAPES = {
     "1200/2000pts\n1 drop",
     "tallies below the units": "Leaders\nGear Baron (90)*\nBattleline\n10 x Scrap Mob (60)**\nRivet Guard (1050)\n"
     "Total: 1200 / 2000\nAllies: 0 / 400\nAuxiliaries: 1\nWounds: 20",
+    "dots up to the price": "Gear Baron ..... 90\nScrap Mob......60 pts\nRivet Guard ... 1050\nTotal 1200",
     "points first": "90 - Gear Baron, hammer\n60 - 10 Scrap Mob\n1050 - Rivet Guard\nTotal 1200",
     "a total in the last column": "Points;Role;Unit\n90;HQ;Gear Baron\n60;;Scrap Mob\n1050;;Rivet Guard\n1200;;Total",
     "a title that looks like wargear": "- Rust - (1200 points)\nRustkin\nStrike Force (2000 points)\n\n"

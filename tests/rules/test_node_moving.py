@@ -39,6 +39,13 @@ def test_n10_a_node_is_kept_after_leaving_until_an_enemy_walks_in(club):
     assert (holder(club, "Mill"), holder(club, "Karsk"), battles(club)) == ("Pale Court", "Pale Court", [])
 
 
+@pytest.mark.parametrize("route", ["Mill then Cross", "Mill and then Cross", "Mill, then Cross", "Mill and Cross"])
+def test_n11_a_route_may_be_given_as_it_is_spoken(club, route):
+    begin(club)
+    club.does("ann", f"move Spear to {route}")
+    assert (holder(club, "Mill"), where(club, "Spear")) == ("Rust Host", "Cross")
+
+
 def test_n11_a_route_stops_at_the_first_battle_and_only_its_steps_are_paid_for(club):
     begin(club)
     club.does("bo", "move Veil to Cross")
