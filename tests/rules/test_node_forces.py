@@ -186,7 +186,7 @@ def test_n8_a_force_deploys_to_a_starting_node_that_its_army_controls(club):
     begin(club)
     club.does("ann", "move Spear to Mill\ncopy force Spear as Lance")
     for node in ("Mill", "Tarn", "Oris"):
-        assert "Your choices are Karsk," in club.is_refused("ann", f"deploy Lance to {node}", "N8")
+        assert "It can deploy at Karsk," in club.is_refused("ann", f"deploy Lance to {node}", "N8")
     club.is_refused("ann", "move Lance to Mill", "N8")
     club.is_refused("ann", "deploy Spear to Karsk", "N8")
     club.does("ann", "deploy Lance to Karsk")
