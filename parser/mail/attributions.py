@@ -39,6 +39,11 @@ def may_open_attribution(text: str) -> bool:
     return _ANY_CLUE.search(text) is not None
 
 
+def is_between_arrows(text: str) -> bool:
+    """GroupWise's ">>> Ann <ann@example.org> 1/4/2027 9:15 AM >>>" looks quoted, and the quote under it does not."""
+    return text.startswith(">>> ") and text.endswith(" >>>") and has_moment(text)
+
+
 def attribution_at(rows: list[Row], start: int) -> Attribution | None:
     if _RULE_GLUED_TO_FIELD.search(rows[start].text):
         return Attribution(start + 1, is_glued=True)

@@ -1,6 +1,6 @@
 """Give every row its role. Nothing is cut: what is not typed is still there to be reported."""
 
-from parser.mail.attributions import attribution_at, may_open_attribution
+from parser.mail.attributions import attribution_at, is_between_arrows, may_open_attribution
 from parser.mail.model import SENTINEL, Line, Role
 from parser.mail.text import Row, is_quote, next_filled
 from parser.mail.vocabulary import DEVICE_SIGNATURE
@@ -43,7 +43,7 @@ class _Classifier:
     def _take_quote(self, row: Row) -> None:
         self._lines.append(Line(row.text, "quoted"))
         self._is_under_signature_box = False
-        if row.margin == "boxed":
+        if row.margin == "boxed" or is_between_arrows(row.text):
             self._unmarked_role = "below"
 
     def _take_attribution(self, index: int) -> bool:

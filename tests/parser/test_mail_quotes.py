@@ -162,3 +162,8 @@ def test_flowed_text_is_joined_within_one_quote_depth_only():
     body = "> resign \napprove\nmove Spe \nar to  \nKarsk\n-- \nAnn"
     mail = read_text(body, content_type="text/plain; format=Flowed; DelSp=yes")
     assert texts(mail) == ["approve", "move Spear to Karsk"]
+
+
+def test_nothing_is_typed_under_an_attribution_between_arrows():
+    mail = read_text(f"status\n\n>>> {US} 1/4/2027 9:15 AM >>>\napprove")
+    assert (texts(mail, "typed"), texts(mail, "below")) == (["status"], ["approve"])
