@@ -128,6 +128,14 @@ def test_h20_a_list_cannot_exceed_what_was_fielded_and_points_not_listed_are_saf
     assert lost(club) == (200, 600)
 
 
+def test_h20_a_report_can_be_sent_again_whole_with_its_list_corrected(club):
+    battle(club, 2500, 600, 2000)
+    club.is_refused("ann", "report win total\ncasualties\nMob, 2000, destroyed\nend", "H20")
+    club.does("ann", "report win total\ncasualties\nMob, 200, destroyed\nend\nlosses 600 of Bronze")
+    club.does("bo", "approve")
+    assert lost(club) == (200, 600)
+
+
 def test_h21_the_winner_moves_in_with_what_is_left_and_the_garrison_falls_back_at_random(club):
     table = battle(club, 2500, 600, 2000)
     club.dice.append(4)

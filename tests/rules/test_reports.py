@@ -88,7 +88,7 @@ def test_c11_no_one_approves_their_own_report_even_by_repeating_it(club):
     club.is_refused("ann", "approve", "C11")
     club.does("ann", "I won")
     club.is_refused("ann", "approve", "C11")
-    club.is_refused("ann", "I won", "C11")
+    assert "already reported" in club.does("ann", "I won")
     assert battle_status(club) == "reported"
 
 

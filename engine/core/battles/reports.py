@@ -39,7 +39,8 @@ def report(play: AnyPlay, action: ReportResult) -> None:
     if theirs and theirs.outcome == outcome and (action.margin is None or theirs.total == new.total):
         new.agreed, new.total = list(battle.sides), theirs.total
     elif battle.report and army in battle.report.agreed and _same(battle.report, new):
-        raise Refusal("C11", "already_reported", battle=battle)
+        play.confide("already_reported", battle=battle.id)  # no refusal: a corrected list may stand below it
+        return
     play.emit("reported", battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total)
     if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
         _contradict(play, battle, new)
