@@ -42,17 +42,32 @@ def _arrow(sheet: Sheet, start: Point, end: Point, size: float, colour: str, *, 
     length = math.dist(start, end)
     along = np.subtract(end, start) / length
     axes = np.array([along, (-along[1], along[0])])
-    neck, barb = length - size * (1.3 if attack else 1.1), size * (0.95 if attack else 0.65)
+    neck, barb = length - size * 1.3, size * (0.95 if attack else 0.52)
     corners = [(neck, -barb), (length, 0), (neck, barb)]
     if attack:
         corners += [(neck, size * 0.36), (0, size * 0.5), (0, -size * 0.5), (neck, -size * 0.36)]
     else:
-        for step in np.arange(neck - size * 0.5, 0, -size * 0.8):
+        for step in np.arange(neck - size * 0.4, -size * 0.2, -size * 0.8):
             sheet.draw(
                 shapes.DISC, tuple(start + along * step), size * 0.27, fill=colour, edge=sheet.theme.outline, line=1
             )
     edge = sheet.theme.ink if attack else sheet.theme.outline
     sheet.draw(shapes.polygon(corners @ axes), start, fill=colour, edge=edge, line=max(1.2, size * 0.12))
+
+
+def _over_edge(start: Point, end: Point, radius: float, side: int) -> tuple[Point, Point]:
+    """A short arrow from one hex into the next, beside the numbers and names that run down the middle of each."""
+    along = np.subtract(end, start) / math.dist(start, end) * radius
+    aside = (0.46 * side, 0.1) if start[0] == end[0] else (0, -0.22 * side)
+    middle = np.add(start, end) / 2 + np.multiply(aside, radius)
+    return tuple(middle - along * 0.3), tuple(middle + along * 0.3)
+
+
+def _through_space(start: Point, end: Point, radius: float) -> tuple[Point, Point]:
+    along = np.subtract(end, start) / math.dist(start, end) * radius
+    aside = np.array([-along[1], along[0]]) * 0.15  # so that opposed arrows both show
+    clear = 0.75 + 0.2 * abs(along[0]) / radius  # a ship is wider than it is tall
+    return tuple(start + aside), tuple(end - along * clear + aside)
 
 
 class _Painter:
@@ -80,17 +95,22 @@ class _Painter:
                     sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius * 0.94, edge=colour, line=line)
 
     def arrows(self) -> None:
+        planets = {cell.name for cell in self.scene.hexes if cell.planet is not None}
+        crossed: set[frozenset[str]] = set()
         for arrow in self.scene.arrows:
-            start, end = np.array(self.centres[arrow.origin]), np.array(self.centres[arrow.target])
             if arrow.origin == arrow.target:
                 continue
-            along = (end - start) / math.dist(start, end) * self.radius
-            attack = arrow.kind == "attack"
-            aside = np.array([-along[1], along[0]]) * (0.34 if attack else 0.15)  # so that opposed arrows both show
-            clear = 0.6 if attack else 0.75 + 0.2 * abs(along[0]) / self.radius  # a ship is wider than it is tall
-            tail, head = start + along * (0.5 if attack else 0) + aside, end - along * clear + aside
-            size = min(self.radius * 0.27, 22)
-            _arrow(self.sheet, tuple(tail), tuple(head), size, self.liveries[arrow.army].colour, attack=attack)
+            ends = frozenset((arrow.origin, arrow.target))
+            start, end = self.centres[arrow.origin], self.centres[arrow.target]
+            if ends & planets:
+                upper = arrow.origin if start[1] < end[1] else arrow.target
+                is_taken = ends in crossed or upper not in planets  # by another arrow, or by a ship
+                tail, head = _over_edge(start, end, self.radius, side=-1 if is_taken else 1)
+            else:
+                tail, head = _through_space(start, end, self.radius)
+            crossed.add(ends)
+            size, colour = min(self.radius * 0.27, 22), self.liveries[arrow.army].colour
+            _arrow(self.sheet, tail, head, size, colour, attack=arrow.kind == "attack")
 
     def contents(self) -> None:
         fleets_at: dict[str, list[Fleet]] = {}
@@ -129,11 +149,12 @@ class _Painter:
             middle = np.mean(centres, axis=0)[0]
             top_first = np.array(sorted(centres, key=lambda at: at[1] + abs(at[0] - middle) / 2))
             spots = (offsets[:, None] + top_first).reshape(-1, 2)
-            for widest in (radius * 4.5, radius * 3, radius * 1.7):
-                text = sheet.bold.shorten(planet.upper(), size, widest)
-                if found := room.among(spots, sheet.bold.width(text, size) + size * 0.8, size * 1.25):
+            for widest, scale in ((4.5, 1), (3, 1), (1.9, 0.78), (1.7, 0.7)):  # smaller letters before fewer
+                letters = size * scale
+                text = sheet.bold.shorten(planet.upper(), letters, radius * widest)
+                if found := room.among(spots, sheet.bold.width(text, letters) + letters * 0.8, letters * 1.25):
                     room.take(found[1])
-                    sheet.banner(text, found[1], size)
+                    sheet.banner(text, found[1], letters)
                     break
 
     def keys(self) -> list[frame.Key]:

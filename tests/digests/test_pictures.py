@@ -17,7 +17,7 @@ from digests.pictures.chart import paint_chart
 from digests.pictures.drawing import draw_chart, draw_honour, draw_map, draw_timelapse, paint_map
 from digests.pictures.honours import MEDALS
 from digests.pictures.layout import positions
-from digests.pictures.scenes import Fleet, Force, HexScene, Node, NodeScene, Scene, ScoreChart, Series
+from digests.pictures.scenes import Arrow, Fleet, Force, Hex, HexScene, Node, NodeScene, Scene, ScoreChart, Series
 from digests.pictures.style import THEMES, Style, army_colour, english_words
 from tests.support.scenes import STARTERS, at_war, grid_scene, hex_scene, score_chart, starter_scene
 
@@ -86,6 +86,25 @@ def test_a_hex_map_names_every_hex_and_planet_without_collisions(theme):
         assert cell.name in words_on(sheet)
         assert cell.planet is None or cell.planet.upper() in words_on(sheet)
         assert cell.owner is None or f"{cell.garrison:,}" in words_on(sheet)
+
+
+@pytest.mark.parametrize("target", ["B1", "B3", "A2", "A3", "C2", "C3"])
+def test_a_move_between_garrisons_runs_over_neither_of_their_numbers(target):
+    board = hex_scene(7, 4)
+    held = [replace(cell, planet="Aster", owner=board.armies[0], garrison=1900) for cell in board.hexes]
+    still = replace(board, hexes=tuple(held), fleets=(), arrows=())
+    before = paint_map(still, Style())
+    after = paint_map(replace(still, arrows=(Arrow("B2", target, board.armies[1], "move"),)), Style())
+    changed = (np.array(before.image()) != np.array(after.image())).any(axis=2)
+    numbers = [box for text, box in before.texts if text == "1,900"]
+    assert changed.any() and numbers
+    assert not any(changed[round(b.top) : round(b.bottom), round(b.left) : round(b.right)].any() for b in numbers)
+
+
+def test_a_small_planet_on_a_crowded_board_keeps_its_whole_name():
+    cells = [Hex(x, y, f"{chr(65 + x)}{y + 1}") for x in range(23) for y in range(10, 16)]
+    cells[39] = replace(cells[39], planet="Lantern")
+    assert "LANTERN" in words_on(paint_map(HexScene("Worlds", "", (), tuple(cells), (), ()), Style()))
 
 
 def test_column_b_sits_half_a_hex_lower_than_a_and_c():
