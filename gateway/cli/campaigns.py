@@ -38,11 +38,14 @@ def new(
 
 @campaign.command()
 def check(
-    file: File, out: Annotated[Path | None, typer.Option(help="Where to draw the map. [default: beside FILE]")] = None
+    context: typer.Context,
+    file: File,
+    out: Annotated[Path | None, typer.Option(help="Where to draw the map. [default: beside FILE]")] = None,
 ) -> None:
     """Look for mistakes in a file, and draw its map."""
     from engine.rulesets import RULE_SETS
     from gateway.press.files import preview_map
+    from gateway.settings.loading import load_settings
     from parser.campaigns import read_campaign
 
     setup = read_campaign(file.read_bytes(), str(file))
@@ -51,11 +54,15 @@ def check(
         f"{file} is good: {setup.name}, a {setup.rules} campaign" + (f" for up to {places} armies." if places else ".")
     )
     try:
-        picture = preview_map(setup, out or file.with_suffix(".png"), None)
+        font = load_settings(context.obj.home).font
+    except Problem:
+        font = None  # a file can be checked before there is a home
+    try:
+        picture = preview_map(setup, out or file.with_suffix(".png"), font)
     except OSError:
         if out is not None:
             raise
-        picture = preview_map(setup, Path(f"{setup.slug}.png"), None)  # the file's own folder is read-only
+        picture = preview_map(setup, Path(f"{setup.slug}.png"), font)  # the file's own folder is read-only
     if picture is not None:
         print(f"Its map is in {picture}.")
 

@@ -208,3 +208,15 @@ def test_a_campaign_files_map_is_drawn_before_anyone_joins(tmp_path, starter, ha
     out = tmp_path / "map.png"
     picture = preview_map(read_campaign(starter_text(starter).encode(), starter), out, None)
     assert (picture == out) == out.exists() == has_map
+
+
+def test_checking_a_campaign_file_draws_with_the_homes_font(tmp_path, monkeypatch):
+    fonts = []
+    monkeypatch.setattr("gateway.press.files.draw", lambda _, style: fonts.append(style.font) or b"")
+    (tmp_path / "vale.toml").write_text(starter_text("vale"), encoding="utf-8")
+    check = ["--home", str(tmp_path), "campaign", "check", str(tmp_path / "vale.toml")]
+
+    CliRunner().invoke(app, check)
+    (tmp_path / "fieldpost.toml").write_text('address = "orders@club.example"\nfont = "runes.ttf"')
+    CliRunner().invoke(app, check)
+    assert fonts == [None, str(tmp_path / "runes.ttf")]
