@@ -20,6 +20,7 @@ from jinja2 import (
     pass_context,
     select_autoescape,
 )
+from jinja2.loaders import split_template_path
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
@@ -35,7 +36,7 @@ class Wording:
 
     def __init__(self, overrides: Path | None = None) -> None:
         self._overrides = overrides
-        self._club = _environment(ImmutableSandboxedEnvironment, FileSystemLoader([overrides or BUILT_IN, BUILT_IN]))
+        self._club = _environment(ImmutableSandboxedEnvironment, _ClubLoader(overrides or BUILT_IN))
         self.broken: dict[str, str] = {}  # what was wrong with each override that has failed
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
@@ -64,6 +65,34 @@ class Wording:
                     self.broken[name] = problem
                 return text
         return render(_built_in())
+
+
+@cache
+def places_of(name: str) -> list[str]:
+    """Where a club's file replaces this template. A common one may leave off its folders, if that is clear."""
+    if not name.startswith("common/"):
+        return [name]
+    file = Path(name).name
+    namesakes = [other for other in _built_in_names() if other.startswith("common/") and other.endswith(f"/{file}")]
+    return [name, name.removeprefix("common/"), *([file] if namesakes == [name] else [])]
+
+
+class _ClubLoader(BaseLoader):
+    """Unlike Jinja's own, it notices a file that is added in front of one that it has loaded."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        name = "/".join(split_template_path(template))
+        files = [*(self._folder / place for place in dict.fromkeys(places_of(name))), BUILT_IN / name]
+
+        def first() -> tuple[Path, int] | None:
+            return next(((file, file.stat().st_mtime_ns) for file in files if file.is_file()), None)
+
+        if (found := first()) is None:
+            raise TemplateNotFound(template)
+        return found[0].read_text(encoding="utf-8-sig"), str(found[0]), lambda: first() == found
 
 
 def _folders(context: Mapping[str, Any]) -> tuple[str, ...]:

@@ -31,7 +31,7 @@ _MILESTONES = {
 _UNTOLD = {
     *("created", "ended", "honour", "roll", "control", "ap", "vp", "points", "described", "fielded"),
     *("battle_opened", "battle_settled", "battle_lapsed", "reported", "approved", "disputed", "unanswered", "stands"),
-    *("random_asked", "ready", "unready", "list_filed", "unit_lost"),
+    *("random_asked", "ready", "unready", "list_filed", "unit_lost", "turn", "round", "moved_in"),
 }
 
 

@@ -107,6 +107,15 @@ class Edition(Struct, kw_only=True):
         return first if len(first) < len(racing) else []
 
     @property
+    def manoeuvres_by_army(self) -> list[list[Event]]:
+        """In the order of the standings. What an army did twice is told once, where it last came."""
+        told: dict[str | None, list[Event]] = {line.army: [] for line in self.table}
+        for event in self.manoeuvres:
+            army = event.facts.get("army")
+            told[army] = [*(earlier for earlier in told.get(army, ()) if earlier != event), event]
+        return [events for events in told.values() if events]
+
+    @property
     def context(self) -> dict[str, Any]:
         """What every template about this edition is given."""
         return {"rules": self.rules, "zone": ZoneInfo(self.timezone), "edition": self}

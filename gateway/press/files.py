@@ -12,6 +12,7 @@ from engine.core.state import Campaign
 from engine.rulesets import RULE_SETS
 from gateway.errors import Problem
 from gateway.office import Office, real_time
+from gateway.press.board import refresh_board
 from gateway.press.disk import write_file
 from gateway.press.easel import draw, timelapse
 from gateway.press.printing import Printed, battle_document, board_url, current_digest, easel_of, post_limits, reprint
@@ -23,6 +24,7 @@ def write_digest(office: Office, slug: str, format: str, out: Path, edition: int
     """The current digest, or a past edition as it was."""
     row = _named(office, slug)
     printed = current_digest(office, row.id) if edition is None else _past(office, row, edition)
+    refresh_board(office)  # a post may be pasted at once, and points to its pictures there
     issue, stem = printed.issue, f"{row.slug}-{printed.issue.edition.number}"
     if format == "html":
         written = [write_file(out / f"{stem}.html", html_of(issue, str, office.wording))]

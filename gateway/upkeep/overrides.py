@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, TemplateSyntaxError, meta
 
 from gateway.upkeep.findings import Finding
 from templates.filters import FILTERS
-from templates.wording import BUILT_IN
+from templates.wording import BUILT_IN, places_of
 
 _EXTENSIONS = ("txt", "html", "xml", "css", "js")
 
@@ -33,7 +33,7 @@ def _check(environment: Environment, folder: Path, name: str, built_in: list[str
         return Finding("FAULT", "templates", f"{name}, line {error.lineno}: {error.message}\n{mend}")
     except UnicodeError:
         return Finding("FAULT", "templates", f"{name} is not UTF-8 text. {mend}")
-    if name not in built_in and f"common/{name.partition('/')[2]}" not in built_in:
+    if all(name not in places_of(path) for path in built_in) and f"common/{name.partition('/')[2]}" not in built_in:
         likely = [path for path in built_in if Path(path).name == Path(name).name]
         hint = f"Did you mean templates/{likely[0]}?" if likely else f"The built-in ones are in {BUILT_IN}."
         return Finding("note", "templates", f"{name} replaces nothing. {hint}")

@@ -53,10 +53,12 @@ def test_each_fault_of_a_home_comes_with_its_mend(home):
     mail.mkdir(parents=True)
     (mail / "paused.txt").write_text("Subject: Halt\n{% if %}")
     (mail / "resumed.txt").write_text("Subject: {{ campain.name }}")
-    (home / "templates" / "welcome.txt").write_text("Hello")
+    (home / "templates" / "paused.txt").write_text("Hello")  # a place that counts
+    (mail.parent / "welcome.txt").write_text("Hello")
     mends = ["chmod 600", ".ttf", "private_key_file", "paused.txt, line 2", "campain"]
     assert all(mend in fault for mend, fault in zip(mends, faults(home), strict=True))
-    assert "Did you mean templates/common/mail/welcome.txt?" in fieldpost(home, "doctor").out
+    out = fieldpost(home, "doctor").out
+    assert "Did you mean templates/common/mail/welcome.txt?" in out and out.count("replaces nothing") == 1
 
 
 def test_every_built_in_template_passes_as_an_override(home):

@@ -1,10 +1,13 @@
 """What the digest says of a week. No picture matters here, so none is drawn."""
 
 import pytest
+from msgspec.structs import replace
 
 from digests.pictures.scenes import Arrow, Hex
 from gateway.press import easel
 from gateway.press.board import publish_board
+from gateway.press.files import write_digest
+from gateway.settings.model import Board
 from tests.support.press import digest_text, html_of, open_hex_war, open_war
 
 
@@ -22,7 +25,8 @@ def test_before_the_start_the_digest_is_a_call_to_arms(club):
     club.create()
     assert "A call to arms" in digest_text(club)
     club.enlist("ann", "Rust Host")
-    assert "So far 1 army has answered the call" in digest_text(club)
+    text = digest_text(club)
+    assert "So far 1 army has answered the call" in text and "- Rust Host" in text and "0-0-0" not in text
 
 
 def test_a_pending_battle_has_its_mission_and_deadline_and_the_end_is_counted_down(club):
@@ -138,3 +142,43 @@ def test_a_club_can_change_one_headline_and_keep_the_rest(club):
     assert "== Rust Host defeats Pale Court at Ford ==" in next_week(club)
     assert "== Calm in The Battle for the Ford ==" in next_week(club)
     assert not club.mail("ref", "template")
+
+
+def test_each_armys_manoeuvres_are_told_together_and_none_twice(club):
+    club.create("twins")
+    club.enlist("ann", "Rust Host")
+    club.enlist("bo", "Pale Court")
+    club.does("ref", "start")
+    for _ in range(2):
+        club.does("bo", "land 100 from Pale Court Fleet on D2\nready")
+        club.does("ann", "land 500 from Rust Host Fleet on C2\nready")
+
+    told = digest_text(club).partition("== Latest manoeuvres ==")[2].partition("==")[0]
+    assert told.strip().splitlines() == [
+        "- Rust Host Fleet landed 500 points on C2.",
+        "- Pale Court Fleet landed 100 points on D2.",
+    ]
+
+
+@pytest.mark.parametrize("place", ["common/mail/confirmation.txt", "mail/confirmation.txt", "confirmation.txt"])
+def test_an_override_counts_from_the_moment_it_is_dropped_in_even_without_its_folders(club, place):
+    file = club.home / "templates" / place
+    file.parent.mkdir(parents=True)
+    club.create()
+    club.does("ref", "status")
+    file.write_text("Subject: Noted\n\nSo it is written.", encoding="utf-8-sig")  # as Notepad may save it
+    assert club.does("ref", "status").count("So it is written.") == 1
+    assert club.mail("ref", "Noted")
+
+
+def test_the_rules_of_a_hex_campaign_speak_of_no_victory_points(club):
+    club.create("twins")
+    rules = club.does("ref", "rules")
+    assert "is rolled: 1-2" in rules and "victory points" not in rules
+
+
+def test_a_post_of_the_week_so_far_finds_its_picture_on_the_board_at_once(club, tmp_path):
+    club.office.settings = replace(club.office.settings, board=Board(str(tmp_path / "www"), "https://club.example"))
+    open_war(club).mail()
+    post = write_digest(club.office, club.slug, "smf", tmp_path)[0].read_text()
+    assert (tmp_path / "www" / post.partition("[img]https://club.example/")[2].partition("[")[0]).is_file()
