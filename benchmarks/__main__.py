@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("throughput", "growth", "footprint", "reading", "rosters", "maps", "hex_turn"):
+for name in ("throughput", "growth", "footprint", "reading", "rosters", "maps", "digests", "hex_turn", "year"):
     print(f"\n== benchmarks.{name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -1,6 +1,6 @@
 """The rule sets, by the name that a campaign file gives in `rules`."""
 
-from engine.core.orders import Order
+from engine.core.orders.declaring import Order
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign
 from engine.hex.rules import HEX

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from datetime import datetime
 
-from engine.core import founding
 from engine.core.actions import Action
-from engine.core.clock import next_timer, ring_timers
 from engine.core.days import ONE_DAY
-from engine.core.dispatch import carry_out, permitted
 from engine.core.events import Entry, Refusal
-from engine.core.lifecycle import stop_clocks
-from engine.core.orders import Order
+from engine.core.life import founding
+from engine.core.life.clock import next_timer, ring_timers
+from engine.core.life.phases import stop_clocks
+from engine.core.life.todo import hear_from
+from engine.core.orders.declaring import Order
+from engine.core.orders.dispatch import carry_out, permitted
+from engine.core.orders.sealed import unseal
 from engine.core.play import Actor, AnyPlay, Occasion, Play
-from engine.core.sealed import unseal
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Campaign, Sealed
-from engine.core.todo import hear_from
 from engine.rulesets import RULE_SETS, rules_of
 
 

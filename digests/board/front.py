@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from digests.pictures.style import look_of
 from digests.scenes import has_map
-from engine.core.honours import FIRST_RATING, Career
+from engine.core.scoring.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign
 from templates.escaping import printable
 from templates.wording import Wording

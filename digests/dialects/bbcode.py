@@ -1,7 +1,7 @@
 """The four BBCode engines. They agree on little beyond bold, italics, links and quotes."""
 
 from digests.dialects.aligned import aligned
-from digests.dialects.dialect import DRAWN_RULE, KILOBYTE, Dialect
+from digests.dialects.dialect import DRAWN_RULE, Dialect
 from digests.document import Table
 from templates.escaping import escape_code, escape_mybb, escape_phpbb, escape_smf, escape_xenforo
 
@@ -28,8 +28,6 @@ class Smf(BBCode):
     """Only what works on both 2.0 and 2.1."""
 
     post_limit = 20_000
-    picture_bytes = 128 * KILOBYTE
-    post_picture_bytes = 192 * KILOBYTE
     title = "[size=18pt][b]{}[/b][/size]"
     heading = "[size=14pt][b]{}[/b][/size]"
     item = "[li]{}[/li]"
@@ -45,7 +43,6 @@ class Smf(BBCode):
 
 class PhpBB(BBCode):
     post_limit = 60_000
-    picture_bytes = 256 * KILOBYTE
     title = "[size=200][b]{}[/b][/size]"
     heading = "[size=150][b]{}[/b][/size]"
     rule = DRAWN_RULE
@@ -54,7 +51,6 @@ class PhpBB(BBCode):
 
 class MyBB(BBCode):
     post_limit = 65_535
-    picture_bytes = 500 * KILOBYTE
     title = "[size=x-large][b]{}[/b][/size]"
     heading = "[size=large][b]{}[/b][/size]"
     escape = staticmethod(escape_mybb)

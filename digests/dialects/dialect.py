@@ -24,7 +24,6 @@ from digests.document import (
 )
 from templates.escaping import one_line
 
-KILOBYTE = 1024
 DRAWN_RULE = "─" * 20
 
 
@@ -33,8 +32,6 @@ class Dialect(ABC):
 
     suffix = ".txt"
     post_limit: int | None = None
-    picture_bytes: int | None = None
-    post_picture_bytes: int | None = None  # all the pictures of one post together
     shows_icons = True
 
     title: str

@@ -1,7 +1,7 @@
 """Markdown as Discourse and Reddit read it, and Discord's smaller kind."""
 
 from digests.dialects.aligned import aligned
-from digests.dialects.dialect import DRAWN_RULE, KILOBYTE, Dialect
+from digests.dialects.dialect import DRAWN_RULE, Dialect
 from digests.document import Table
 from templates.escaping import entity, escape_discord, escape_fence, escape_markdown
 
@@ -38,7 +38,6 @@ class Markdown(Dialect):
 class Discord(Dialect):
     suffix = ".md"
     post_limit = 2_000
-    picture_bytes = 10 * KILOBYTE * KILOBYTE
     shows_icons = False
     title = "# {}"
     heading = "## {}"

@@ -12,9 +12,9 @@ from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Mov
 from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record
-from engine.core.honours import Career
 from engine.core.public import public_state
-from engine.core.standings import Standing, standings, team_scores
+from engine.core.scoring.honours import Career
+from engine.core.scoring.standings import Standing, standings, team_scores
 from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
 from templates.wording import Wording

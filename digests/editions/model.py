@@ -10,7 +10,7 @@ from digests.editions.battles import BattleNote
 from digests.pictures.scenes import Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
-from engine.core.standings import Standing
+from engine.core.scoring.standings import Standing
 from engine.core.state import Phase
 
 Kind = Literal["weekly", "final", "interim"]  # an interim edition is the week so far, and is never kept

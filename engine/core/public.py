@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from engine.core.ruleset import AnyRuleSet
-from engine.core.standings import standings
+from engine.core.scoring.standings import standings
 from engine.core.state import AnyCampaign
 
 
@@ -18,7 +18,6 @@ def public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> dict[str, Any]:
         "rules": setup.rules,
         "timezone": setup.timezone,
         "status": campaign.status,
-        "entry": campaign.last_entry,
         "started": campaign.started,
         "ends": campaign.timers.get("end"),
         "secret_hash": campaign.secret_hash,

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from engine.core.events import Honour
-from engine.core.orders import OrderBook
+from engine.core.orders.declaring import OrderBook
 from engine.core.state import Army, Battle, Campaign, GameT, Outcome, Sealed, SetupT
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from functools import partial
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.events import About, Refusal
 from engine.core.missions import missions_of
-from engine.core.orders import RUNNING, Order
-from engine.core.sealed import seal
+from engine.core.orders.declaring import RUNNING, Order
+from engine.core.orders.sealed import seal
 from engine.hex.actions import Stand, Withdraw
 from engine.hex.board import board_of, read_hex
 from engine.hex.forces import happen, lose, march

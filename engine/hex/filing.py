@@ -5,8 +5,8 @@ import re
 from engine.core.actions import Action, Move
 from engine.core.events import Refusal
 from engine.core.names import find, fold, read_pair
-from engine.core.orders import RUNNING, Order
-from engine.core.sealed import seal, sealed_by, unseal
+from engine.core.orders.declaring import RUNNING, Order
+from engine.core.orders.sealed import seal, sealed_by, unseal
 from engine.core.state import Sealed
 from engine.hex import ground
 from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split

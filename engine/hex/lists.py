@@ -8,7 +8,7 @@ from engine.core.battles.choosing import check_impartial, choose_battle, judges,
 from engine.core.battles.claims import file_annex
 from engine.core.events import Refusal
 from engine.core.names import find
-from engine.core.orders import UNDER_WAY, Order
+from engine.core.orders.declaring import UNDER_WAY, Order
 from engine.core.state import Battle
 from engine.hex.actions import Casualties, Losses
 from engine.hex.state import HexPlay

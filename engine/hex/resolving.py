@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from engine.core.actions import Action, Move
 from engine.core.events import Refusal
-from engine.core.sealed import unseal
+from engine.core.orders.sealed import unseal
 from engine.core.state import Sealed
 from engine.hex import ground
 from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split

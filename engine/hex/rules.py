@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from engine.core.battles.reports import report
-from engine.core.common_orders import COMMON_ORDERS
-from engine.core.orders import OrderBook
+from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet
 from engine.hex import answers, board, casualties, filing, lists, turn, views, waiting
 from engine.hex.setup import HexSetup

@@ -3,9 +3,9 @@
 from statistics import median
 from typing import Any
 
-from engine.core.ending import begin_closing
 from engine.core.events import Refusal
-from engine.core.standings import standings
+from engine.core.life.ending import begin_closing
+from engine.core.scoring.standings import standings
 from engine.core.state import Army
 from engine.hex.actions import Attack, Reinforce, Stand, Withdraw
 from engine.hex.answers import carry_out_answers, give_notice

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from engine.core.orders.sealed import sealed_by
 from engine.core.ruleset import Score, Step
-from engine.core.sealed import sealed_by
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
 from engine.hex.ground import refuges

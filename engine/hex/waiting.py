@@ -1,8 +1,8 @@
 """Whom a step waits for, and ending it early (H5)."""
 
 from engine.core.events import Refusal
-from engine.core.orders import RUNNING, Order
-from engine.core.sealed import sealed_by
+from engine.core.orders.declaring import RUNNING, Order
+from engine.core.orders.sealed import sealed_by
 from engine.core.state import Army, Sealed
 from engine.hex.actions import Ready, Unready
 from engine.hex.ground import refuges

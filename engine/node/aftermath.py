@@ -1,8 +1,8 @@
 """What a settled battle does: points, control, retreats and the next battle in the queue (N16, N21 to N25)."""
 
 from engine.core.ruleset import Settlement
+from engine.core.scoring.victory import score_battle
 from engine.core.state import Army
-from engine.core.victory import score_battle
 from engine.node.chart import Chart
 from engine.node.factions import battle_vp_of, may_enter
 from engine.node.ground import begin_fight, enemies_at, put, release, take

@@ -7,7 +7,7 @@ from engine.core.battles.choosing import own_battle
 from engine.core.battles.pairing import tell_side
 from engine.core.events import Refusal
 from engine.core.names import find, fold, match
-from engine.core.orders import Order
+from engine.core.orders.declaring import Order
 from engine.core.state import Battle
 from engine.node.actions import Field
 from engine.node.chart import Chart

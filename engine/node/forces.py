@@ -5,9 +5,9 @@ from collections import Counter
 
 from engine.core.actions import ListAction
 from engine.core.events import Refusal
-from engine.core.messages import text_of
 from engine.core.names import find, fold, match, read_pair
-from engine.core.orders import ALWAYS, BUILDING, Order
+from engine.core.orders.declaring import ALWAYS, BUILDING, Order
+from engine.core.orders.messages import text_of
 from engine.core.units import Unit
 from engine.node.actions import AddUnits, CopyForce, CreateForce, Describe, RetireUnit, Roster
 from engine.node.factions import cost_of

@@ -6,7 +6,7 @@ from engine.core.actions import Move
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
 from engine.core.names import find_each, read_pair
-from engine.core.orders import RUNNING, Order
+from engine.core.orders.declaring import RUNNING, Order
 from engine.node.actions import Deploy
 from engine.node.chart import Chart
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter

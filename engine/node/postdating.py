@@ -2,10 +2,10 @@
 
 from engine.core.actions import PrefixAction
 from engine.core.days import start_of
-from engine.core.dispatch import declared
 from engine.core.events import Refusal
-from engine.core.orders import RUNNING, Order
-from engine.core.sealed import seal, sealed_by
+from engine.core.orders.declaring import RUNNING, Order
+from engine.core.orders.dispatch import declared
+from engine.core.orders.sealed import seal, sealed_by
 from engine.node.actions import Postdate
 from engine.node.state import NodePlay
 

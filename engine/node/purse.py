@@ -1,9 +1,9 @@
 """Action points (N1 to N3). They change only here, so the events sum to the balances."""
 
-from engine.core.armies import EVERYONE, active_army
 from engine.core.events import Refusal
 from engine.core.names import fold
-from engine.core.orders import BEFORE_CLOSING, Order
+from engine.core.orders.armies import EVERYONE, active_army
+from engine.core.orders.declaring import BEFORE_CLOSING, Order
 from engine.node.actions import GiveAp
 from engine.node.state import NodePlay
 

@@ -1,12 +1,12 @@
 """The node campaign, put together."""
 
-from engine.core.common_orders import COMMON_ORDERS
 from engine.core.events import Refusal
 from engine.core.names import match, nearest
-from engine.core.orders import OrderBook
+from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet
+from engine.core.scoring.victory import award
 from engine.core.state import Army
-from engine.core.victory import award
 from engine.node import aftermath, fielding, forces, movement, purse, scoring, views
 from engine.node.chart import Chart
 from engine.node.checking import check_setup

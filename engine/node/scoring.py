@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
 from engine.core.names import find, read_pair
-from engine.core.orders import RUNNING, Order
+from engine.core.orders.declaring import RUNNING, Order
 from engine.core.ruleset import Score
-from engine.core.victory import score, score_stories
+from engine.core.scoring.victory import score, score_stories
 from engine.node.actions import Perform
 from engine.node.chart import Chart
 from engine.node.factions import faction_of

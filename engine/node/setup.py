@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Count, Days, Name, Positive, Settings, Setup, Table
-from engine.core.victory import BattleVp
 
 
 class Costs(Table, frozen=True, kw_only=True):

@@ -4,15 +4,15 @@ from itertools import combinations
 from typing import Any
 
 from engine.core.battles.pairing import open_battle, send_pairing
-from engine.core.common_orders import COMMON_ORDERS
-from engine.core.ending import begin_closing
 from engine.core.events import Refusal
+from engine.core.life.ending import begin_closing
 from engine.core.missions import missions_of
-from engine.core.orders import OrderBook
+from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet, Score, Settlement
+from engine.core.scoring.victory import award, score, score_battle, score_stories
 from engine.core.setup import Mission
 from engine.core.state import Army
-from engine.core.victory import award, score, score_battle, score_stories
 from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentPlay, TournamentSetup
 

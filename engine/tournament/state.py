@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.play import Play
+from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Days, Positive, Settings, Setup
 from engine.core.state import Campaign
-from engine.core.victory import BattleVp
 
 
 class TournamentSettings(Settings, frozen=True, kw_only=True):

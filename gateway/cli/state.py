@@ -17,7 +17,7 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     import json
 
     from engine.core.public import public_state
-    from engine.core.standings import standings, team_scores
+    from engine.core.scoring.standings import standings, team_scores
     from engine.rulesets import rules_of
     from gateway.post.wording import tidy, view_of
     from gateway.storage import campaigns

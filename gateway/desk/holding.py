@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.core.actions import Action, Join
 from engine.core.events import Refusal
-from engine.core.requests import Rollback, UseCampaign
+from engine.core.orders.requests import Rollback, UseCampaign
 from engine.rulesets import rules_of
 from gateway.desk.counter import Caller, Counter
 from gateway.desk.sitting import Ledger, Sitting

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.events import Entry, Event, Refusal
-from engine.core.requests import Confirm
+from engine.core.orders.requests import Confirm
 from engine.core.state import AnyCampaign
 from engine.rulesets import every_order, rules_of
 from gateway.desk.counter import Caller

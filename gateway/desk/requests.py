@@ -1,4 +1,4 @@
-"""The orders that the gateway carries out itself. `engine.core.requests` declares them."""
+"""The orders that the gateway carries out itself. `engine.core.orders.requests` declares them."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from digests.scenes import has_map
 from engine import steps
-from engine.core import requests
 from engine.core.actions import Action
 from engine.core.events import Event, Refusal
+from engine.core.orders import requests
 from engine.core.setup import ForumFormat, Setup
 from engine.rulesets import every_order, rules_of
 from gateway.desk.counter import Counter

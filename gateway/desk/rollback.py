@@ -2,7 +2,7 @@
 
 from engine import steps
 from engine.core.events import Entry, Notice, Refusal
-from engine.core.requests import Rollback
+from engine.core.orders.requests import Rollback
 from gateway.desk.counter import Counter
 from gateway.storage import campaigns
 

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from engine import steps
 from engine.core.actions import Action, Join
-from engine.core.dispatch import declared
 from engine.core.events import About, Entry, Refusal
-from engine.core.requests import Confirm, Rollback
+from engine.core.orders.dispatch import declared
+from engine.core.orders.requests import Confirm, Rollback
 from engine.rulesets import every_order, rules_of
 from gateway.desk import holding, requests
 from gateway.desk.counter import Caller, Counter

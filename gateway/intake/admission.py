@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.core.actions import Join
-from engine.core.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
+from engine.core.orders.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
 from engine.rulesets import every_order
 from gateway.desk.holding import challenge
 from gateway.desk.receipt import confirm

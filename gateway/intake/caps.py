@@ -1,6 +1,6 @@
 """The caps that end a loop with a responder that the rules for machines miss."""
 
-from engine.core.requests import Confirm
+from engine.core.orders.requests import Confirm
 from gateway.desk.sitting import Sitting
 from gateway.intake.visit import Visit
 from gateway.storage import allowances, people

@@ -13,7 +13,7 @@ from digests.board.campaign import Papers, Site, campaign_pages, digest_page
 from digests.board.front import front_pages
 from digests.editions.compiling import compile_edition
 from engine.core.events import Honour
-from engine.core.honours import careers
+from engine.core.scoring.honours import careers
 from gateway.office import Office
 from gateway.press.disk import write_file
 from gateway.press.easel import timelapse

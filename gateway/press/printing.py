@@ -13,7 +13,7 @@ from digests.editions.model import Edition
 from digests.editions.writing import subjects_of, write_battle, write_edition
 from digests.pictures.style import Style, ThemeName
 from engine.core.events import Record
-from engine.core.honours import careers
+from engine.core.scoring.honours import careers
 from engine.core.state import AnyCampaign
 from gateway.office import Office
 from gateway.press.easel import Easel, lasting_name

@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.actions import ActFor, Approve, Away, DisputeReport, Join, Move, ReportResult, Rule, Status
 from engine.core.days import Day
-from engine.core.requests import Confirm
+from engine.core.orders.requests import Confirm
 from engine.node.actions import Deploy
 from parser.orders.model import Mistake
 from parser.orders.sentences import read_line

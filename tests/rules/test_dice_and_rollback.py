@@ -115,7 +115,7 @@ def test_c19_a_roll_cannot_be_seen_and_then_undone_by_leaving_a_roster_illegal(c
 
 def test_c19_rollback_shows_what_it_would_void_and_waits_for_confirm(club):
     begin(club)
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.does("ann", "move Spear to Mill")
     club.wait(days=1)
     preview = club.reply("ref", f"rollback to {entry}")
@@ -129,7 +129,7 @@ def test_c19_rollback_shows_what_it_would_void_and_waits_for_confirm(club):
 
 def test_c19_a_rollback_that_would_void_more_than_it_showed_asks_again(club):
     begin(club)
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.does("ann", "move Spear to Mill")
     club.reply("ref", f"rollback to {entry}")
     club.does("bo", "move Veil to Cross")
@@ -139,17 +139,17 @@ def test_c19_a_rollback_that_would_void_more_than_it_showed_asks_again(club):
 
 def test_c19_numbers_are_never_reused_and_a_reply_about_a_voided_battle_is_refused(club):
     clash(club)
-    entry, voided_pairing = club.state["entry"], last_mail(club, "ann", "Battle 1")
+    entry, voided_pairing = club.campaign.last_entry, last_mail(club, "ann", "Battle 1")
     club.does("ref", f"rollback to {entry - 1}\nresume")
     club.does("ann", "move Spear to Cross")
-    assert (club.state["entry"], club.state["battles"][0]["id"]) == (entry + 3, 2)
+    assert (club.campaign.last_entry, club.state["battles"][0]["id"]) == (entry + 3, 2)
     assert "was voided" in club.write("ann", "I lost", answering=voided_pairing)
     assert battle_status(club) == "open"
 
 
 def test_c7_a_rollback_pauses_the_campaign_as_from_the_restored_moment(club):
     clash(club)
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.wait(days=15)
     club.does("ref", f"rollback to {entry}\nresume")
     assert (deadline(club), figures(club, "vp")) == ("02 Feb 09:00", [0, 0])
@@ -158,7 +158,7 @@ def test_c7_a_rollback_pauses_the_campaign_as_from_the_restored_moment(club):
 def test_c14_an_approval_of_a_voided_report_does_not_pass_to_the_restored_one(club):
     clash(club)
     club.does("ann", "I won")
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.does("ann", "we drew")
     draw = last_mail(club, "bo", "please answer")
     club.does("ref", f"rollback to {entry}")
@@ -167,7 +167,7 @@ def test_c14_an_approval_of_a_voided_report_does_not_pass_to_the_restored_one(cl
 
 def test_c17_a_rollback_does_not_give_an_army_back_to_a_replaced_player(club):
     begin(club)
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.does("ref", f"replace Rust Host with cy@players.example\nrollback to {entry}\nresume")
     club.is_refused("ann", "move Spear to Mill", "C2")
     club.does("cy", "move Spear to Mill")
@@ -175,7 +175,7 @@ def test_c17_a_rollback_does_not_give_an_army_back_to_a_replaced_player(club):
 
 def test_c6_a_start_can_be_rolled_back_but_a_void_entry_or_an_ended_campaign_cannot(club):
     muster(club, top="starts = 2027-01-05")
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     club.wait(days=2)
     club.does("ref", f"rollback to {entry}")
     club.wait(days=1)

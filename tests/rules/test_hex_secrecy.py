@@ -97,7 +97,7 @@ def test_h6_the_public_state_the_log_the_digest_and_the_map_are_the_same(sealed)
 
 def test_h6_an_army_that_is_given_away_shows_its_new_player_nothing_even_after_a_rollback(sealed):
     for club in sealed:
-        entry = club.state["entry"]
+        entry = club.campaign.last_entry
         club.does("ref", "replace Amber with spy@players.example")
         club.does("spy", "pending\nstatus")
         club.does("ref", f"rollback to {entry}")

@@ -184,7 +184,7 @@ def test_h6_a_new_player_starts_the_step_afresh(club):
 def test_h6_a_rollback_restores_the_board_and_the_sealed_orders(club):
     table = HexTable(club)
     club.does("ann", "land 3000 from Amber Fleet on C2")
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     table.orders()
     club.does("ref", f"rollback to {entry}\nresume")
     assert (table.when, table.ground) == ((1, "orders"), {})

@@ -98,7 +98,7 @@ def test_c27_ratings_begin_at_1100_and_move_with_k_32(club, result, ratings):
 def test_c27_a_result_that_is_rolled_back_takes_its_rating_and_honours_with_it(club):
     clash(club)
     club.does("bo", "I lost")
-    entry = club.state["entry"]
+    entry = club.campaign.last_entry
     bo_attacks_and_loses(club)
     club.does("ref", f"check\nrollback to {entry}")
     assert career(club, "ann").honours == {"victor": 1}

@@ -6,8 +6,8 @@ from datetime import timedelta
 from engine import steps
 from engine.core.dice import dice_from, hash_of
 from engine.core.events import Refusal
+from engine.core.orders.requests import Rollback
 from engine.core.play import Actor, Occasion
-from engine.core.requests import Rollback
 from engine.rulesets import rules_of
 from parser.campaigns import read_campaign
 from parser.orders.script import script_of_text

@@ -6,7 +6,7 @@ The clock starts on Monday 4 January 2027 at 09:00. With no dice scripted, the a
     bo   Pale Court  Veil   Oris           di  Ash Band    Ember  Vell
 """
 
-from engine.core.honours import careers
+from engine.core.scoring.honours import careers
 from gateway.storage import campaigns
 from tests.support.club import ROSTER, address_of
 

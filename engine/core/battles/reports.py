@@ -7,7 +7,7 @@ from engine.core.battles.pairing import tell_side
 from engine.core.battles.rulings import uphold
 from engine.core.battles.settling import rolled, settle, settle_if_agreed
 from engine.core.events import Refusal
-from engine.core.orders import RUNNING, UNDER_WAY, Order
+from engine.core.orders.declaring import RUNNING, UNDER_WAY, Order
 from engine.core.play import AnyPlay
 from engine.core.state import Battle, Dispute, Outcome, Report
 

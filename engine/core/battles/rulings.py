@@ -8,10 +8,10 @@ from engine.core.battles.claims import agree_to_all, await_answer, pass_on
 from engine.core.battles.pairing import postpone, set_deadline, tell_sides
 from engine.core.battles.settling import forfeited, settle
 from engine.core.days import ONE_DAY
-from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Refusal
+from engine.core.life.ending import end_if_nothing_holds
 from engine.core.names import find
-from engine.core.orders import UNDER_WAY, Order
+from engine.core.orders.declaring import UNDER_WAY, Order
 from engine.core.play import AnyPlay
 from engine.core.state import Battle, Outcome, Report
 

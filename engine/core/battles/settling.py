@@ -1,8 +1,8 @@
 """Settling battles: the result is published, the rule set carries it out, and both players are told."""
 
 from engine.core.battles.pairing import battle_facts, tell_sides
-from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Duel
+from engine.core.life.ending import end_if_nothing_holds
 from engine.core.play import AnyPlay
 from engine.core.ruleset import Settlement
 from engine.core.state import Battle, Outcome

@@ -5,9 +5,9 @@ from datetime import datetime
 from engine.core.battles.claims import agree_to_all, ask_referees, fill_missing_annexes
 from engine.core.battles.pairing import tell_side, tell_sides
 from engine.core.battles.settling import rolled, settle, settle_if_agreed
+from engine.core.life.todo import request_todo
 from engine.core.play import AnyPlay
 from engine.core.state import Battle
-from engine.core.todo import request_todo
 
 
 def ring_battle_timers(play: AnyPlay, instant: datetime) -> None:

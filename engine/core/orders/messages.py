@@ -1,10 +1,10 @@
 """Words from one person to others: say, story and announce."""
 
 from engine.core.actions import Announce, BlockAction, Say, Story
-from engine.core.armies import EVERYONE, active_army
 from engine.core.events import Refusal
 from engine.core.names import fold
-from engine.core.orders import ALWAYS, UNTIL_ENDED, Order
+from engine.core.orders.armies import EVERYONE, active_army
+from engine.core.orders.declaring import ALWAYS, UNTIL_ENDED, Order
 from engine.core.play import AnyPlay
 
 _LONGEST_TEXT = 20_000

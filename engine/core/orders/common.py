@@ -1,7 +1,8 @@
 """The orders that every rule set has."""
 
-from engine.core import armies, lifecycle, messages, questions, referees, requests, sealed
 from engine.core.battles import reports, rulings
+from engine.core.life import phases
+from engine.core.orders import armies, messages, questions, referees, requests, sealed
 
 COMMON_ORDERS = (
     *reports.ORDERS,
@@ -9,7 +10,7 @@ COMMON_ORDERS = (
     *armies.ORDERS,
     *messages.ORDERS,
     *sealed.ORDERS,
-    *lifecycle.ORDERS,
+    *phases.ORDERS,
     *rulings.ORDERS,
     *referees.ORDERS,
     *requests.ORDERS,

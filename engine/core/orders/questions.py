@@ -1,12 +1,12 @@
 """Orders that ask about the campaign and change nothing."""
 
 from engine.core.actions import Rules, Standings, Status
-from engine.core.dispatch import objection
-from engine.core.orders import ALWAYS, Order
+from engine.core.life.todo import waiting_for
+from engine.core.orders.declaring import ALWAYS, Order
+from engine.core.orders.dispatch import objection
+from engine.core.orders.sealed import sealed_by
 from engine.core.play import AnyPlay
-from engine.core.sealed import sealed_by
-from engine.core.standings import standings, team_scores
-from engine.core.todo import waiting_for
+from engine.core.scoring.standings import standings, team_scores
 
 
 @Order(

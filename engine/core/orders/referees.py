@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from engine.core.actions import ActFor, AddReferee, Invite, RemoveReferee
-from engine.core.dispatch import carry_out, declared
 from engine.core.events import Refusal
-from engine.core.orders import BEFORE_CLOSING, UNTIL_ENDED, Order
+from engine.core.orders.declaring import BEFORE_CLOSING, UNTIL_ENDED, Order
+from engine.core.orders.dispatch import carry_out, declared
 from engine.core.play import AnyPlay
 
 

@@ -2,7 +2,7 @@
 
 from engine.core.actions import Action
 from engine.core.events import Refusal
-from engine.core.orders import Order
+from engine.core.orders.declaring import Order
 from engine.core.play import AnyPlay
 from engine.core.ruleset import AnyRuleSet
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.core.events import Award, Duel, Honour
-from engine.core.standings import Standing, team_scores
+from engine.core.scoring.standings import Standing, team_scores
 from engine.core.state import AnyCampaign
 
 FIRST_RATING = 1100

@@ -1,7 +1,7 @@
 """Orders that need more than one campaign's state, so that the gateway carries them out."""
 
 from engine.core.actions import Action
-from engine.core.orders import ALWAYS, UNTIL_ENDED, Order
+from engine.core.orders.declaring import ALWAYS, UNTIL_ENDED, Order
 
 
 class Help(Action, frozen=True):

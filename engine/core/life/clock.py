@@ -4,12 +4,12 @@ from datetime import datetime
 
 from engine.core.battles.waits import ring_battle_timers
 from engine.core.days import next_midnight
-from engine.core.ending import begin_closing, begin_finishing
 from engine.core.events import Refusal
-from engine.core.lifecycle import begin_running, check_start
+from engine.core.life.ending import begin_closing, begin_finishing
+from engine.core.life.phases import begin_running, check_start
+from engine.core.life.todo import notice_silence, send_todo
 from engine.core.play import AnyPlay
 from engine.core.state import AnyCampaign
-from engine.core.todo import notice_silence, send_todo
 
 _MONDAY = 0
 

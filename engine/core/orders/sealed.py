@@ -6,7 +6,7 @@ import msgspec
 
 from engine.core.actions import Action, DropOrder, Pending
 from engine.core.events import Refusal
-from engine.core.orders import BEFORE_CLOSING, RUNNING, Order
+from engine.core.orders.declaring import BEFORE_CLOSING, RUNNING, Order
 from engine.core.play import AnyPlay
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign, Army, Sealed

@@ -5,12 +5,12 @@ from engine.core.battles.pairing import postpone, send_pairing, tell_side
 from engine.core.battles.settling import forfeited, settle
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
+from engine.core.life.todo import hear_from
 from engine.core.names import find_each, match
-from engine.core.orders import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
+from engine.core.orders.declaring import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
+from engine.core.orders.sealed import drop_all
 from engine.core.play import AnyPlay
-from engine.core.sealed import drop_all
 from engine.core.state import Army
-from engine.core.todo import hear_from
 
 EVERYONE = ("all", "everyone")
 

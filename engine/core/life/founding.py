@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from engine.core.lifecycle import stop_clocks
+from engine.core.life.phases import stop_clocks
 from engine.core.names import match
+from engine.core.orders.referees import send_invitation
 from engine.core.play import AnyPlay
-from engine.core.referees import send_invitation
 from engine.core.setup import Flaw, Setup
 from engine.core.state import AnyCampaign
 

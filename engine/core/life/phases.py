@@ -2,11 +2,11 @@
 
 from engine.core.actions import EndCampaign, Finish, Pause, Resume, Start
 from engine.core.days import next_midnight
-from engine.core.ending import begin_closing, begin_finishing
 from engine.core.events import Refusal
-from engine.core.orders import MUSTER, RUNNING, Order
+from engine.core.life.ending import begin_closing, begin_finishing
+from engine.core.life.todo import hear_from
+from engine.core.orders.declaring import MUSTER, RUNNING, Order
 from engine.core.play import AnyPlay
-from engine.core.todo import hear_from
 
 
 def check_start(play: AnyPlay) -> None:

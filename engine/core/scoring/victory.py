@@ -3,10 +3,10 @@
 from typing import Literal
 
 from engine.core.actions import AwardVp
-from engine.core.armies import active_army
 from engine.core.events import Refusal
 from engine.core.names import match, read_pair
-from engine.core.orders import UNDER_WAY, Order
+from engine.core.orders.armies import active_army
+from engine.core.orders.declaring import UNDER_WAY, Order
 from engine.core.play import AnyPlay
 from engine.core.setup import Count, Table
 from engine.core.state import Army

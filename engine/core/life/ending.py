@@ -2,9 +2,9 @@
 
 from engine.core.battles.pairing import battle_facts
 from engine.core.events import Award
-from engine.core.honours import final_honours
 from engine.core.play import AnyPlay
-from engine.core.standings import standings
+from engine.core.scoring.honours import final_honours
+from engine.core.scoring.standings import standings
 
 
 def begin_closing(play: AnyPlay) -> None:

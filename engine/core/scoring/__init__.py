@@ -1,0 +1,1 @@
+"""Victory points, the table, honours and ratings."""
