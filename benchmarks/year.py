@@ -32,9 +32,7 @@ def main() -> None:
             pictures = sum(len(row[-1]) for row in connection.execute(select(tables.pictures)))
         club.close()
         size = (club.home / "fieldpost.db").stat().st_size
-    print(
-        f"After {mails:,} mails and {digests} digests: {size / 1e6:.1f} MB, of which {pictures / 1e6:.1f} MB is pictures"
-    )
+    print(f"After {mails:,} mails and {digests} digests: {size / 1e6:.1f} MB ({pictures / 1e6:.1f} MB of pictures)")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
 """The commands, their exit statuses and their errors."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import typer
 
+from gateway.cli import app
 from tests.support.club import ADDRESS, CAMPAIGNS, compose
 from tests.support.imap_servers import imap_server
 from tests.support.load import open_a_battle
@@ -140,3 +144,10 @@ def test_tick_polls_first_and_fires_nothing_while_it_cannot(club):
         status, _, err = at_console(club, "tick")
     assert status == 1 and "Deadlines wait" in err and len(err.splitlines()) <= 2
     assert club.state["battles"]
+
+
+def test_the_command_reference_names_every_command():
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
+    commands = typer.main.get_command(app).commands
+    assert len(commands) > 15
+    assert [name for name in commands if not re.search(rf"`{name}[ `]", page)] == []
