@@ -77,7 +77,8 @@ def test_wrong_logins_are_named_and_their_passwords_are_not(home):
 def test_the_round_trip_through_a_mailbox_shows_what_does_not_arrive(home, lost, mend):
     with imap_server() as mailbox, Provider(lambda to, raw: lost in to or mailbox.append(raw)) as provider:
         add_settings(home, f"[smtp]\nenabled = false\n{mailbox.settings_table()}{provider.settings_table()}")
-        assert [mend in fault for fault in faults(home, "--wait", 1)] == [True] * bool(mend)
+        found = faults(home, "--wait", 1)
+        assert len(found) == bool(mend) and all(mend in fault for fault in found), found
         assert fieldpost(home, "tick").status == 0
         assert len(provider.messages) == 2  # the test mails are never answered
 

@@ -96,7 +96,9 @@ class Pymap(_Server):
             f"--host 127.0.0.1 --port {self.port} --no-tls --no-service managesieve --no-service admin"
             f" --no-service swim dict --demo-user {USER} --demo-password {self.password}"
         )
-        return [str(Path(sys.executable).with_name("pymap")), *options.split()]
+        # pymap keeps no reference to a waiting connection's task, so a garbage collection would hang up on us.
+        program = "import gc; gc.disable(); from pymap.main import main; main()"
+        return [sys.executable, "-c", program, *options.split()]
 
 
 class Dovecot(_Server):
