@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from engine.core.setup import ForumFormat
 from gateway.cli.app import Slug, office_of
 from gateway.errors import Problem
 
 commands = typer.Typer()
 
-PostFormat = Literal["text", "smf", "phpbb", "mybb", "xenforo", "markdown", "discord"]
-DigestFormat = Literal[PostFormat, "html"]
+DigestFormat = Literal[ForumFormat, "html"]
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.", file_okay=False)]
 
@@ -36,7 +36,7 @@ def post(
     context: typer.Context,
     slug: Slug,
     battle: Annotated[int, typer.Argument(help="The battle's number.", metavar="BATTLE", show_default=False)],
-    format: Annotated[PostFormat, typer.Option(case_sensitive=False)] = "text",
+    format: Annotated[ForumFormat, typer.Option(case_sensitive=False)] = "text",
     out: Out = Path(),
 ) -> None:
     """Write a battle's pairing or result as a forum post."""
