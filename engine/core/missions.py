@@ -40,3 +40,9 @@ SHIPPED = (
 
 def missions_of(setup: Setup) -> tuple[Mission, ...]:
     return setup.missions or SHIPPED
+
+
+def missions_for(setup: Setup, points: int) -> list[Mission]:
+    """Those that suit a battle of this size, or all of them if none does."""
+    missions = missions_of(setup)
+    return [mission for mission in missions if mission.suits(points)] or list(missions)

@@ -5,7 +5,7 @@ from functools import partial
 
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.events import About, Refusal
-from engine.core.missions import missions_of
+from engine.core.missions import missions_for
 from engine.core.orders.declaring import RUNNING, Order
 from engine.core.orders.sealed import seal
 from engine.hex.actions import Stand, Withdraw
@@ -137,8 +137,7 @@ def move_in(play: HexPlay, assault: Assault) -> None:
 
 
 def _join_battle(play: HexPlay, assault: Assault) -> None:
-    missions = missions_of(play.setup)
-    fitting = [mission for mission in missions if mission.suits(assault.base)] or list(missions)
+    fitting = missions_for(play.setup, assault.base)
     battle = open_battle(
         play,
         place=assault.target,

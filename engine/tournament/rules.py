@@ -6,7 +6,7 @@ from typing import Any
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.events import Refusal
 from engine.core.life.ending import begin_closing
-from engine.core.missions import missions_of
+from engine.core.missions import missions_for
 from engine.core.orders.common import COMMON_ORDERS
 from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet, Score, Settlement
@@ -79,8 +79,7 @@ def _next_round(play: TournamentPlay) -> None:
 
 def _draw_mission(play: TournamentPlay) -> Mission:
     """One for the whole round, and none again while there is a fresh one."""
-    missions = missions_of(play.setup)
-    fitting = [mission for mission in missions if mission.suits(play.setup.settings.points)] or list(missions)
+    fitting = missions_for(play.setup, play.setup.settings.points)
     fresh = [mission for mission in fitting if mission.name not in play.game.missions_played]
     mission = play.pick("mission", fresh or fitting, lambda mission: mission.name, place=f"Round {play.game.round}")
     play.game.missions_played.append(mission.name)
