@@ -10,6 +10,7 @@ from gateway.office import Office
 from gateway.settings.model import Discord, Discourse, Forum
 from gateway.storage import forum_posts, people
 from gateway.storage.forum_posts import Waiting
+from gateway.storage.leases import back_off
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +78,7 @@ def _after_failure(sitting: Sitting, post: Waiting, failure: Failure, *, is_disc
         kind = "maybe_posted" if cannot_be_checked else "not_posted"
         alert(sitting, referees, kind, format="discord" if is_discord else "markdown", **facts)
         return
-    wait = min(_FIRST_WAIT * (1 << min(post.attempts, 16)), _LONGEST_WAIT)
+    wait = back_off(post.attempts, _FIRST_WAIT, _LONGEST_WAIT)
     if isinstance(failure, TryLater) and failure.seconds is not None:
         wait = timedelta(seconds=max(failure.seconds, 1))
     forum_posts.try_again(sitting.connection, post, sitting.now + wait, failure.why, post.maybe_sent or is_unknown)

@@ -9,8 +9,7 @@ from gateway.desk.trouble import alert_everyone
 from gateway.office import Office
 from gateway.storage import home, inbox
 from gateway.storage.allowances import HOUR
-from gateway.transports.arrival import Arrival
-from gateway.transports.new_mail import Bookmark
+from gateway.transports.arrival import Arrival, Bookmark
 from parser.mail.headers import read_headers
 
 
@@ -35,8 +34,7 @@ class MailboxProgress:
 
     def bookmark(self) -> Bookmark | None:
         with self._office.database.reading() as connection:
-            stored = home.read(connection).bookmark
-        return msgspec.json.decode(stored, type=Bookmark) if stored else None
+            return home.read(connection).place_in_mailbox
 
     def store(self, arrival: Arrival, bookmark: Bookmark) -> None:
         receive(self._office, arrival, bookmark)

@@ -11,9 +11,10 @@ from gateway.office import Office
 from gateway.proof.dkim import sign
 from gateway.storage import outbox
 from gateway.storage.allowances import DAY
-from gateway.storage.leases import LEASE
+from gateway.storage.leases import LEASE, back_off
 from gateway.storage.outbox import Outgoing
-from gateway.transports.couriers import SendFailure, open_courier
+from gateway.transports.couriers import open_courier
+from gateway.transports.refusals import SendFailure
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +87,7 @@ class Sender:
 
     def _rest(self, letters: list[Outgoing], why: str) -> None:
         """The server takes no mail now, so all of it waits, and keeps its order."""
-        self._resting_until = self._office.clock() + _wait_after(self._server_failures)
+        self._resting_until = self._office.clock() + back_off(self._server_failures, _FIRST_WAIT, _LONGEST_WAIT)
         self._server_failures += 1
         with self._office.database.writing() as connection:
             outbox.try_again(connection, letters, self._office.clock(), why, letters[0].attempts + 1)
@@ -94,7 +95,7 @@ class Sender:
     def _put_off(self, letter: Outgoing, failure: SendFailure) -> None:
         with sitting_of(self._office) as sitting:
             if failure.kind == "later" and sitting.now - letter.created < _PATIENCE:
-                due = sitting.now + _wait_after(letter.attempts)
+                due = sitting.now + back_off(letter.attempts, _FIRST_WAIT, _LONGEST_WAIT)
                 outbox.try_again(sitting.connection, [letter], due, failure.why, letter.attempts + 1)
             else:
                 outbox.give_up(sitting.connection, letter, failure.why)
@@ -109,7 +110,3 @@ class Sender:
             return sign(raw, domain=settings.domain, selector=settings.dkim.selector, private_key=key)
         except (OSError, ValueError, Problem) as error:
             raise SendFailure(f"Cannot sign mail: {error}. Check [dkim] private_key_file.", "server") from None
-
-
-def _wait_after(failures: int) -> timedelta:
-    return min(_FIRST_WAIT * (1 << min(failures, 16)), _LONGEST_WAIT)

@@ -2,13 +2,11 @@
 
 from datetime import datetime, timedelta
 
-import msgspec
 from sqlalchemy import Connection
 
 from gateway.office import Office
 from gateway.storage import home
 from gateway.storage.home import HomeRow
-from gateway.transports.new_mail import Bookmark
 
 OUTAGE = timedelta(hours=1)
 GRACE = timedelta(hours=4)  # senders' servers hold mail while we are down, and take about this long to try again
@@ -24,7 +22,7 @@ def horizon_of(office: Office, connection: Connection, at: datetime, *, from_mai
     if row.grace_until and now < row.grace_until:
         limits.append(row.down_since)
     if office.settings.imap and not from_mailbox:
-        limits.append(msgspec.json.decode(row.bookmark, type=Bookmark).polled_at if row.bookmark else row.created)
+        limits.append(place.polled_at if (place := row.place_in_mailbox) else row.created)
     return min(filter(None, limits))
 
 

@@ -34,15 +34,14 @@ def order_at_console(office: Office, address: str, slug: str | None, text: str) 
         return receipt, confirm(sitting, caller, receipt).body
 
 
-def send_everything(office: Office) -> int:
-    """Draw, send and post all that waits. Gives the number of mails sent."""
+def send_everything(office: Office) -> None:
+    """Draw, send and post all that waits."""
     free_dead_leases(office)
     with closing(Sender(office)) as sender:
-        sent = sender.send_ready()
+        sender.send_ready()
         while run_next_job(office):
             pass
         do_chores(office)
-        sent += sender.send_ready()
+        sender.send_ready()
     while post_next(office):
         pass
-    return sent

@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
 from gateway.storage.tables import home
+from gateway.transports.arrival import Bookmark
 
 _READ = select(home)
 
@@ -20,6 +22,10 @@ class HomeRow(Struct):
     grace_until: datetime | None
     bookmark: bytes | None
     polls_failing_since: datetime | None
+
+    @property
+    def place_in_mailbox(self) -> Bookmark | None:
+        return msgspec.json.decode(self.bookmark, type=Bookmark) if self.bookmark else None
 
 
 def read(connection: Connection) -> HomeRow:

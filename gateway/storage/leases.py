@@ -11,6 +11,11 @@ from gateway.storage import tables
 LEASE = timedelta(minutes=10)
 
 
+def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
+    """How long work rests before its next try: twice as long after each failure."""
+    return min(first * (1 << min(failures, 16)), longest)
+
+
 def holder() -> str:
     return f"{os.getpid()}@{socket.gethostname()}"
 

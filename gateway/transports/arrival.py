@@ -15,6 +15,14 @@ class Arrival(Struct):
     size: int = 0  # set only for a mail over the size limit, whose `raw` is then just the headers
 
 
+class Bookmark(Struct, frozen=True):
+    """The poller's place in the mailbox."""
+
+    uid_validity: int
+    last_uid: int  # everything up to this one is dealt with
+    polled_at: datetime  # when the last good poll began
+
+
 def piped(stream: BinaryIO, most_bytes: int, envelope_sender: str | None, recipient: str) -> Arrival:
     """A mail from a file or a pipe. Of one over the limit only the headers are kept, so that its sender can be told."""
     raw = stream.read(most_bytes + 1)

@@ -15,8 +15,7 @@ from gateway.settings.model import FILE_NAME, Outbound, Settings
 from gateway.transports.faults import connection_fault, server_words
 from gateway.transports.logins import Login, LoginRefused, client_tls
 from gateway.transports.private_files import write_private
-from gateway.transports.refusals import SendFailure as SendFailure
-from gateway.transports.refusals import refusal
+from gateway.transports.refusals import SendFailure, refusal
 
 _GOODBYE_SECONDS = 1
 

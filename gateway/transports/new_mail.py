@@ -7,12 +7,11 @@ from datetime import UTC, datetime, timedelta
 from email.parser import HeaderParser
 from typing import Protocol
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from gateway.errors import Problem
 from gateway.settings.model import Settings
-from gateway.transports.arrival import Arrival
+from gateway.transports.arrival import Arrival, Bookmark
 from gateway.transports.imap_folder import Contents, ImapFolder, Listing
 
 log = logging.getLogger(__name__)
@@ -20,12 +19,6 @@ log = logging.getLogger(__name__)
 _TRIES_BEFORE_OTHERS_PASS = 3
 _HEADER_BYTES = 64 * 1024
 _RECIPIENT_HEADERS = ("Delivered-To", "X-Original-To", "X-Delivered-To", "Envelope-To", "To", "Cc")
-
-
-class Bookmark(Struct, frozen=True):
-    uid_validity: int
-    last_uid: int  # everything up to this one is dealt with
-    polled_at: datetime  # when the last good poll began
 
 
 class Progress(Protocol):

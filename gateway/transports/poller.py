@@ -10,9 +10,7 @@ from gateway.errors import Problem
 from gateway.settings.model import FILE_NAME, Settings
 from gateway.transports.faults import summary
 from gateway.transports.imap_folder import Contents, ImapFolder
-from gateway.transports.new_mail import Bookmark as Bookmark
-from gateway.transports.new_mail import NewMail
-from gateway.transports.new_mail import Progress as Progress
+from gateway.transports.new_mail import NewMail, Progress
 
 log = logging.getLogger(__name__)
 

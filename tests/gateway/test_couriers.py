@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from gateway.errors import Problem
-from gateway.transports.couriers import SendFailure, check_smtp_login, open_courier
+from gateway.transports.couriers import check_smtp_login, open_courier
+from gateway.transports.refusals import SendFailure
 from tests.support.loopback import free_port
 from tests.support.mail_settings import ADDRESS, settings_in
 from tests.support.smtp_sink import Received, SmtpSink

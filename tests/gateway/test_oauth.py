@@ -6,9 +6,10 @@ import pytest
 from gateway.errors import Problem
 from gateway.settings.loading import load_settings
 from gateway.settings.starter import write_starter
-from gateway.transports.couriers import SendFailure, check_smtp_login, open_courier
+from gateway.transports.couriers import check_smtp_login, open_courier
 from gateway.transports.oauth import TOKEN_FILE, access_token, authorize
 from gateway.transports.poller import check_imap_login
+from gateway.transports.refusals import SendFailure
 from tests.support.imap_servers import Dovecot, has_dovecot
 from tests.support.mail_settings import settings_in
 from tests.support.oauth_server import OAuthServer

@@ -8,8 +8,7 @@ from gateway.intake.reception import MailboxProgress, receive
 from gateway.intake.worker import handle_waiting
 from gateway.schedule.deadlines import fire_due
 from gateway.schedule.outages import keep_watch
-from gateway.transports.arrival import Arrival
-from gateway.transports.new_mail import Bookmark
+from gateway.transports.arrival import Arrival, Bookmark
 from tests.support.club import ADDRESS, MONDAY, compose
 from tests.support.load import open_a_battle
 
