@@ -18,7 +18,8 @@ from tests.support.club import Club, compose
 from tests.support.load import open_a_battle
 
 FOLDER = Path(__file__).parent
-CURRENT = FOLDER / f"home-{schema.HEAD}-{documents.FORMAT}.sql"
+FORMAT = f"{schema.HEAD}-{documents.FORMAT}"
+CURRENT = FOLDER / f"home-{FORMAT}.sql"
 
 
 def play(club):
@@ -47,10 +48,14 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         with closing(Club(Path(folder), drawing=True)) as club:
             play(club)
-        with closing(sqlite3.connect(Path(folder) / "fieldpost.db")) as database:
-            _shrink_pictures(database)
-            CURRENT.write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
-    print(f"Wrote {CURRENT.name}: {CURRENT.stat().st_size // 1024} KB.")
+        dump(Path(folder), CURRENT)
+
+
+def dump(home, file):
+    with closing(sqlite3.connect(home / "fieldpost.db")) as database:
+        _shrink_pictures(database)
+        file.write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
+    print(f"Wrote {file.name}: {file.stat().st_size // 1024} KB.")
 
 
 def _shrink_pictures(database):

@@ -2,7 +2,6 @@
 
 import email
 import email.policy
-import itertools
 import shutil
 import tempfile
 import textwrap
@@ -11,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 from sqlalchemy import delete
 
@@ -63,7 +63,7 @@ def compose(sender, text, *, answering=None, subject="orders", files=None, heade
     """A mail as a plain client writes it. A reply goes to the Reply-To address, and quotes what it answers."""
     mail = EmailMessage(policy=email.policy.SMTP.clone(max_line_length=998))
     mail["From"], mail["To"], mail["Subject"] = address_of(sender), ADDRESS, subject
-    mail["Message-ID"] = f"<{next(_message_numbers)}@players.example>"
+    mail["Message-ID"] = f"<{uuid4().hex}@players.example>"
     text = textwrap.dedent(text).strip() + "\n"
     if answering is not None:
         original = answering.message
@@ -80,9 +80,6 @@ def compose(sender, text, *, answering=None, subject="orders", files=None, heade
     for name, content in (files or {}).items():
         mail.add_attachment(content, "application", "octet-stream", filename=name)
     return mail.as_bytes()
-
-
-_message_numbers = itertools.count(1)
 
 
 @cache
