@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from gateway.press.board import refresh_board
-from gateway.press.running import run_next_job
+from gateway.publishing.board import refresh_board
+from gateway.publishing.worker import run_next_job
 from tests.support.club import Club
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -24,12 +24,12 @@ def measure(followers: int) -> str:
         for number in range(followers):
             club.does(f"reader{number}", "follow ford")
         club.wait(days=7)
-        edition = seconds(lambda: run_next_job(club.office))
+        edition = seconds(lambda: run_next_job(club.app))
         drawn = len(list((club.home / "cache").iterdir()))
-        refresh_board(club.office)
-        unchanged = seconds(lambda: refresh_board(club.office))
+        refresh_board(club.app)
+        unchanged = seconds(lambda: refresh_board(club.app))
         club.does("bo", "I lost")
-        changed = seconds(lambda: refresh_board(club.office))
+        changed = seconds(lambda: refresh_board(club.app))
     return f"{followers + 3:>7}  {drawn:>10}  {edition:>9.2f}  {unchanged * 1000:>14.1f}  {changed:>16.2f}"
 
 

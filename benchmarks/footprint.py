@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.rig import Home, Sink, seconds_for
-from gateway.office import open_office
+from gateway.app import open_app
 from gateway.storage import campaigns, jobs
 
 IDLE_SECONDS = 60
@@ -19,9 +19,9 @@ READERS = 9  # eight players and the referee
 
 def publish_digest(home: Home, sink: Sink) -> None:
     """Queue what a Sunday midnight would, for `serve` to draw and send."""
-    with closing(open_office(home.folder)) as office, office.database.writing() as connection:
+    with closing(open_app(home.folder)) as app, app.database.writing() as connection:
         row = campaigns.named(connection, "ring")
-        jobs.add(connection, jobs.PublishEdition(row.id, row.entry), office.clock())
+        jobs.add(connection, jobs.PublishEdition(row.id, row.entry), app.clock())
     sink.wait_for(READERS)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.rig import Home, Sink, discard_outbox, found, seconds_for
-from gateway.office import open_office
+from gateway.app import open_app
 
 ROUNDS = 7
 MAILS = 500
@@ -23,10 +23,10 @@ def main() -> None:
             "10 armies, 100 nodes": Home(Path(scratch) / "small", sink.port, 10, 100),
             "100 armies, 1,000 nodes": Home(Path(scratch) / "large", sink.port, 100, 1000),
         }
-        with closing(open_office(crowded.folder)) as office:
+        with closing(open_app(crowded.folder)) as app:
             for number in range(CAMPAIGNS - 1):
-                found(office, f"other-{number}", 8, 24)
-            discard_outbox(office)
+                found(app, f"other-{number}", 8, 24)
+            discard_outbox(app)
         for home in homes.values():
             running.enter_context(home.serving())
             seconds_for(home, sink, 20)

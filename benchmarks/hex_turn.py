@@ -9,9 +9,9 @@ from pathlib import Path
 from engine import steps
 from engine.core.dice import dice_from
 from engine.core.events import Entry
-from engine.core.play import Occasion
+from engine.core.transition import StepInputs
 from engine.hex.board import hex_name
-from gateway.desk.sitting import sitting_of
+from gateway.orders.transaction import game_transaction
 from gateway.storage import campaigns
 from tests.support.club import Club
 
@@ -58,7 +58,7 @@ def engine_alone(club: Club) -> tuple[list[float], list[Entry]]:
     campaign, seconds, entries = club.campaign, [], []
     while campaign.game.turn == 3 and (due := steps.next_due(campaign)):
         began = time.process_time()
-        entries.append(steps.fire_next(campaign, Occasion(due, dice_from("secret"))))
+        entries.append(steps.fire_next(campaign, StepInputs(due, dice_from("secret"))))
         seconds.append(time.process_time() - began)
         campaign = entries[-1].campaign
     return seconds, entries
@@ -66,9 +66,9 @@ def engine_alone(club: Club) -> tuple[list[float], list[Entry]]:
 
 def with_mails(club: Club, entries: list[Entry]) -> float:
     """Journal the same entries and word their mails, and then take it all back."""
-    with sitting_of(club.office) as sitting:
-        ledger = sitting.ledger(campaigns.named(sitting.connection, "wide").id)
-        savepoint, began = sitting.connection.begin_nested(), time.process_time()
+    with game_transaction(club.app) as transaction:
+        ledger = transaction.ledger(campaigns.named(transaction.connection, "wide").id)
+        savepoint, began = transaction.connection.begin_nested(), time.process_time()
         for entry in entries:
             ledger.record(entry)
         seconds = time.process_time() - began

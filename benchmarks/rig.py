@@ -15,11 +15,11 @@ from pathlib import Path
 from aiosmtpd.smtp import SMTP
 from sqlalchemy import delete
 
-from gateway.desk.founding import create_campaign
-from gateway.desk.sitting import sitting_of
-from gateway.office import Office, open_office
-from gateway.proof.keys import Context, Person
-from gateway.schedule.rounds import order_at_console
+from gateway.app import App, open_app
+from gateway.channels.mail.keys import Person, ReplyContext
+from gateway.orders.campaign_files import create_campaign
+from gateway.orders.transaction import game_transaction
+from gateway.service.rounds import order_at_console
 from gateway.storage import campaigns, tables
 from parser.campaigns import read_campaign
 from tests.support.loopback import free_port
@@ -50,24 +50,24 @@ class Home:
             f'address = "{ADDRESS}"\n[smtp]\nport = {self.port}\n[limits]\nmails_per_sender_per_hour = 1000000\n'
             f'[outbound]\nhost = "127.0.0.1"\nport = {sink_port}\nsecurity = "none"\n'
         )
-        with closing(open_office(folder)) as office:
-            self.mails = self._orders(office, self._play(office, armies, nodes))
-            discard_outbox(office)
+        with closing(open_app(folder)) as app:
+            self.mails = self._orders(app, self._play(app, armies, nodes))
+            discard_outbox(app)
 
-    def _play(self, office: Office, armies: int, nodes: int) -> int:
-        found(office, "ring", armies, nodes)
+    def _play(self, app: App, armies: int, nodes: int) -> int:
+        found(app, "ring", armies, nodes)
         for army in range(armies):
             orders = f"join ring as Army {army}\ncreate force Force {army}\n{ROSTER}\nend"
-            order_at_console(office, f"p{army}@players.example", "ring", orders)
-        order_at_console(office, "ref@club.example", "ring", "start")
+            order_at_console(app, f"p{army}@players.example", "ring", orders)
+        order_at_console(app, "ref@club.example", "ring", "start")
         return armies
 
-    def _orders(self, office: Office, armies: int) -> Iterator[bytes]:
+    def _orders(self, app: App, armies: int) -> Iterator[bytes]:
         """Each army in turn marches one step out, and then one step back."""
-        with office.database.reading() as connection:
+        with app.database.reading() as connection:
             row, campaign = campaigns.load(connection, campaigns.named(connection, "ring").id)
         homes = [int(force.node.split()[1]) for force in campaign.game.forces.values()]
-        keys = [office.keyring.key(Person(f"p{army}@players.example"), Context(row.id)) for army in range(armies)]
+        keys = [app.keyring.key(Person(f"p{army}@players.example"), ReplyContext(row.id)) for army in range(armies)]
 
         def mail(number: int) -> bytes:
             lap, army = divmod(number, armies)
@@ -80,7 +80,7 @@ class Home:
         return map(mail, itertools.count())
 
     def moves_made(self) -> int:
-        with closing(open_office(self.folder)) as office, office.database.reading() as connection:
+        with closing(open_app(self.folder)) as app, app.database.reading() as connection:
             records = campaigns.records(connection, campaigns.named(connection, "ring").id)
             return sum(event.kind == "moved" for record in records for event in record.events)
 
@@ -95,13 +95,13 @@ class Home:
                 process.terminate()
 
 
-def found(office: Office, slug: str, armies: int, nodes: int) -> None:
-    with sitting_of(office) as sitting:
-        create_campaign(sitting, read_campaign(campaign_file(slug, armies, nodes), "ring.toml"), "ring.toml")
+def found(app: App, slug: str, armies: int, nodes: int) -> None:
+    with game_transaction(app) as transaction:
+        create_campaign(transaction, read_campaign(campaign_file(slug, armies, nodes), "ring.toml"), "ring.toml")
 
 
-def discard_outbox(office: Office) -> None:
-    with office.database.writing() as connection:
+def discard_outbox(app: App) -> None:
+    with app.database.writing() as connection:
         connection.execute(delete(tables.outbox))
 
 

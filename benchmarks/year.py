@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from gateway.starters.writing import starter_text
+from gateway.starters.files import starter_text
 from gateway.storage import tables
 from tests.support.club import Club
 
@@ -27,7 +27,7 @@ def main() -> None:
                 club.write(f"p{army}", STORY.format(day=day), answering=welcomes[army])
             club.wait(days=1)
         digests = len(club.mail("p0", ", week "))
-        with club.office.database.reading() as connection:
+        with club.app.database.reading() as connection:
             mails = connection.scalar(select(func.count()).select_from(tables.inbox))
             pictures = sum(len(row[-1]) for row in connection.execute(select(tables.pictures)))
         club.close()

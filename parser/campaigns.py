@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from engine.core.days import ONE_DAY, start_of
 from engine.core.names import fold, nearest
-from engine.core.proofing import check_unique
-from engine.core.setup import Flaw, Setup
+from engine.core.setup import Setup, SetupError
+from engine.core.setup_checks import check_unique
 from engine.node.setup import NodeSetup
 from engine.rulesets import RULE_SETS
 from parser.toml_files import FileMistake, convert, read_toml
@@ -25,7 +25,7 @@ def read_campaign(content: bytes, file_name: str, name_length: int = 80) -> Setu
     try:
         rules = table.get("rules")
         if not isinstance(rules, str) or rules not in RULE_SETS:
-            raise Flaw("rules", "write one of " + ", ".join(f'rules = "{name}"' for name in RULE_SETS) + ".")
+            raise SetupError("rules", "write one of " + ", ".join(f'rules = "{name}"' for name in RULE_SETS) + ".")
         _place_dates(table, _zone(table.get("timezone", "UTC")))
         _tidy_addresses(table)
         _check_names(table, name_length)
@@ -34,8 +34,8 @@ def read_campaign(content: bytes, file_name: str, name_length: int = 80) -> Setu
             setup = _with_links_respelt(setup)
         _check_common(setup)
         RULE_SETS[rules].check_setup(setup)
-    except Flaw as flaw:
-        raise FileMistake(file_name, flaw.key, flaw.problem) from None
+    except SetupError as error:
+        raise FileMistake(file_name, error.key, error.problem) from None
     return setup
 
 
@@ -44,7 +44,7 @@ def _zone(name: object) -> ZoneInfo:
         return ZoneInfo(str(name))
     except (KeyError, ValueError, OSError):
         guess = nearest(str(name), sorted(available_timezones())) or "Europe/London"
-        raise Flaw("timezone", f'"{name}" is not a time zone. Write one such as "{guess}".') from None
+        raise SetupError("timezone", f'"{name}" is not a time zone. Write one such as "{guess}".') from None
 
 
 def _place_dates(table: dict[str, Any], zone: ZoneInfo) -> None:
@@ -59,7 +59,9 @@ def _place_dates(table: dict[str, Any], zone: ZoneInfo) -> None:
             else:
                 table[key] = start_of(value + ONE_DAY if key == "ends" else value, zone)
         except (ValueError, TypeError, OverflowError):
-            raise Flaw(key, f"write the year first, as {key} = 2027-03-28, or {key} = 2027-03-28 18:00:00.") from None
+            raise SetupError(
+                key, f"write the year first, as {key} = 2027-03-28, or {key} = 2027-03-28 18:00:00."
+            ) from None
 
 
 def _tidy_addresses(table: dict[str, Any]) -> None:
@@ -67,7 +69,7 @@ def _tidy_addresses(table: dict[str, Any]) -> None:
         if isinstance(table.get(key), list):
             table[key] = list(dict.fromkeys(str(address).strip().lower() for address in table[key]))
             if wrong := [address for address in table[key] if not _ADDRESS.fullmatch(address)]:
-                raise Flaw(
+                raise SetupError(
                     key, f'"{wrong[0]}" is not a mail address. Write each like "ann@club.example", in its own quotes.'
                 )
 
@@ -78,7 +80,7 @@ def _check_names(value: object, longest: int) -> None:
         _check_names(child, longest)
     name = value.get("name") if isinstance(value, dict) else None
     if isinstance(name, str) and (len(name) > longest or not name.strip() or re.search(r"[\x00-\x1f]", name)):
-        raise Flaw("name", f"{name[:30]!r} will not do: a name is one line of 1 to {longest} characters.")
+        raise SetupError("name", f"{name[:30]!r} will not do: a name is one line of 1 to {longest} characters.")
 
 
 def _with_links_respelt(setup: NodeSetup) -> NodeSetup:
@@ -90,10 +92,10 @@ def _with_links_respelt(setup: NodeSetup) -> NodeSetup:
 
 def _check_common(setup: Setup) -> None:
     if not _SLUG.fullmatch(setup.slug) or setup.slug == "as":
-        raise Flaw("slug", 'players type it, so use up to 32 small letters, digits and hyphens, such as "ford".')
+        raise SetupError("slug", 'players type it, so use up to 32 small letters, digits and hyphens, such as "ford".')
     if setup.starts and setup.ends and setup.ends <= setup.starts:
-        raise Flaw("ends", "it is not after starts. Give a later date.")
+        raise SetupError("ends", "it is not after starts. Give a later date.")
     check_unique("missions", [mission.name for mission in setup.missions])
     for mission in setup.missions:
         if not mission.suits(mission.min_points):
-            raise Flaw(f'missions "{mission.name}" max_points', "it is less than min_points. Raise it.")
+            raise SetupError(f'missions "{mission.name}" max_points', "it is less than min_points. Raise it.")

@@ -30,7 +30,7 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Papers:
+class BoardData:
     campaign: AnyCampaign
     today: Edition  # how things stand now
     issues: list[Issue]  # oldest first
@@ -41,22 +41,22 @@ class Papers:
         return self.today.scene is not None and len(self.issues) > 1
 
 
-def campaign_pages(site: Site, papers: Papers) -> dict[str, str]:
+def campaign_pages(site: Site, data: BoardData) -> dict[str, str]:
     """By file name, without the pages of past digests."""
-    campaign, today = papers.campaign, papers.today
-    latest = papers.issues[-1].pictures if papers.issues else {}
+    campaign, today = data.campaign, data.today
+    latest = data.issues[-1].pictures if data.issues else {}
     context = _context(site, today) | {
         "view": public_state(rules_of(campaign), campaign),
-        "issues": papers.issues,
+        "issues": data.issues,
         "chart": next((kept for name, kept in latest.items() if name.endswith("-scores.png")), None),
-        "has_timelapse": papers.has_timelapse,
-        "fought": finished_battles(record for record in papers.journal if not record.void),
-        "rolls": [(record, event) for record in papers.journal for event in record.events if event.kind == "roll"],
+        "has_timelapse": data.has_timelapse,
+        "fought": finished_battles(record for record in data.journal if not record.void),
+        "rolls": [(record, event) for record in data.journal for event in record.events if event.kind == "roll"],
         "rulebook": site.wording.render("rules.txt", today.context | {"campaign": campaign}),
         "missions": missions_of(campaign.setup),
     }
     pages = {f"{tab}.html": site.wording.render(f"board/{tab}.html", context | {"page": tab}) for tab in _TABS}
-    return {name: printable(page) for name, page in (pages | {"feed.xml": _feed(site, papers)}).items()}
+    return {name: printable(page) for name, page in (pages | {"feed.xml": _feed(site, data)}).items()}
 
 
 def digest_page(site: Site, issue: Issue) -> str:
@@ -70,12 +70,12 @@ def digest_page(site: Site, issue: Issue) -> str:
     return site.wording.render("board/digest.html", context)
 
 
-def _feed(site: Site, papers: Papers) -> str:
-    today, latest = papers.today, papers.issues[: -_FEED_ENTRIES - 1 : -1]
+def _feed(site: Site, data: BoardData) -> str:
+    today, latest = data.today, data.issues[: -_FEED_ENTRIES - 1 : -1]
     context = _context(site, today) | {
         "base": f"{site.url}/{today.slug}/" if site.url else "",
         "secret_hash": today.secret_hash,
-        "updated": latest[0].edition.at if latest else papers.campaign.clock,
+        "updated": latest[0].edition.at if latest else data.campaign.clock,
         "entries": [(issue, for_web(issue.on_board(site.url or ".."))) for issue in latest],
     }
     return site.wording.render("board/feed.xml", context)

@@ -58,16 +58,16 @@ def _arrow(sheet: Sheet, start: Point, end: Point, size: float, colour: str, *, 
 def _over_edge(start: Point, end: Point, radius: float, side: int) -> tuple[Point, Point]:
     """A short arrow from one hex into the next, beside the numbers and names that run down the middle of each."""
     along = np.subtract(end, start) / math.dist(start, end) * radius
-    aside = (0.46 * side, 0.1) if start[0] == end[0] else (0, -0.22 * side)
-    middle = np.add(start, end) / 2 + np.multiply(aside, radius)
+    ignored = (0.46 * side, 0.1) if start[0] == end[0] else (0, -0.22 * side)
+    middle = np.add(start, end) / 2 + np.multiply(ignored, radius)
     return tuple(middle - along * 0.3), tuple(middle + along * 0.3)
 
 
 def _through_space(start: Point, end: Point, radius: float) -> tuple[Point, Point]:
     along = np.subtract(end, start) / math.dist(start, end) * radius
-    aside = np.array([-along[1], along[0]]) * 0.15  # so that opposed arrows both show
+    ignored = np.array([-along[1], along[0]]) * 0.15  # so that opposed arrows both show
     clear = 0.75 + 0.2 * abs(along[0]) / radius  # a ship is wider than it is tall
-    return tuple(start + aside), tuple(end - along * clear + aside)
+    return tuple(start + ignored), tuple(end - along * clear + ignored)
 
 
 class _Painter:

@@ -8,8 +8,11 @@ from engine.core.days import Day
 from engine.core.units import Unit
 
 
-class Action(Struct, frozen=True, tag=True):
-    """One order, understood. Its fields follow the words of its grammar rule, which has the same name."""
+class Action(Struct, frozen=True, tag_field="type"):
+    """One order, understood. Its fields follow the words of its grammar rule, which has the same name.
+
+    Sealed and held orders are stored under their tag, so a tag never changes.
+    """
 
 
 class BlockAction(Action, frozen=True, kw_only=True):
@@ -32,136 +35,136 @@ class PrefixAction(Action, frozen=True, kw_only=True):
     text: str
 
 
-class Join(Action, frozen=True):
+class Join(Action, frozen=True, tag="Join"):
     slug: str | None
     army: str
     faction: str | None = None
 
 
-class Status(Action, frozen=True): ...
+class Status(Action, frozen=True, tag="Status"): ...
 
 
-class Standings(Action, frozen=True): ...
+class Standings(Action, frozen=True, tag="Standings"): ...
 
 
-class Rules(Action, frozen=True): ...
+class Rules(Action, frozen=True, tag="Rules"): ...
 
 
-class Say(BlockAction, frozen=True):
+class Say(BlockAction, frozen=True, tag="Say"):
     army: str
 
 
-class Story(BlockAction, frozen=True):
+class Story(BlockAction, frozen=True, tag="Story"):
     title: str
 
 
-class Away(Action, frozen=True):
+class Away(Action, frozen=True, tag="Away"):
     until: Day
 
 
-class Pending(Action, frozen=True): ...
+class Pending(Action, frozen=True, tag="Pending"): ...
 
 
-class DropOrder(Action, frozen=True):
+class DropOrder(Action, frozen=True, tag="DropOrder"):
     number: int
 
 
-class Resign(Action, frozen=True): ...
+class Resign(Action, frozen=True, tag="Resign"): ...
 
 
-class Move(Action, frozen=True):
+class Move(Action, frozen=True, tag="Move"):
     mover: str
     destination: str
 
 
-class ReportResult(Action, frozen=True):
+class ReportResult(Action, frozen=True, tag="ReportResult"):
     battle: int | None
     result: Literal["win", "draw", "loss"]
     margin: Literal["marginal", "total"] | None
 
 
-class Approve(Action, frozen=True):
+class Approve(Action, frozen=True, tag="Approve"):
     battle: int | None
 
 
-class DisputeReport(Action, frozen=True):
+class DisputeReport(Action, frozen=True, tag="DisputeReport"):
     battle: int | None
     reason: str | None
 
 
-class Random(Action, frozen=True):
+class Random(Action, frozen=True, tag="Random"):
     battle: int | None
 
 
-class Invite(Action, frozen=True):
+class Invite(Action, frozen=True, tag="Invite"):
     address: str
 
 
-class AddReferee(Action, frozen=True):
+class AddReferee(Action, frozen=True, tag="AddReferee"):
     address: str
 
 
-class RemoveReferee(Action, frozen=True):
+class RemoveReferee(Action, frozen=True, tag="RemoveReferee"):
     address: str
 
 
-class Start(Action, frozen=True): ...
+class Start(Action, frozen=True, tag="Start"): ...
 
 
-class Pause(Action, frozen=True): ...
+class Pause(Action, frozen=True, tag="Pause"): ...
 
 
-class Resume(Action, frozen=True): ...
+class Resume(Action, frozen=True, tag="Resume"): ...
 
 
-class EndCampaign(Action, frozen=True): ...
+class EndCampaign(Action, frozen=True, tag="EndCampaign"): ...
 
 
-class Finish(Action, frozen=True): ...
+class Finish(Action, frozen=True, tag="Finish"): ...
 
 
-class Cancel(Action, frozen=True):
+class Cancel(Action, frozen=True, tag="Cancel"):
     battle: int | None
 
 
-class Rule(Action, frozen=True):
+class Rule(Action, frozen=True, tag="Rule"):
     battle: int | None
     winner: str | None = None
     margin: Literal["marginal", "total"] | None = None
 
 
-class Team(Action, frozen=True):
+class Team(Action, frozen=True, tag="Team"):
     name: str
     armies: str
 
 
-class Forfeit(Action, frozen=True):
+class Forfeit(Action, frozen=True, tag="Forfeit"):
     battle: int | None
     army: str
 
 
-class Extend(Action, frozen=True):
+class Extend(Action, frozen=True, tag="Extend"):
     battle: int | None
     days: int
 
 
-class AwardVp(Action, frozen=True):
+class AwardVp(Action, frozen=True, tag="AwardVp"):
     vp: int
     story: str | None
     army_and_reason: str
 
 
-class ActFor(PrefixAction, frozen=True):
+class ActFor(PrefixAction, frozen=True, tag="ActFor"):
     army: str
 
 
-class Replace(Action, frozen=True):
+class Replace(Action, frozen=True, tag="Replace"):
     army: str
     address: str
 
 
-class RetireArmy(Action, frozen=True):
+class RetireArmy(Action, frozen=True, tag="RetireArmy"):
     army: str
 
 
-class Announce(BlockAction, frozen=True): ...
+class Announce(BlockAction, frozen=True, tag="Announce"): ...

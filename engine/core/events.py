@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from engine.core.state import AnyCampaign, Outcome
+from engine.core.facts import Reason
+from engine.core.state import AnyCampaign, Battle, Outcome
 
 Honour = Literal[
     "victor", "veteran", "campaign_winner", "tournament_winner", "battle_honours", "team_honours", "storyteller"
@@ -21,7 +22,7 @@ class Event(Struct, omit_defaults=True):
     private: bool = False  # shown to the sender alone, and never stored
 
 
-class About(Struct, frozen=True, omit_defaults=True):
+class ReplyTopic(Struct, frozen=True, omit_defaults=True):
     """What a mail of ours was about, so that a reply to it need not say."""
 
     battle: int | None = None
@@ -35,7 +36,7 @@ class Notice(Struct):
     to: str
     kind: str
     facts: dict[str, Any]
-    about: About = About()
+    about: ReplyTopic = ReplyTopic()
 
 
 class Duel(Struct, tag="duel"):
@@ -80,9 +81,20 @@ class Record(Struct):
 class Refusal(Exception):
     """An order that cannot be carried out. Its sentence is the template block named `reason`."""
 
-    def __init__(self, rule: str | None, reason: str, /, about: About | None = None, **facts: Any) -> None:
-        super().__init__(f"{rule}: {reason} {facts}")
+    def __init__(self, rule: str | None, cause: Reason | str, /, about: ReplyTopic | None = None, **facts: Any) -> None:
         self.rule = rule
-        self.reason = reason
+        self.cause = cause
         self.about = about
-        self.facts = facts
+        self.reason, self.facts = (cause, facts) if isinstance(cause, str) else (cause.kind, cause.facts)
+        super().__init__(f"{rule}: {self.reason} {self.facts}")
+
+
+def battle_facts(battle: Battle) -> dict[str, str | int]:
+    return {
+        "battle": battle.id,
+        "place": battle.place,
+        "attacker": battle.attacker,
+        "defender": battle.defender,
+        "mission": battle.mission.name,
+        "points": battle.points,
+    }

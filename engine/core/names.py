@@ -86,7 +86,7 @@ def find_each(text: str, names: Iterable[str], what: str, rule: str | None = Non
     return found
 
 
-def coin(typed: str, taken: Iterable[str], what: str, longest: int) -> str:
+def validate_new_name(typed: str, taken: Iterable[str], what: str, longest: int) -> str:
     """Check a name that a player has just made up (C2)."""
     name = re.sub(r'^["“](.+)["”]$', r"\1", typed).strip()
     if len(name) > longest:

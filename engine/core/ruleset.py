@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from engine.core.events import Honour
-from engine.core.orders.declaring import OrderBook
+from engine.core.order_book import OrderBook
 from engine.core.state import Army, Battle, Campaign, GameT, Outcome, Sealed, SetupT
 
-if TYPE_CHECKING:
-    from engine.core.play import Play
+TransitionT = TypeVar("TransitionT")
+"""The rule set's own `Transition`, which in turn holds its rule set."""
 
 
 class Settlement(Struct):
@@ -50,7 +50,7 @@ def _nothing(*_: object) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleSet(Generic[SetupT, GameT]):
+class RuleSet(Generic[SetupT, GameT, TransitionT]):
     name: str
     setup_type: type[SetupT]
     game_type: type[GameT]  # called with no arguments for a new campaign
@@ -58,27 +58,27 @@ class RuleSet(Generic[SetupT, GameT]):
     winners_honour: Honour = "campaign_winner"
     map_keys: tuple[str, ...] = ()  # the keys of the campaign file that may change during muster (C1)
 
-    check_setup: Callable[[SetupT], None] = _nothing  # raises Flaw
+    check_setup: Callable[[SetupT], None] = _nothing  # raises SetupError
     capacity: Callable[[SetupT], int | None] = _nothing  # how many armies have a starting place
     check_start: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal
 
-    admit: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
-    start: Callable[["Play[SetupT, GameT]"], None]
-    ring: Callable[["Play[SetupT, GameT]", str], None] = _nothing  # a timer of the rule set's own is due
-    midnight: Callable[["Play[SetupT, GameT]", bool], None] = _nothing  # told whether a week has ended
-    settled: Callable[["Play[SetupT, GameT]", list[Settlement]], None]
-    retire: Callable[["Play[SetupT, GameT]", Army], None] = _nothing
-    hand_over: Callable[["Play[SetupT, GameT]", Army], None] = _nothing  # the army has a new player
-    final_scoring: Callable[["Play[SetupT, GameT]"], None] = _nothing
+    admit: Callable[[TransitionT, Army], None] = _nothing
+    start: Callable[[TransitionT], None]
+    on_timer: Callable[[TransitionT, str], None] = _nothing  # a timer of the rule set's own is due
+    midnight: Callable[[TransitionT, bool], None] = _nothing  # told whether a week has ended
+    settled: Callable[[TransitionT, list[Settlement]], None]
+    retire: Callable[[TransitionT, Army], None] = _nothing
+    hand_over: Callable[[TransitionT, Army], None] = _nothing  # the army has a new player
+    final_scoring: Callable[[TransitionT], None] = _nothing
 
-    annexes: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
-    check_drop: Callable[["Play[SetupT, GameT]", Sealed], None] = _nothing  # raises Refusal
+    report_parts: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
+    check_drop: Callable[[TransitionT, Sealed], None] = _nothing  # raises Refusal
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
 
     scores: Callable[[Campaign[SetupT, GameT]], dict[str, Score]]
     briefing: Callable[[Campaign[SetupT, GameT], Battle], dict[str, Any]] = lambda _, __: {}  # facts for a pairing
-    situation: Callable[["Play[SetupT, GameT]", Army], dict[str, Any]] = lambda _, __: {}  # facts for `status`
+    situation: Callable[[TransitionT, Army], dict[str, Any]] = lambda _, __: {}  # facts for `status`
     publish: Callable[[Campaign[SetupT, GameT], dict[str, Any]], None]  # adds its own keys to the public state
 
     @cached_property
@@ -90,4 +90,4 @@ class RuleSet(Generic[SetupT, GameT]):
         return self.decoder.decode(msgspec.json.encode(campaign))
 
 
-AnyRuleSet = RuleSet[Any, Any]
+AnyRuleSet = RuleSet[Any, Any, Any]

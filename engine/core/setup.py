@@ -54,7 +54,7 @@ class Setup(Table, frozen=True, kw_only=True):
     missions: tuple[Mission, ...] = ()
 
 
-class Flaw(Exception):
+class SetupError(Exception):
     """A mistake in a campaign file that its types cannot show, such as a link to nowhere."""
 
     def __init__(self, key: str, problem: str) -> None:

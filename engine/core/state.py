@@ -48,7 +48,7 @@ class Report(Claim, kw_only=True):
     total: bool = False
 
 
-class Annex(Claim, kw_only=True):
+class ReportPart(Claim, kw_only=True):
     """A further part of a report that a rule set asks for, such as a casualty list (H19)."""
 
     content: dict[str, Any]
@@ -71,7 +71,7 @@ class Battle(Struct, kw_only=True):
     timers: dict[str, datetime] = {}
     time_left: timedelta | None = None  # on the clock that a report has stopped (C13)
     report: Report | None = None
-    annexes: dict[str, Annex] = {}
+    annexes: dict[str, ReportPart] = {}
     dispute: Dispute | None = None
     overdue: bool = False  # the report went unanswered, and the referees have been asked (C12)
     wants_random: list[str] = []

@@ -7,52 +7,52 @@ from msgspec import Struct
 from engine.core.actions import Action, BlockAction
 
 
-class Split(Action, frozen=True):
+class Split(Action, frozen=True, tag="Split"):
     points: int
     fleet: str
     name: str
     hex: str | None = None
 
 
-class Land(Action, frozen=True):
+class Land(Action, frozen=True, tag="Land"):
     points: int
     fleet: str
     hex: str
 
 
-class Embark(Action, frozen=True):
+class Embark(Action, frozen=True, tag="Embark"):
     points: int
     hex: str
     fleet: str
 
 
-class Attack(Action, frozen=True):
+class Attack(Action, frozen=True, tag="Attack"):
     target: str
     source: str
     points: int
 
 
-class ElseAttack(Attack, frozen=True): ...
+class ElseAttack(Attack, frozen=True, tag="ElseAttack"): ...
 
 
-class Reinforce(Action, frozen=True):
+class Reinforce(Action, frozen=True, tag="Reinforce"):
     target: str
     source: str
     points: int
 
 
-class Ready(Action, frozen=True): ...
+class Ready(Action, frozen=True, tag="Ready"): ...
 
 
-class Unready(Action, frozen=True): ...
+class Unready(Action, frozen=True, tag="Unready"): ...
 
 
-class Stand(Action, frozen=True):
+class Stand(Action, frozen=True, tag="Stand"):
     hex: str | None
     points: int | None
 
 
-class Withdraw(Action, frozen=True):
+class Withdraw(Action, frozen=True, tag="Withdraw"):
     hex: str | None
     refuge: str
 
@@ -63,13 +63,13 @@ class Casualty(Struct, frozen=True):
     state: Literal["destroyed", "falling back", "devastated", "intact"]
 
 
-class Casualties(BlockAction, frozen=True):
+class Casualties(BlockAction, frozen=True, tag="Casualties"):
     battle: int | None
     army: str | None
     units: tuple[Casualty, ...] = ()
 
 
-class Losses(Action, frozen=True):
+class Losses(Action, frozen=True, tag="Losses"):
     points: int
     battle: int | None
     army: str | None

@@ -4,89 +4,95 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.core.battles.pairing import open_battle, send_pairing
-from engine.core.events import About, Refusal
+from engine.core.events import Refusal, ReplyTopic
 from engine.core.missions import missions_for
-from engine.core.orders.declaring import RUNNING, Order
+from engine.core.order_book import RUNNING, Order
 from engine.core.orders.sealed import seal
 from engine.hex.actions import Stand, Withdraw
 from engine.hex.board import board_of, read_hex
-from engine.hex.forces import happen, lose, march
+from engine.hex.forces import emit_for_report, lose, march
 from engine.hex.ground import refuges
-from engine.hex.resolving import Resolution
-from engine.hex.state import Assault, HexPlay
-from engine.hex.waiting import can_stand, check_step, end_early_if_all_in, is_answered
+from engine.hex.readiness import can_stand, check_step, end_early_if_all_in, is_answered
+from engine.hex.resolution import Resolution
+from engine.hex.state import Assault, HexTransition
 
 
-def give_notice(play: HexPlay, assault: Assault, **facts: object) -> None:
-    defender = play.campaign.armies[assault.defender].player
-    choices = {"refuges": refuges(play, assault), "can_stand": can_stand(play, assault)}
-    play.tell(defender, "attack", About(place=assault.target), assault=assault, **choices, **facts)
+def give_notice(transition: HexTransition, assault: Assault, **facts: object) -> None:
+    defender = transition.campaign.armies[assault.defender].player
+    choices = {"refuges": refuges(transition, assault), "can_stand": can_stand(transition, assault)}
+    transition.notify(defender, "attack", ReplyTopic(place=assault.target), assault=assault, **choices, **facts)
 
 
-def _attack_meant(play: HexPlay, typed: str | None, fits: Callable[[Assault], bool] = lambda _: True) -> Assault:
-    check_step(play, "answers")
-    own = [assault for assault in play.game.assaults if assault.defender == play.army.name]
+def _attack_meant(
+    transition: HexTransition, typed: str | None, fits: Callable[[Assault], bool] = lambda _: True
+) -> Assault:
+    check_step(transition, "answers")
+    own = [assault for assault in transition.game.assaults if assault.defender == transition.army.name]
     fitting = [assault for assault in own if fits(assault)] or own
-    named = read_hex(typed) if typed else play.actor.answering.place
+    named = read_hex(typed) if typed else transition.actor.answering.place
     if named is not None:
         fitting = [assault for assault in own if assault.target == named]
-    elif len(fitting) > 1 and not play.by_proxy:
-        fitting = [assault for assault in fitting if not is_answered(play, assault)] or fitting
+    elif len(fitting) > 1 and not transition.by_proxy:
+        fitting = [assault for assault in fitting if not is_answered(transition, assault)] or fitting
     if len(fitting) != 1:
         raise Refusal("H15", "which_attack", attacked=[assault.target for assault in own])
     return fitting[0]
 
 
-def _file(play: HexPlay, answer: Stand | Withdraw) -> None:
-    campaign = play.campaign
+def _file(transition: HexTransition, answer: Stand | Withdraw) -> None:
+    campaign = transition.campaign
     campaign.sealed = [one for one in campaign.sealed if one.action.get("hex") != answer.hex]
-    seal(play, answer, play.typed)
-    play.confide("answered", place=answer.hex)
-    end_early_if_all_in(play)
+    seal(transition, answer, transition.typed)
+    transition.reply("answered", place=answer.hex)
+    end_early_if_all_in(transition)
 
 
 @Order(
     Stand,
     "player",
     RUNNING,
+    title="stand",
     usage="stand [at HEX] [with POINTS]",
     example="stand with 1500",
     help="Accepts a battle, at full strength unless you give fewer points.",
+    telltale="stand with",
 )
-def stand(play: HexPlay, action: Stand) -> None:
-    assault = _attack_meant(play, action.hex)
-    if not can_stand(play, assault):
-        raise Refusal("H13", "too_weak_to_stand", place=assault.target, refuges=refuges(play, assault))
+def stand(transition: HexTransition, action: Stand) -> None:
+    assault = _attack_meant(transition, action.hex)
+    if not can_stand(transition, assault):
+        raise Refusal("H13", "too_weak_to_stand", place=assault.target, refuges=refuges(transition, assault))
     if action.points is not None and not assault.base <= action.points <= assault.defender_fields:
         raise Refusal("H12", "bad_stand", least=assault.base, most=assault.defender_fields)
-    _file(play, Stand(assault.target, action.points))
+    _file(transition, Stand(assault.target, action.points))
 
 
 @Order(
     Withdraw,
     "player",
     RUNNING,
+    title="withdraw",
     usage="withdraw [from HEX] to HEX",
     example="withdraw to D3",
     help="Gives up the hex without a battle, at the risk of losing part of its garrison.",
+    everyday=False,
 )
-def withdraw(play: HexPlay, action: Withdraw) -> None:
+def withdraw(transition: HexTransition, action: Withdraw) -> None:
     refuge = read_hex(action.refuge)
-    assault = _attack_meant(play, action.hex, lambda assault: refuge in refuges(play, assault))
-    _check_refuge(play, assault, refuge)
-    _file(play, Withdraw(assault.target, refuge))
+    assault = _attack_meant(transition, action.hex, lambda assault: refuge in refuges(transition, assault))
+    _check_refuge(transition, assault, refuge)
+    _file(transition, Withdraw(assault.target, refuge))
 
 
-def _check_refuge(play: HexPlay, assault: Assault, refuge: str) -> None:
-    open_to_it = refuges(play, assault)
-    board_of(play.setup).check(refuge, open_to_it)
+def _check_refuge(transition: HexTransition, assault: Assault, refuge: str) -> None:
+    open_to_it = refuges(transition, assault)
+    board_of(transition.setup).check(refuge, open_to_it)
     if refuge not in open_to_it:
         raise Refusal("H15", "no_refuge_there", place=assault.target, refuge=refuge, refuges=open_to_it)
 
 
-def carry_out_answers(play: HexPlay, resolution: Resolution) -> None:
+def carry_out_answers(transition: HexTransition, resolution: Resolution) -> None:
     """Withdrawals go by the defenders' initiative. The attackers move in once all are made."""
-    game = play.game
+    game = transition.game
     for _, order in resolution.of_kind(Stand):
         for assault in game.assaults:
             if assault.target == order.hex and order.points is not None:
@@ -94,58 +100,60 @@ def carry_out_answers(play: HexPlay, resolution: Resolution) -> None:
     by_target = {assault.target: assault for assault in game.assaults}
     for sealed, retreat in resolution.of_kind(Withdraw):
         if retreat.hex in by_target:
-            resolution.attempt(sealed, partial(_withdraw, play, by_target[retreat.hex], retreat.refuge))
+            resolution.attempt(sealed, partial(_withdraw, transition, by_target[retreat.hex], retreat.refuge))
     for assault in sorted(game.assaults, key=lambda assault: game.initiative.index(assault.defender)):
-        if game.owner_of(assault.target) and not can_stand(play, assault):
-            _give_way(play, assault)
+        if game.owner_of(assault.target) and not can_stand(transition, assault):
+            _give_way(transition, assault)
     for assault in game.assaults:
         if game.owner_of(assault.target):
-            _join_battle(play, assault)
+            _join_battle(transition, assault)
         else:
-            move_in(play, assault)
-    if play.campaign.battles:  # otherwise the next step's sheets say it at once
+            move_in(transition, assault)
+    if transition.campaign.battles:  # otherwise the next step's sheets say it at once
         for assault in (assault for assault in game.assaults if assault.battle is None):
-            players = [play.campaign.armies[army].player for army in (assault.attacker, assault.defender)]
-            play.tell([one for one in players if one in play.campaign.people], "given_up", assault=assault)
+            players = [transition.campaign.armies[army].player for army in (assault.attacker, assault.defender)]
+            transition.notify(
+                [one for one in players if one in transition.campaign.people], "given_up", assault=assault
+            )
 
 
-def _withdraw(play: HexPlay, assault: Assault, refuge: str) -> None:
-    _check_refuge(play, assault, refuge)
-    settings, army, place = play.setup.settings, assault.defender, assault.target
-    die = play.roll("withdrawal", army=army, place=place)
-    points = play.game.points_at(army, place)
-    happen(play, "withdrew", army=army, source=place, target=refuge, points=points, die=die)
+def _withdraw(transition: HexTransition, assault: Assault, refuge: str) -> None:
+    _check_refuge(transition, assault, refuge)
+    settings, army, place = transition.setup.settings, assault.defender, assault.target
+    die = transition.roll("withdrawal", army=army, place=place)
+    points = transition.game.points_at(army, place)
+    emit_for_report(transition, "withdrew", army=army, source=place, target=refuge, points=points, die=die)
     if die <= settings.withdrawal_fails_on:
-        lose(play, army, place, points * settings.withdrawal_loss_percent // 100, "withdrawal")
-    march(play, army, place, refuge, play.game.points_at(army, place))
+        lose(transition, army, place, points * settings.withdrawal_loss_percent // 100, "withdrawal")
+    march(transition, army, place, refuge, transition.game.points_at(army, place))
 
 
-def _give_way(play: HexPlay, assault: Assault) -> None:
+def _give_way(transition: HexTransition, assault: Assault) -> None:
     army, place = assault.defender, assault.target
-    if options := refuges(play, assault):
-        _withdraw(play, assault, play.pick("refuge", options, army=army, place=place))
+    if options := refuges(transition, assault):
+        _withdraw(transition, assault, transition.pick("refuge", options, army=army, place=place))
     else:
-        lose(play, army, place, play.game.points_at(army, place), "cut_off")
+        lose(transition, army, place, transition.game.points_at(army, place), "cut_off")
 
 
-def move_in(play: HexPlay, assault: Assault) -> None:
+def move_in(transition: HexTransition, assault: Assault) -> None:
     army = assault.attacker
-    points = min(assault.declared - assault.lost.get(army, 0), play.game.points_at(army, assault.source))
+    points = min(assault.declared - assault.lost.get(army, 0), transition.game.points_at(army, assault.source))
     if points:
-        happen(play, "moved_in", army=army, source=assault.source, target=assault.target, points=points)
-        march(play, army, assault.source, assault.target, points)
+        emit_for_report(transition, "moved_in", army=army, source=assault.source, target=assault.target, points=points)
+        march(transition, army, assault.source, assault.target, points)
 
 
-def _join_battle(play: HexPlay, assault: Assault) -> None:
-    fitting = missions_for(play.setup, assault.base)
+def _join_battle(transition: HexTransition, assault: Assault) -> None:
+    fitting = missions_for(transition.setup, assault.base)
     battle = open_battle(
-        play,
+        transition,
         place=assault.target,
         attacker=assault.attacker,
         defender=assault.defender,
-        mission=play.pick("mission", fitting, lambda mission: mission.name, place=assault.target),
+        mission=transition.pick("mission", fitting, lambda mission: mission.name, place=assault.target),
         points=assault.base,
-        days=play.setup.settings.battles_days,
+        days=transition.setup.settings.battles_days,
     )
     assault.battle = battle.id
-    send_pairing(play, battle)
+    send_pairing(transition, battle)

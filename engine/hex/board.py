@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from engine.core.events import Refusal
 from engine.core.names import fold
-from engine.core.setup import Flaw
+from engine.core.setup import SetupError
 from engine.hex.setup import HexSetup
 
 SPACE = "."
@@ -85,35 +85,39 @@ def starting_hexes(setup: HexSetup) -> list[str]:
 
 def check_setup(setup: HexSetup) -> None:
     if len("".join(setup.board.rows.split())) > _MOST_HEXES:
-        raise Flaw("board.rows", f"the board has over {_MOST_HEXES:,} hexes. Make it smaller.")
-    for flaw in (*_drawing_flaws(setup), *_start_flaws(setup)):
-        raise flaw
+        raise SetupError("board.rows", f"the board has over {_MOST_HEXES:,} hexes. Make it smaller.")
+    for error in (*_drawing_errors(setup), *_start_errors(setup)):
+        raise error
     if len(starting_hexes(setup)) < 2:
-        raise Flaw("board.starts", "too few starting hexes: list at least two space hexes that touch a planet (H2).")
+        raise SetupError(
+            "board.starts", "too few starting hexes: list at least two space hexes that touch a planet (H2)."
+        )
     if setup.settings.min_attack_points > setup.settings.max_battle_points:
-        raise Flaw("settings.min_attack_points", "it is more than max_battle_points. Lower it.")
+        raise SetupError("settings.min_attack_points", "it is more than max_battle_points. Lower it.")
 
 
-def _drawing_flaws(setup: HexSetup) -> Iterator[Flaw]:
+def _drawing_errors(setup: HexSetup) -> Iterator[SetupError]:
     board = board_of(setup)
     widths = [len(row) for row in board.rows]
     usual = max(widths, key=widths.count, default=0)
     for number, row in enumerate(board.rows, 1):
         if len(row) != usual:
-            yield Flaw("board.rows", f"row {number} has {len(row)} hexes, and the others have {usual}. Even it up.")
+            yield SetupError(
+                "board.rows", f"row {number} has {len(row)} hexes, and the others have {usual}. Even it up."
+            )
         for mark in sorted(set(row) - {SPACE, *setup.board.planets}):
             fix = f'Add {mark} = "A name" to planets, or write a dot for space.'
-            yield Flaw("board.rows", f'row {number} has "{mark}", which is no planet. {fix}')
+            yield SetupError("board.rows", f'row {number} has "{mark}", which is no planet. {fix}')
     if not board.planet_hexes:
-        yield Flaw("board.rows", "there is no planet. Draw one with a letter, and name that letter in planets.")
+        yield SetupError("board.rows", "there is no planet. Draw one with a letter, and name that letter in planets.")
 
 
-def _start_flaws(setup: HexSetup) -> Iterator[Flaw]:
+def _start_errors(setup: HexSetup) -> Iterator[SetupError]:
     coast = board_of(setup).coast()
     starts = [read_hex(start) for start in setup.board.starts]
     for start in starts:
         if start not in coast:
             choices = ", ".join(coast[:8])
-            yield Flaw("board.starts", f'"{start}" is not a space hex that touches a planet (H2). Try {choices}.')
+            yield SetupError("board.starts", f'"{start}" is not a space hex that touches a planet (H2). Try {choices}.')
         if starts.count(start) > 1:
-            yield Flaw("board.starts", f'"{start}" is a duplicate. Each army needs a hex of its own (H2).')
+            yield SetupError("board.starts", f'"{start}" is a duplicate. Each army needs a hex of its own (H2).')

@@ -5,44 +5,46 @@ import msgspec
 from engine.core.ruleset import Settlement
 from engine.hex.actions import Casualty
 from engine.hex.answers import move_in
-from engine.hex.forces import happen, lose, march
+from engine.hex.forces import emit_for_report, lose, march
 from engine.hex.ground import refuges
+from engine.hex.readiness import end_early_if_all_in
 from engine.hex.setup import HexSettings
-from engine.hex.state import Assault, HexPlay
-from engine.hex.waiting import end_early_if_all_in
+from engine.hex.state import Assault, HexTransition
 
 
-def take_losses(play: HexPlay, settlements: list[Settlement]) -> None:
+def take_losses(transition: HexTransition, settlements: list[Settlement]) -> None:
     for settlement in settlements:
         battle = settlement.battle
-        assault = play.game.assault_in(battle.id)
+        assault = transition.game.assault_in(battle.id)
         assault.outcome = settlement.outcome
-        play.game.chronicle += [
-            e for e in play.entry.events if e.kind == "battle_settled" and e.facts["battle"] == battle.id
+        transition.game.chronicle += [
+            e for e in transition.entry.events if e.kind == "battle_settled" and e.facts["battle"] == battle.id
         ]
         for army, place in ((assault.attacker, assault.source), (assault.defender, assault.target)):
-            assault.lost[army] = lose(play, army, place, _losses_of(play, settlement, army), "battle", battle=battle.id)
-    end_early_if_all_in(play)
+            assault.lost[army] = lose(
+                transition, army, place, _losses_of(transition, settlement, army), "battle", battle=battle.id
+            )
+    end_early_if_all_in(transition)
 
 
-def _losses_of(play: HexPlay, settlement: Settlement, army: str) -> int:
-    settings, battle, result = play.setup.settings, settlement.battle, settlement.result_for(army)
+def _losses_of(transition: HexTransition, settlement: Settlement, army: str) -> int:
+    settings, battle, result = transition.setup.settings, settlement.battle, settlement.result_for(army)
     filed = battle.annexes[army].content if settlement.how == "played" else {}
     if "units" in filed:
         units = msgspec.convert(filed["units"], list[Casualty])
-        return sum(unit.points for unit in units if _is_lost(play, settlement, army, unit))
+        return sum(unit.points for unit in units if _is_lost(transition, settlement, army, unit))
     percent = {"win": settings.winner_percent, "draw": settings.draw_percent, "loss": settings.loser_percent}[result]
     points: int = filed.get("points", battle.points * percent // 100)  # H22
     return points
 
 
-def _is_lost(play: HexPlay, settlement: Settlement, army: str, unit: Casualty) -> bool:
+def _is_lost(transition: HexTransition, settlement: Settlement, army: str, unit: Casualty) -> bool:
     facts = {"battle": settlement.battle.id, "army": army, "unit": unit.name, "points": unit.points}
     if unit.state in ("destroyed", "falling back"):  # H17
-        play.emit("unit_lost", state=unit.state, **facts)
+        transition.emit("unit_lost", state=unit.state, **facts)
         return True
-    needs = _needs(play.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
-    return needs is not None and play.roll("tenacity", needs=needs, state=unit.state, **facts) < needs
+    needs = _needs(transition.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
+    return needs is not None and transition.roll("tenacity", needs=needs, state=unit.state, **facts) < needs
 
 
 def _needs(settings: HexSettings, settlement: Settlement, army: str, *, is_devastated: bool) -> int | None:
@@ -58,27 +60,32 @@ def _needs(settings: HexSettings, settlement: Settlement, army: str, *, is_devas
     return devastated if is_devastated else other
 
 
-def change_hands(play: HexPlay) -> None:
+def change_hands(transition: HexTransition) -> None:
     """H21. Every garrison falls back before any attacker moves, so none escapes through the hex that it came from."""
-    game = play.game
+    game = transition.game
     won = [assault for assault in game.assaults if assault.outcome == "attacker"]
     for assault in sorted(won, key=lambda assault: game.initiative.index(assault.defender)):
         if game.owner_of(assault.target):
-            _fall_back(play, assault)
+            _fall_back(transition, assault)
     for assault in won:
         if game.owner_of(assault.target):
-            happen(play, "held_on", army=assault.defender, attacker=assault.attacker, place=assault.target)
+            emit_for_report(
+                transition, "held_on", army=assault.defender, attacker=assault.attacker, place=assault.target
+            )
         else:
-            move_in(play, assault)
+            move_in(transition, assault)
 
 
-def _fall_back(play: HexPlay, assault: Assault) -> None:
-    army, place, options = assault.defender, assault.target, refuges(play, assault)
+def _fall_back(transition: HexTransition, assault: Assault) -> None:
+    army, place, options = assault.defender, assault.target, refuges(transition, assault)
     if not options:
         if survivors := assault.defender_fields - assault.lost[army]:
-            lose(play, army, place, survivors, "cut_off")
+            lose(transition, army, place, survivors, "cut_off")
         return
-    own = [name for name in options if play.game.owner_of(name) == army]
-    refuge, points = play.pick("refuge", own or options, army=army, place=place), play.game.points_at(army, place)
-    happen(play, "fell_back", army=army, source=place, target=refuge, points=points)
-    march(play, army, place, refuge, points)
+    own = [name for name in options if transition.game.owner_of(name) == army]
+    refuge, points = (
+        transition.pick("refuge", own or options, army=army, place=place),
+        transition.game.points_at(army, place),
+    )
+    emit_for_report(transition, "fell_back", army=army, source=place, target=refuge, points=points)
+    march(transition, army, place, refuge, points)

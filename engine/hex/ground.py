@@ -3,14 +3,14 @@
 from engine.core.events import Refusal
 from engine.hex.actions import Attack, Reinforce
 from engine.hex.board import board_of
-from engine.hex.forces import check_amount, happen, march
-from engine.hex.state import Arrow, Assault, HexPlay
+from engine.hex.forces import check_amount, emit_for_report, march
+from engine.hex.state import Arrow, Assault, HexTransition
 
 
-def attack(play: HexPlay, army: str, order: Attack, *, is_landing: bool = False) -> None:
-    game, settings, declared = play.game, play.setup.settings, order.points
+def attack(transition: HexTransition, army: str, order: Attack, *, is_landing: bool = False) -> None:
+    game, settings, declared = transition.game, transition.setup.settings, order.points
     if not is_landing:
-        check_ground_step(play, "H11", order, list(game.garrisons_of(army)))
+        check_ground_step(transition, "H11", order, list(game.garrisons_of(army)))
     if declared > settings.max_battle_points:
         raise Refusal("H11", "attack_too_large", most=settings.max_battle_points)
     check_amount("H11", declared, game.points_at(army, order.source), order.source)
@@ -20,10 +20,10 @@ def attack(play: HexPlay, army: str, order: Attack, *, is_landing: bool = False)
             raise Refusal("H14", "already_in_battle", place=name)
     garrison = game.garrisons.get(order.target)
     if garrison is None:  # H13
-        happen(play, "moved_in", army=army, source=order.source, target=order.target, points=declared)
-        march(play, army, order.source, order.target, declared)
+        emit_for_report(transition, "moved_in", army=army, source=order.source, target=order.target, points=declared)
+        march(transition, army, order.source, order.target, declared)
         return
-    if play.campaign.allied(army, garrison.army):
+    if transition.campaign.allied(army, garrison.army):
         raise Refusal("H11" if army == garrison.army else "C5", "friendly_hex", target=order.target, army=garrison.army)
     if declared < (least := min(settings.min_attack_points, garrison.points)):
         raise Refusal("H13", "attack_too_small", target=order.target, least=least)
@@ -39,22 +39,28 @@ def attack(play: HexPlay, army: str, order: Attack, *, is_landing: bool = False)
     )
     game.assaults.append(assault)
     game.arrows.append(Arrow(army, order.source, order.target, "attack"))
-    happen(
-        play, "attacked", army=army, defender=garrison.army, source=order.source, target=order.target, points=declared
+    emit_for_report(
+        transition,
+        "attacked",
+        army=army,
+        defender=garrison.army,
+        source=order.source,
+        target=order.target,
+        points=declared,
     )
 
 
-def reinforce(play: HexPlay, army: str, order: Reinforce) -> None:
-    check_ground_step(play, "H23", order, list(play.game.garrisons_of(army)))
-    if (owner := play.game.owner_of(order.target)) not in (None, army):
+def reinforce(transition: HexTransition, army: str, order: Reinforce) -> None:
+    check_ground_step(transition, "H23", order, list(transition.game.garrisons_of(army)))
+    if (owner := transition.game.owner_of(order.target)) not in (None, army):
         raise Refusal("H23", "held_by_other", target=order.target, army=owner)
-    points = min(order.points, play.game.points_at(army, order.source))
-    happen(play, "reinforced", army=army, source=order.source, target=order.target, points=points)
-    march(play, army, order.source, order.target, points)
+    points = min(order.points, transition.game.points_at(army, order.source))
+    emit_for_report(transition, "reinforced", army=army, source=order.source, target=order.target, points=points)
+    march(transition, army, order.source, order.target, points)
 
 
-def check_ground_step(play: HexPlay, rule: str, order: Attack | Reinforce, held: list[str]) -> None:
-    board = board_of(play.setup)
+def check_ground_step(transition: HexTransition, rule: str, order: Attack | Reinforce, held: list[str]) -> None:
+    board = board_of(transition.setup)
     board.check(order.source, held)
     if order.source not in held:
         raise Refusal(rule, "not_your_hex", source=order.source, held=held)
@@ -64,8 +70,10 @@ def check_ground_step(play: HexPlay, rule: str, order: Attack | Reinforce, held:
         raise Refusal(rule, "not_adjacent", source=order.source, target=order.target, beside=beside)
 
 
-def refuges(play: HexPlay, assault: Assault) -> list[str]:
+def refuges(transition: HexTransition, assault: Assault) -> list[str]:
     """Where a garrison may withdraw or fall back to: its own or empty, and not attacked this turn (H15, H21)."""
-    attacked = {other.target for other in play.game.assaults}
-    beside = board_of(play.setup).planets_beside(assault.target)
-    return [name for name in beside if name not in attacked and play.game.owner_of(name) in (None, assault.defender)]
+    attacked = {other.target for other in transition.game.assaults}
+    beside = board_of(transition.setup).planets_beside(assault.target)
+    return [
+        name for name in beside if name not in attacked and transition.game.owner_of(name) in (None, assault.defender)
+    ]

@@ -4,89 +4,104 @@ from typing import Any
 
 import msgspec
 
-from engine.core.battles.choosing import check_impartial, choose_battle, judges, own_battle, plays_in
-from engine.core.battles.claims import file_annex
+from engine.core.battles.claims import file_report_part
+from engine.core.battles.selection import check_impartial, choose_battle, judges, own_battle, plays_in
 from engine.core.events import Refusal
 from engine.core.names import find
-from engine.core.orders.declaring import UNDER_WAY, Order
+from engine.core.order_book import UNDER_WAY, Order
 from engine.core.state import Battle
 from engine.hex.actions import Casualties, Losses
-from engine.hex.state import HexPlay
+from engine.hex.state import HexTransition
 
 
 @Order(
     Casualties,
     "combatant",
     UNDER_WAY,
+    title="casualties",
     usage="casualties [battle N] [of ARMY] … end",
     example="casualties\nScrap Mob, 60, destroyed\nGear Baron, 90, intact\nRivet Guard, 200, 4/10\nend",
     help="Lists how each unit ended the battle: destroyed, falling back, devastated, intact, or its models left.",
+    everyday=False,
+    needs_a_battle=True,
+    block="list",
 )
-def casualties(play: HexPlay, action: Casualties) -> None:
+def casualties(transition: HexTransition, action: Casualties) -> None:
     if not action.units:
         raise Refusal("H19", "no_casualties")
-    _file(play, action, sum(unit.points for unit in action.units), {"units": msgspec.to_builtins(list(action.units))})
+    _file(
+        transition,
+        action,
+        sum(unit.points for unit in action.units),
+        {"units": msgspec.to_builtins(list(action.units))},
+    )
 
 
 @Order(
     Losses,
     "combatant",
     UNDER_WAY,
+    title="losses",
     usage="losses POINTS [battle N] [of ARMY]",
     example="losses 350",
     help="Gives a side's losses in place of a list, if you rolled tenacity at the table.",
+    everyday=False,
+    needs_a_battle=True,
+    ending="known name",
 )
-def losses(play: HexPlay, action: Losses) -> None:
-    _file(play, action, action.points, {"points": action.points})
+def losses(transition: HexTransition, action: Losses) -> None:
+    _file(transition, action, action.points, {"points": action.points})
 
 
-def _file(play: HexPlay, action: Casualties | Losses, points: int, content: dict[str, Any]) -> None:
-    if action.army is None and play.acting_for is None:
+def _file(transition: HexTransition, action: Casualties | Losses, points: int, content: dict[str, Any]) -> None:
+    if action.army is None and transition.acting_for is None:
         raise Refusal("H19", "whose_losses")
-    named = play.find_army(action.army).name if action.army else play.army.name
-    battle = _battle_meant(play, action.battle, named)
+    named = transition.find_army(action.army).name if action.army else transition.army.name
+    battle = _battle_meant(transition, action.battle, named)
     army = find(named, battle.sides, "side", "H19")
-    if _is_ruling(play, battle):
-        play.refereeing, by = True, None
-        check_impartial(play, battle)
+    if _is_ruling(transition, battle):
+        transition.refereeing, by = True, None
+        check_impartial(transition, battle)
     else:
-        own_battle(play, battle.id)
-        by = play.army.name
-    if points > (fielded := play.game.assault_in(battle.id).fielded_by(army)):
+        own_battle(transition, battle.id)
+        by = transition.army.name
+    if points > (fielded := transition.game.assault_in(battle.id).fielded_by(army)):
         raise Refusal("H20", "more_than_fielded", army=army, points=points, fielded=fielded)
-    play.emit("list_filed", battle=battle.id, army=army, by=by)
-    play.confide("list_read", content=content, points=points, fielded=fielded)
-    file_annex(play, battle, army, content, by)
+    transition.emit("list_filed", battle=battle.id, army=army, by=by)
+    transition.reply("list_read", content=content, points=points, fielded=fielded)
+    file_report_part(transition, battle, army, content, by)
 
 
-def _battle_meant(play: HexPlay, number: int | None, army: str) -> Battle:
+def _battle_meant(transition: HexTransition, number: int | None, army: str) -> Battle:
     """An army can fight twice in a turn. A list goes with the report above it, or else with the one that lacks it."""
-    own = play.acting_for.name if play.acting_for else None
-    fitting = [battle for battle in play.campaign.battles_of(army) if play.is_referee or own in battle.sides]
+    own = transition.acting_for.name if transition.acting_for else None
+    fitting = [
+        battle for battle in transition.campaign.battles_of(army) if transition.is_referee or own in battle.sides
+    ]
     if number is None:
-        number = next((battle.id for battle in fitting if _follows_on(play, battle, army)), None)
+        number = next((battle.id for battle in fitting if _follows_on(transition, battle, army)), None)
     return choose_battle(
-        play,
+        transition,
         number,
-        lambda b: b in fitting and play.is_referee and b.with_referees,
+        lambda b: b in fitting and transition.is_referee and b.with_referees,
         lambda b: b in fitting and b.report is not None and army not in b.annexes,
         lambda b: b in fitting,
         lambda b: own in b.sides,
     )
 
 
-def _follows_on(play: HexPlay, battle: Battle, army: str) -> bool:
+def _follows_on(transition: HexTransition, battle: Battle, army: str) -> bool:
     """The journal's last entry is the sender's word on this battle, and they have not given this list since."""
-    sender = None if _is_ruling(play, battle) else play.army.name
+    sender = None if _is_ruling(transition, battle) else transition.army.name
     latest = max((claim.entry for claim in battle.claims if claim.by == sender), default=None)
     listed = battle.annexes.get(army)
     is_given = listed is not None and listed.by == sender and listed.entry >= (battle.report or listed).entry
-    return latest == play.entry.number - 1 and not is_given
+    return latest == transition.entry.number - 1 and not is_given
 
 
-def _is_ruling(play: HexPlay, battle: Battle) -> bool:
+def _is_ruling(transition: HexTransition, battle: Battle) -> bool:
     """C4: in their own battle a referee is a player, until as sole referee they have ruled on it."""
-    person = play.actor.person
-    if not play.is_referee or person not in judges(play.campaign, battle):
+    person = transition.actor.person
+    if not transition.is_referee or person not in judges(transition.campaign, battle):
         return False
-    return not plays_in(play.campaign, battle, person) or (battle.report is not None and battle.report.by is None)
+    return not plays_in(transition.campaign, battle, person) or (battle.report is not None and battle.report.by is None)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from engine.core.battles.reports import report
+from engine.core.order_book import OrderBook
 from engine.core.orders.common import COMMON_ORDERS
-from engine.core.orders.declaring import OrderBook
+from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
-from engine.hex import answers, board, casualties, filing, lists, turn, views, waiting
+from engine.hex import answers, board, casualties, lists, readiness, turn, turn_orders, views
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
 
@@ -15,9 +15,9 @@ HEX = RuleSet(
     setup_type=HexSetup,
     game_type=HexGame,
     orders=OrderBook(
-        *filing.ORDERS,
-        waiting.ready,
-        waiting.unready,
+        *turn_orders.ORDERS,
+        readiness.ready,
+        readiness.unready,
         answers.stand,
         answers.withdraw,
         *COMMON_ORDERS,
@@ -31,12 +31,12 @@ HEX = RuleSet(
     check_start=turn.check_start,
     admit=turn.admit,
     start=turn.start,
-    ring=turn.ring,
+    on_timer=turn.on_timer,
     settled=casualties.take_losses,
     retire=turn.retire,
-    hand_over=waiting.wait_again,
-    annexes=lambda battle: battle.sides,
-    check_drop=waiting.check_drop,
+    hand_over=readiness.wait_again,
+    report_parts=lambda battle: battle.sides,
+    check_drop=readiness.check_drop,
     step=views.step,
     scores=views.scores,
     briefing=views.briefing,

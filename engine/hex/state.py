@@ -5,8 +5,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.events import Event
-from engine.core.play import Play
 from engine.core.state import Campaign, Outcome
+from engine.core.transition import Transition
 from engine.hex.setup import HexSetup
 
 StepName = Literal["orders", "answers", "battles", "reinforce"]
@@ -96,4 +96,4 @@ class HexGame(Struct):
 
 
 HexCampaign = Campaign[HexSetup, HexGame]
-HexPlay = Play[HexSetup, HexGame]
+HexTransition = Transition[HexSetup, HexGame]

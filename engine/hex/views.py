@@ -7,16 +7,18 @@ from engine.core.ruleset import Score, Step
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
 from engine.hex.ground import refuges
-from engine.hex.state import HexCampaign, HexPlay
-from engine.hex.waiting import can_stand, waiting_for
+from engine.hex.readiness import can_stand, waiting_for
+from engine.hex.state import HexCampaign, HexTransition
 
 
-def situation(play: HexPlay, army: Army) -> dict[str, Any]:
-    board, game = board_of(play.setup), play.game
+def situation(transition: HexTransition, army: Army) -> dict[str, Any]:
+    board, game = board_of(transition.setup), transition.game
     fleets = [
         {
             "fleet": fleet,
-            "reach": [n for n in board.within_flight(fleet.hex, play.setup.settings.fleet_speed) if n != fleet.hex],
+            "reach": [
+                n for n in board.within_flight(fleet.hex, transition.setup.settings.fleet_speed) if n != fleet.hex
+            ],
             "beside": board.planets_beside(fleet.hex),
         }
         for fleet in game.fleets_of(army.name)
@@ -26,13 +28,13 @@ def situation(play: HexPlay, army: Army) -> dict[str, Any]:
         for name, points in sorted(game.garrisons_of(army.name).items(), key=lambda held: board.places[held[0]])
     ]
     attacks = [
-        {"assault": assault, "refuges": refuges(play, assault), "can_stand": can_stand(play, assault)}
+        {"assault": assault, "refuges": refuges(transition, assault), "can_stand": can_stand(transition, assault)}
         for assault in game.assaults
         if game.step == "answers" and assault.defender == army.name
     ]
     # Whom the `answers` step waits for is not shown: it would tell which sealed answers are in.
-    awaited = waiting_for(play) if game.step in ("orders", "reinforce") else []
-    sealed = sealed_by(play.campaign, army.name)
+    awaited = waiting_for(transition) if game.step in ("orders", "reinforce") else []
+    sealed = sealed_by(transition.campaign, army.name)
     return {"fleets": fleets, "garrisons": garrisons, "attacks": attacks, "awaited": awaited, "filed": sealed}
 
 

@@ -4,50 +4,50 @@ from engine.core.actions import Action, BlockAction, ListAction, PrefixAction
 from engine.core.days import Day
 
 
-class CreateForce(ListAction, frozen=True):
+class CreateForce(ListAction, frozen=True, tag="CreateForce"):
     name: str
 
 
-class CopyForce(Action, frozen=True):
+class CopyForce(Action, frozen=True, tag="CopyForce"):
     source: str
     name: str
 
 
-class Describe(BlockAction, frozen=True):
+class Describe(BlockAction, frozen=True, tag="Describe"):
     force: str
 
 
-class AddUnits(ListAction, frozen=True):
+class AddUnits(ListAction, frozen=True, tag="AddUnits"):
     force: str
 
 
-class RetireUnit(Action, frozen=True):
+class RetireUnit(Action, frozen=True, tag="RetireUnit"):
     unit: str
     force: str
 
 
-class Roster(Action, frozen=True):
+class Roster(Action, frozen=True, tag="Roster"):
     force: str | None
 
 
-class Deploy(Action, frozen=True):
+class Deploy(Action, frozen=True, tag="Deploy"):
     force: str
     node: str
 
 
-class Field(BlockAction, frozen=True):
+class Field(BlockAction, frozen=True, tag="Field"):
     battle: int | None
 
 
-class Perform(Action, frozen=True):
+class Perform(Action, frozen=True, tag="Perform"):
     deed: str
     force: str
 
 
-class Postdate(PrefixAction, frozen=True):
+class Postdate(PrefixAction, frozen=True, tag="Postdate"):
     day: Day
 
 
-class GiveAp(Action, frozen=True):
+class GiveAp(Action, frozen=True, tag="GiveAp"):
     ap: int
     army: str

@@ -3,83 +3,83 @@
 from engine.core.ruleset import Settlement
 from engine.core.scoring.victory import score_battle
 from engine.core.state import Army
-from engine.node.chart import Chart
 from engine.node.factions import battle_vp_of, may_enter
 from engine.node.ground import begin_fight, enemies_at, put, release, take
-from engine.node.state import Force, NodePlay
+from engine.node.node_map import NodeMap
+from engine.node.state import Force, NodeTransition
 
 
-def carry_out_results(play: NodePlay, settlements: list[Settlement]) -> None:
+def carry_out_results(transition: NodeTransition, settlements: list[Settlement]) -> None:
     for settlement in settlements:
-        _score(play, settlement)
-    if play.campaign.is_closing:  # C8: no one moves
+        _score(transition, settlement)
+    if transition.campaign.is_closing:  # C8: no one moves
         for settlement in settlements:
-            del play.game.fights[settlement.battle.place]
+            del transition.game.fights[settlement.battle.place]
         return
     # N22: every battle is decided before any force retreats, and the queues go on last.
-    decided = [(settlement, *_decide(play, settlement)) for settlement in settlements]
-    contested = {*play.game.fights, *(settlement.battle.place for settlement, _, pair in decided if pair)}
+    decided = [(settlement, *_decide(transition, settlement)) for settlement in settlements]
+    contested = {*transition.game.fights, *(settlement.battle.place for settlement, _, pair in decided if pair)}
     for settlement, beaten, _ in decided:
         for force in beaten:
-            _retreat(play, force, settlement, contested)
+            _retreat(transition, force, settlement, contested)
     for settlement, _, pair in decided:
         if pair:
-            begin_fight(play, settlement.battle.place, *pair)
+            begin_fight(transition, settlement.battle.place, *pair)
 
 
-def _score(play: NodePlay, settlement: Settlement) -> None:
+def _score(transition: NodeTransition, settlement: Settlement) -> None:
     if settlement.how == "played":
         for army in settlement.battle.sides:
             result = settlement.result_for(army)
-            vp = battle_vp_of(play.campaign, army, result)
-            score_battle(play, play.campaign.armies[army], vp, result, settlement.battle.id)
+            vp = battle_vp_of(transition.campaign, army, result)
+            score_battle(transition, transition.campaign.armies[army], vp, result, settlement.battle.id)
 
 
-def _decide(play: NodePlay, settlement: Settlement) -> tuple[list[Force], tuple[Force, Force] | None]:
+def _decide(transition: NodeTransition, settlement: Settlement) -> tuple[list[Force], tuple[Force, Force] | None]:
     """Lift the beaten off the node. Gives them, and the attacker and defender of the next battle there, if any."""
-    game, node = play.game, settlement.battle.place
+    game, node = transition.game, settlement.battle.place
     fight = game.fights.pop(node)
     fighters = [force for force in game.forces_at(node) if force.name in (fight.attacker, fight.defender)]
     beaten = [force for force in fighters if force.army != settlement.winner]
     for force in beaten:
         force.node = None
     if settlement.winner is None:
-        release(play, node, battle=fight.battle)
+        release(transition, node, battle=fight.battle)
     remaining = game.forces_at(node)
     if not remaining:
         return beaten, None
     holder = next((force for force in fighters if force.army == settlement.winner), remaining[0])
-    if enemies := enemies_at(play, holder, node):
+    if enemies := enemies_at(transition, holder, node):
         return beaten, (holder, enemies[0]) if holder.arrival > enemies[0].arrival else (enemies[0], holder)
     for force in remaining:
         force.queued_since = None
-    take(play, holder.army, node, battle=fight.battle)
+    take(transition, holder.army, node, battle=fight.battle)
     return beaten, None
 
 
-def _retreat(play: NodePlay, force: Force, settlement: Settlement, contested: set[str]) -> None:
-    chart, campaign, here = Chart(play.setup), play.campaign, settlement.battle.place
+def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, contested: set[str]) -> None:
+    node_map, campaign, here = NodeMap(transition.setup), transition.campaign, settlement.battle.place
     refuges = [
         node
-        for node in chart.neighbours(here)
+        for node in node_map.neighbours(here)
         if node not in contested
-        and node in play.game.control
-        and campaign.allied(force.army, play.game.control[node])
-        and may_enter(campaign, force.army, chart[here], chart[node])
+        and node in transition.game.control
+        and campaign.allied(force.army, transition.game.control[node])
+        and may_enter(campaign, force.army, node_map[here], node_map[node])
     ]
     facts = {"army": force.army, "force": force.name, "battle": settlement.battle.id}
     if refuges:
-        put(play, force, play.pick("retreat", refuges, **facts))
-        play.emit("retreated", node=force.node, **facts)
+        put(transition, force, transition.pick("retreat", refuges, **facts))
+        transition.emit("retreated", node=force.node, **facts)
     else:
-        play.emit("destroyed", **facts)  # N23
+        transition.emit("destroyed", **facts)  # N23
 
 
-def clear_away(play: NodePlay, army: Army) -> None:
+def clear_away(transition: NodeTransition, army: Army) -> None:
     """C17: a retired army's forces leave the map, and its ground is freed."""
-    game = play.game
+    game = transition.game
     game.forces = {name: force for name, force in game.forces.items() if force.army != army.name}
     for node in [node for node, owner in game.control.items() if owner == army.name]:
-        release(play, node)
+        release(transition, node)
         if node not in game.fights and (guests := game.forces_at(node)):
-            take(play, guests[0].army, node)
+            take(transition, guests[0].army, node)

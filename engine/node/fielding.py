@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from engine.core.battles.choosing import own_battle
-from engine.core.battles.pairing import tell_side
+from engine.core.battles.pairing import notify_side
+from engine.core.battles.selection import own_battle
 from engine.core.events import Refusal
 from engine.core.names import find, fold, match
-from engine.core.orders.declaring import Order
+from engine.core.order_book import Order
 from engine.core.state import Battle
 from engine.node.actions import Field
-from engine.node.chart import Chart
-from engine.node.state import Force, NodeCampaign, NodePlay
+from engine.node.node_map import NodeMap
+from engine.node.state import Force, NodeCampaign, NodeTransition
 
 _Pick = tuple[Force, int]
 
@@ -19,7 +19,7 @@ _Pick = tuple[Force, int]
 def briefing(campaign: NodeCampaign, battle: Battle) -> dict[str, Any]:
     present = campaign.game.forces_at(battle.place)
     return {
-        "place": Chart(campaign.setup)[battle.place],
+        "place": NodeMap(campaign.setup)[battle.place],
         "forces": {army: [force for force in present if force.army == army] for army in battle.sides},
     }
 
@@ -28,16 +28,19 @@ def briefing(campaign: NodeCampaign, battle: Battle) -> dict[str, Any]:
     Field,
     "player",
     ("running", "closing"),
+    title="field",
     usage="field [battle N] … end",
     example="field\n1\nScrap Mob\nSecond Spear: 3\nend",
     help="Declares the units that you will use, one to a line, and checks them against the battle's size.",
+    needs_a_battle=True,
+    block="list",
 )
-def field(play: NodePlay, action: Field) -> None:
-    army = play.army.name
-    battle = own_battle(play, action.battle, lambda battle: battle.report is None)
+def field(transition: NodeTransition, action: Field) -> None:
+    army = transition.army.name
+    battle = own_battle(transition, action.battle, lambda battle: battle.report is None)
     if battle.report is not None:
         raise Refusal("N19", "already_played", battle=battle)
-    forces = briefing(play.campaign, battle)["forces"][army]
+    forces = briefing(transition.campaign, battle)["forces"][army]
     picks: list[_Pick] = []
     for line in filter(None, (line.strip().lstrip("-*• ") for line in action.lines)):
         for typed in re.split(r"[, ]+", line) if re.fullmatch(r"\d+([, ]+\d+)+", line) else [line]:
@@ -48,8 +51,8 @@ def field(play: NodePlay, action: Field) -> None:
         raise Refusal("N19", "empty_block")
     if points > battle.points:
         raise Refusal("N19", "too_many_fielded", battle=battle, points=points)
-    play.emit("fielded", army=army, battle=battle.id, points=points, units=[unit.name for unit in units])
-    tell_side(play, battle, battle.opponent_of(army), "news")
+    transition.emit("fielded", army=army, battle=battle.id, points=points, units=[unit.name for unit in units])
+    notify_side(transition, battle, battle.opponent_of(army), "news")
 
 
 def _read_pick(forces: list[Force], line: str, taken: list[_Pick]) -> _Pick:

@@ -6,26 +6,28 @@ from collections import Counter
 from engine.core.actions import ListAction
 from engine.core.events import Refusal
 from engine.core.names import find, fold, match, read_pair
-from engine.core.orders.declaring import ALWAYS, BUILDING, Order
+from engine.core.order_book import ALWAYS, BUILDING, Order
 from engine.core.orders.messages import text_of
 from engine.core.units import Unit
+from engine.node.action_points import spend
 from engine.node.actions import AddUnits, CopyForce, CreateForce, Describe, RetireUnit, Roster
 from engine.node.factions import cost_of
-from engine.node.purse import spend
 from engine.node.setup import NodeSettings
-from engine.node.state import Force, NodeCampaign, NodeGame, NodePlay
+from engine.node.state import Force, NodeCampaign, NodeGame, NodeTransition
 
 
-def own_force(play: NodePlay, typed: str) -> Force:
-    forces = play.game.forces
-    if (name := match(typed, forces)) and forces[name].army != play.army.name:
+def own_force(transition: NodeTransition, typed: str) -> Force:
+    forces = transition.game.forces
+    if (name := match(typed, forces)) and forces[name].army != transition.army.name:
         raise Refusal("C2", "not_your_force", force=forces[name])
-    return forces[name or find(typed, (force.name for force in play.game.forces_of(play.army.name)), "force")]
+    return forces[
+        name or find(typed, (force.name for force in transition.game.forces_of(transition.army.name)), "force")
+    ]
 
 
-def check_free(play: NodePlay, force: Force) -> None:
-    if fight := play.game.fights.get(force.node or ""):
-        raise Refusal("N17", "engaged", force=force, battle=fight.battle, fighting=play.game.is_fighting(force))
+def check_free(transition: NodeTransition, force: Force) -> None:
+    if fight := transition.game.fights.get(force.node or ""):
+        raise Refusal("N17", "engaged", force=force, battle=fight.battle, fighting=transition.game.is_fighting(force))
 
 
 def find_unit(force: Force, typed: str) -> int:
@@ -60,131 +62,157 @@ def check_rosters_whole(campaign: NodeCampaign) -> None:
         _check_roster(campaign.setup.settings, campaign.game.forces[name])
 
 
-def _changed(play: NodePlay, force: Force, units: int) -> None:
+def _changed(transition: NodeTransition, force: Force, units: int) -> None:
     """N6: a roster may be illegal between two orders of one mail, but not after the last."""
-    spend(play, units * cost_of(play.campaign, force.army, "unit") if force.has_deployed else 0)  # N3
-    unfinished = play.game.unfinished = [name for name in play.game.unfinished if name != force.name]
+    spend(transition, units * cost_of(transition.campaign, force.army, "unit") if force.has_deployed else 0)  # N3
+    unfinished = transition.game.unfinished = [name for name in transition.game.unfinished if name != force.name]
     try:
-        _check_roster(play.setup.settings, force)
+        _check_roster(transition.setup.settings, force)
     except Refusal:
         unfinished.append(force.name)
 
 
-def _raise_force(play: NodePlay, typed: str, units: tuple[Unit, ...]) -> Force:
-    name = play.coin(typed, play.game.forces, "force")
-    force = Force(name, play.army.name, dict(enumerate(units, 1)), last_unit=len(units))
-    _check_roster(play.setup.settings, force)
-    play.game.forces[name] = force
-    play.emit("force_created", army=force.army, force=name, points=force.points, units=len(units))
-    play.confide("units_read", units=force.units)
-    spend(play, cost_of(play.campaign, force.army, "create"))
+def _raise_force(transition: NodeTransition, typed: str, units: tuple[Unit, ...]) -> Force:
+    name = transition.validate_new_name(typed, transition.game.forces, "force")
+    force = Force(name, transition.army.name, dict(enumerate(units, 1)), last_unit=len(units))
+    _check_roster(transition.setup.settings, force)
+    transition.game.forces[name] = force
+    transition.emit("force_created", army=force.army, force=name, points=force.points, units=len(units))
+    transition.reply("units_read", units=force.units)
+    spend(transition, cost_of(transition.campaign, force.army, "create"))
     return force
 
 
-def _note_other_total(play: NodePlay, action: ListAction) -> None:
+def _note_other_total(transition: NodeTransition, action: ListAction) -> None:
     points = sum(unit.points for unit in action.units)
     if action.stated_points not in (None, points):
-        play.confide("other_total", stated=action.stated_points, points=points)
+        transition.reply("other_total", stated=action.stated_points, points=points)
 
 
 @Order(
     CreateForce,
     "player",
     BUILDING,
+    title="create force",
     usage="create force NAME … end",
     example="create force First Spear\nHQ: Gear Baron, hammer, 90\nTroops: Scrap Mob, 60\nTroops: Riveters, 200\nend",
     help="Raises a battleforce. Type its units, paste your builder's list, or attach the file.",
+    everyday=False,
+    ending="new name",
+    block="list",
 )
-def create_force(play: NodePlay, action: CreateForce) -> None:
-    _raise_force(play, action.name, action.units)
-    _note_other_total(play, action)
+def create_force(transition: NodeTransition, action: CreateForce) -> None:
+    _raise_force(transition, action.name, action.units)
+    _note_other_total(transition, action)
 
 
 @Order(
     CopyForce,
     "player",
     BUILDING,
+    title="copy force",
     usage="copy force NAME as NAME",
     example="copy force First Spear as Second Spear",
     help="Raises a battleforce with the roster of one of yours, from this campaign or an earlier one.",
+    everyday=False,
+    ending="new name",
 )
-def copy_force(play: NodePlay, action: CopyForce) -> None:
-    sources = {force.name: force for force in play.game.forces_of(play.army.name)}
-    for campaign in [] if play.by_proxy else play.actor.other_campaigns():
-        if isinstance(campaign.game, NodeGame) and (army := campaign.army_of(play.actor.person)):
+def copy_force(transition: NodeTransition, action: CopyForce) -> None:
+    sources = {force.name: force for force in transition.game.forces_of(transition.army.name)}
+    for campaign in [] if transition.by_proxy else transition.actor.other_campaigns():
+        if isinstance(campaign.game, NodeGame) and (army := campaign.army_of(transition.actor.person)):
             for force in campaign.game.forces_of(army.name):
                 sources.setdefault(force.name, force)
     source, name = read_pair(action.source, "as", action.name, lambda old, new: (find(old, sources, "force"), new))
-    _raise_force(play, name, tuple(sources[source].units.values())).background = sources[source].background
+    _raise_force(transition, name, tuple(sources[source].units.values())).background = sources[source].background
 
 
 @Order(
     Describe,
     "player",
     BUILDING,
+    title="describe",
     usage="describe FORCE … end",
     example="describe First Spear\nThey walked out of the foundry and never went back.\nend",
     help="Gives a battleforce its background text.",
+    everyday=False,
+    block="list",
+    may_be_prose=True,
 )
-def describe(play: NodePlay, action: Describe) -> None:
-    force = own_force(play, action.force)
+def describe(transition: NodeTransition, action: Describe) -> None:
+    force = own_force(transition, action.force)
     force.background = text_of(action)
-    play.emit("described", army=force.army, force=force.name)
+    transition.emit("described", army=force.army, force=force.name)
 
 
 @Order(
     AddUnits,
     "player",
     BUILDING,
+    title="add to",
     usage="add to FORCE … end",
     example="add to First Spear\nTroops: Scrap Mob, 10 with torches, 70\nend",
     help="Adds units to a roster.",
+    block="list",
+    may_be_prose=True,
+    telltale="add to",
 )
-def add_units(play: NodePlay, action: AddUnits) -> None:
-    force = own_force(play, action.force)
-    check_free(play, force)
+def add_units(transition: NodeTransition, action: AddUnits) -> None:
+    force = own_force(transition, action.force)
+    check_free(transition, force)
     added = dict(enumerate(action.units, force.last_unit + 1))
     force.units |= added
     force.last_unit += len(added)
-    play.emit("units_added", army=force.army, force=force.name, units=len(added), points=force.points)
-    play.confide("units_read", units=added)
-    _note_other_total(play, action)
-    _changed(play, force, len(added))
+    transition.emit("units_added", army=force.army, force=force.name, units=len(added), points=force.points)
+    transition.reply("units_read", units=added)
+    _note_other_total(transition, action)
+    _changed(transition, force, len(added))
 
 
 @Order(
     RetireUnit,
     "player",
     BUILDING,
+    title="retire",
     usage="retire UNIT from FORCE",
     example="retire 3 from First Spear",
     help="Takes a unit off a roster, by its number or its name.",
+    everyday=False,
+    ending="known name",
 )
-def retire_unit(play: NodePlay, action: RetireUnit) -> None:
+def retire_unit(transition: NodeTransition, action: RetireUnit) -> None:
     def read(unit: str, typed_force: str) -> tuple[Force, int]:
-        force = own_force(play, typed_force)
+        force = own_force(transition, typed_force)
         return force, find_unit(force, unit)
 
     force, number = read_pair(action.unit, "from", action.force, read)
-    check_free(play, force)
+    check_free(transition, force)
     unit = force.units.pop(number)
-    play.emit("unit_retired", army=force.army, force=force.name, unit=unit.name, points=force.points)
-    _changed(play, force, 1)
+    transition.emit("unit_retired", army=force.army, force=force.name, unit=unit.name, points=force.points)
+    _changed(transition, force, 1)
 
 
 @Order(
     Roster,
     "reader",
     ALWAYS,
+    title="roster",
     usage="roster FORCE",
     example="roster First Spear",
     help="Any battleforce's units and background. With no name, all of your own.",
     question=True,
+    everyday=False,
+    ending="known name",
+    may_be_prose=True,
 )
-def roster(play: NodePlay, action: Roster) -> None:
-    forces = play.game.forces
-    shown = [forces[find(action.force, forces, "force")]] if action.force else play.game.forces_of(play.army.name)
-    play.confide("roster", forces=shown)
+def roster(transition: NodeTransition, action: Roster) -> None:
+    forces = transition.game.forces
+    shown = (
+        [forces[find(action.force, forces, "force")]]
+        if action.force
+        else transition.game.forces_of(transition.army.name)
+    )
+    transition.reply("roster", forces=shown)
 
 
 ORDERS = (create_force, copy_force, describe, add_units, retire_unit, roster)

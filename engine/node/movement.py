@@ -6,35 +6,35 @@ from engine.core.actions import Move
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
 from engine.core.names import find_each, read_pair
-from engine.core.orders.declaring import RUNNING, Order
+from engine.core.order_book import RUNNING, Order
+from engine.node.action_points import check_affordable, spend
 from engine.node.actions import Deploy
-from engine.node.chart import Chart
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, own_force
 from engine.node.ground import arrive, is_hostile
-from engine.node.purse import check_affordable, spend
-from engine.node.state import Force, NodeCampaign, NodePlay
+from engine.node.node_map import NodeMap
+from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
-def deploy_at_start(play: NodePlay) -> None:
-    free = Chart(play.setup).starting_nodes()
-    for army in play.campaign.active_armies:
-        if forces := play.game.forces_of(army.name):
-            force = play.pick("first_force", forces, lambda force: force.name, army=army.name)
-            node = play.pick("first_node", free, army=army.name)
+def deploy_at_start(transition: NodeTransition) -> None:
+    free = NodeMap(transition.setup).starting_nodes()
+    for army in transition.campaign.active_armies:
+        if forces := transition.game.forces_of(army.name):
+            force = transition.pick("first_force", forces, lambda force: force.name, army=army.name)
+            node = transition.pick("first_node", free, army=army.name)
             free.remove(node)
-            _land(play, force, node)
+            _land(transition, force, node)
 
 
-def _land(play: NodePlay, force: Force, node: str) -> None:
+def _land(transition: NodeTransition, force: Force, node: str) -> None:
     force.has_deployed = True
-    play.emit("deployed", army=force.army, force=force.name, node=node)
-    arrive(play, force, node)
+    transition.emit("deployed", army=force.army, force=force.name, node=node)
+    arrive(transition, force, node)
 
 
 def landing_grounds(campaign: NodeCampaign, army: str) -> list[str]:
     """N8."""
-    starts = Chart(campaign.setup).starting_nodes()
+    starts = NodeMap(campaign.setup).starting_nodes()
     quiet = [node for node in starts if node not in campaign.game.fights]
     control = campaign.game.control
     return [node for node in quiet if control.get(node) == army] or [n for n in quiet if n not in control] or starts
@@ -44,83 +44,95 @@ def landing_grounds(campaign: NodeCampaign, army: str) -> list[str]:
     Deploy,
     "player",
     RUNNING,
+    title="deploy",
     usage="deploy FORCE to NODE",
     example="deploy Second Spear to Karsk",
     help="Puts a new or destroyed battleforce on a starting node.",
+    everyday=False,
+    ending="known name",
+    telltale="redeploy",
 )
-def deploy(play: NodePlay, action: Deploy) -> None:
-    chart = Chart(play.setup)
-    force, node = read_pair(action.force, "to", action.node, lambda f, n: (own_force(play, f), chart.find(n)))
-    check_free(play, force)
+def deploy(transition: NodeTransition, action: Deploy) -> None:
+    node_map = NodeMap(transition.setup)
+    force, node = read_pair(action.force, "to", action.node, lambda f, n: (own_force(transition, f), node_map.find(n)))
+    check_free(transition, force)
     if force.node is not None:
         raise Refusal("N8", "already_deployed", force=force)
-    if node not in (allowed := landing_grounds(play.campaign, force.army)):
+    if node not in (allowed := landing_grounds(transition.campaign, force.army)):
         raise Refusal("N8", "cannot_deploy_there", force=force, node=node, allowed=allowed)
-    is_first = not any(other.has_deployed for other in play.game.forces_of(force.army))  # N7
-    _land(play, force, node)
-    spend(play, 0 if is_first else cost_of(play.campaign, force.army, "deploy"))
+    is_first = not any(other.has_deployed for other in transition.game.forces_of(force.army))  # N7
+    _land(transition, force, node)
+    spend(transition, 0 if is_first else cost_of(transition.campaign, force.army, "deploy"))
 
 
 @Order(
     Move,
     "player",
     RUNNING,
+    title="move",
     usage="move FORCE to NODE[, NODE…]",
     example="move First Spear to Ford, Oris",
     help="Marches along links. It stops at the first battle, and you pay only for the steps taken.",
+    everyday=False,
+    ending="known name",
 )
-def move(play: NodePlay, action: Move) -> None:
-    chart = Chart(play.setup)
+def move(transition: NodeTransition, action: Move) -> None:
+    node_map = NodeMap(transition.setup)
     force, route = read_pair(
-        action.mover, "to", action.destination, lambda f, r: (own_force(play, f), find_each(r, chart.nodes, "node"))
+        action.mover,
+        "to",
+        action.destination,
+        lambda f, r: (own_force(transition, f), find_each(r, node_map.nodes, "node")),
     )
     if force.node is None:
-        raise Refusal("N8", "not_deployed", force=force, allowed=landing_grounds(play.campaign, force.army))
-    if not _may_leave_queue(play, force, route):
-        check_free(play, force)
-    _check_route(play, chart, force, [force.node, *route])
-    _check_pace(play, force, len(route))
-    costs = [cost_to_enter(play.campaign, force.army, chart[node]) for node in route]
-    check_affordable(play, sum(costs))
-    steps = next((step for step, node in enumerate(route, 1) if is_hostile(play, force, node)), len(route))
-    force.moves, force.moved_on = _moves_today(play, force) + steps, play.today
-    play.emit("moved", army=force.army, force=force.name, start=force.node, route=route[:steps])
+        raise Refusal("N8", "not_deployed", force=force, allowed=landing_grounds(transition.campaign, force.army))
+    if not _may_leave_queue(transition, force, route):
+        check_free(transition, force)
+    _check_route(transition, node_map, force, [force.node, *route])
+    _check_pace(transition, force, len(route))
+    costs = [cost_to_enter(transition.campaign, force.army, node_map[node]) for node in route]
+    check_affordable(transition, sum(costs))
+    steps = next((step for step, node in enumerate(route, 1) if is_hostile(transition, force, node)), len(route))
+    force.moves, force.moved_on = _moves_today(transition, force) + steps, transition.today
+    transition.emit("moved", army=force.army, force=force.name, start=force.node, route=route[:steps])
     for node in route[:steps]:
-        arrive(play, force, node)
+        arrive(transition, force, node)
     if steps < len(route):
-        play.confide("route_cut", untaken=route[steps:])
-    spend(play, sum(costs[:steps]))
+        transition.reply("route_cut", untaken=route[steps:])
+    spend(transition, sum(costs[:steps]))
 
 
-def _check_route(play: NodePlay, chart: Chart, force: Force, path: list[str]) -> None:
+def _check_route(transition: NodeTransition, node_map: NodeMap, force: Force, path: list[str]) -> None:
     def may_step(here: str, there: str) -> bool:
-        return may_enter(play.campaign, force.army, chart[here], chart[there])
+        return may_enter(transition.campaign, force.army, node_map[here], node_map[there])
 
     for here, there in pairwise(path):
-        if there not in chart.neighbours(here):
-            way = chart.routes_from(path[0], may_step).get(path[-1])
-            raise Refusal("N11", "no_link", force=force, here=here, there=there, links=chart.neighbours(here), way=way)
+        if there not in node_map.neighbours(here):
+            way = node_map.routes_from(path[0], may_step).get(path[-1])
+            raise Refusal(
+                "N11", "no_link", force=force, here=here, there=there, links=node_map.neighbours(here), way=way
+            )
         if not may_step(here, there):
-            grounded = faction_of(play.campaign, force.army).space == "never"
+            grounded = faction_of(transition.campaign, force.army).space == "never"
             raise Refusal("N12", "cannot_launch", here=here, there=there, grounded=grounded)
 
 
-def _moves_today(play: NodePlay, force: Force) -> int:
-    return force.moves if force.moved_on == play.today else 0
+def _moves_today(transition: NodeTransition, force: Force) -> int:
+    return force.moves if force.moved_on == transition.today else 0
 
 
-def _check_pace(play: NodePlay, force: Force, steps: int) -> None:
-    limit = play.setup.settings.moves_per_day
-    if limit is not None and _moves_today(play, force) + steps > limit:
-        raise Refusal("N30", "too_far_today", force=force, limit=limit, left=limit - _moves_today(play, force))
+def _check_pace(transition: NodeTransition, force: Force, steps: int) -> None:
+    limit = transition.setup.settings.moves_per_day
+    if limit is not None and _moves_today(transition, force) + steps > limit:
+        raise Refusal("N30", "too_far_today", force=force, limit=limit, left=limit - _moves_today(transition, force))
 
 
-def _may_leave_queue(play: NodePlay, force: Force, route: list[str]) -> bool:
+def _may_leave_queue(transition: NodeTransition, force: Force, route: list[str]) -> bool:
     """N31."""
-    days = play.setup.settings.leave_queue_days
-    if days is None or force.queued_since is None or play.game_time - force.queued_since < days * ONE_DAY:
+    days = transition.setup.settings.leave_queue_days
+    if days is None or force.queued_since is None or transition.game_time - force.queued_since < days * ONE_DAY:
         return False
-    if len(route) > 1 or play.game.control.get(route[0]) != force.army or route[0] in play.game.fights:
+    if len(route) > 1 or transition.game.control.get(route[0]) != force.army or route[0] in transition.game.fights:
         raise Refusal("N31", "leave_queue_home", force=force)
     return True
 

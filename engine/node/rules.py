@@ -2,25 +2,25 @@
 
 from engine.core.events import Refusal
 from engine.core.names import match, nearest
+from engine.core.order_book import OrderBook
+from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
-from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet
-from engine.core.scoring.victory import award
 from engine.core.state import Army
-from engine.node import aftermath, fielding, forces, movement, purse, scoring, views
-from engine.node.chart import Chart
-from engine.node.checking import check_setup
-from engine.node.postdating import postdate
+from engine.node import action_points, aftermath, fielding, forces, movement, scoring, views
+from engine.node.node_map import NodeMap
+from engine.node.postdated import postdate
 from engine.node.setup import NodeSetup
-from engine.node.state import NodeGame, NodePlay
+from engine.node.setup_checks import check_setup
+from engine.node.state import NodeGame, NodeTransition
 
 
-def _admit(play: NodePlay, army: Army) -> None:
-    listed = [faction.name for faction in play.setup.factions]
+def _admit(transition: NodeTransition, army: Army) -> None:
+    listed = [faction.name for faction in transition.setup.factions]
     if army.faction and not match(army.faction, listed) and (meant := nearest(army.faction, listed, likeness=80)):
         # A slip here would silently cost the faction's rules for the whole campaign.
         raise Refusal("N26", "unknown_name", what="faction", typed=army.faction, suggestion=meant, choices=listed)
-    purse.gain(play, army.name, play.setup.settings.start_ap, "start")
+    action_points.gain(transition, army.name, transition.setup.settings.start_ap, "start")
 
 
 NODE = RuleSet(
@@ -34,12 +34,12 @@ NODE = RuleSet(
         scoring.perform,
         postdate,
         *COMMON_ORDERS,
-        purse.give_ap,
+        action_points.give_ap,
         award,
     ),
     map_keys=("nodes", "kinds"),
     check_setup=check_setup,
-    capacity=lambda setup: len(Chart(setup).starting_nodes()),
+    capacity=lambda setup: len(NodeMap(setup).starting_nodes()),
     admit=_admit,
     start=movement.deploy_at_start,
     midnight=scoring.midnight,

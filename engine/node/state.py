@@ -4,8 +4,8 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from engine.core.play import Play
 from engine.core.state import Campaign
+from engine.core.transition import Transition
 from engine.core.units import Unit
 from engine.node.setup import NodeSetup
 
@@ -57,4 +57,4 @@ class NodeGame(Struct):
 
 
 NodeCampaign = Campaign[NodeSetup, NodeGame]
-NodePlay = Play[NodeSetup, NodeGame]
+NodeTransition = Transition[NodeSetup, NodeGame]

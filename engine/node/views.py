@@ -3,25 +3,29 @@
 from typing import Any
 
 from engine.core.state import Army
-from engine.node.chart import Chart
 from engine.node.factions import faction_of, may_enter
 from engine.node.movement import landing_grounds
-from engine.node.state import Force, NodeCampaign, NodePlay
+from engine.node.node_map import NodeMap
+from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
-def situation(play: NodePlay, army: Army) -> dict[str, Any]:
-    chart = Chart(play.setup)
+def situation(transition: NodeTransition, army: Army) -> dict[str, Any]:
+    node_map = NodeMap(transition.setup)
 
     def options(force: Force) -> list[str]:
         if force.node is None:
-            return landing_grounds(play.campaign, army.name)
-        here = chart[force.node]
-        return [node for node in chart.neighbours(here.name) if may_enter(play.campaign, army.name, here, chart[node])]
+            return landing_grounds(transition.campaign, army.name)
+        here = node_map[force.node]
+        return [
+            node
+            for node in node_map.neighbours(here.name)
+            if may_enter(transition.campaign, army.name, here, node_map[node])
+        ]
 
     return {
-        "forces": [(force, options(force)) for force in play.game.forces_of(army.name)],
-        "ground": [node for node, owner in play.game.control.items() if owner == army.name],
-        "deeds": faction_of(play.campaign, army.name).deeds,
+        "forces": [(force, options(force)) for force in transition.game.forces_of(army.name)],
+        "ground": [node for node, owner in transition.game.control.items() if owner == army.name],
+        "deeds": faction_of(transition.campaign, army.name).deeds,
     }
 
 

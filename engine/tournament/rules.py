@@ -4,17 +4,18 @@ from itertools import combinations
 from typing import Any
 
 from engine.core.battles.pairing import open_battle, send_pairing
+from engine.core.ending import begin_closing
 from engine.core.events import Refusal
-from engine.core.life.ending import begin_closing
 from engine.core.missions import missions_for
+from engine.core.order_book import OrderBook
+from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
-from engine.core.orders.declaring import OrderBook
 from engine.core.ruleset import RuleSet, Score, Settlement
-from engine.core.scoring.victory import award, score, score_battle, score_stories
+from engine.core.scoring.victory import score, score_battle, score_stories
 from engine.core.setup import Mission
 from engine.core.state import Army
 from engine.tournament.pairing import best_matching, round_robin
-from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentPlay, TournamentSetup
+from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
 
 
 def _rivals(campaign: TournamentCampaign) -> list[tuple[str, str]]:
@@ -35,38 +36,38 @@ def _check_start(campaign: TournamentCampaign) -> None:
         raise Refusal("C28", "too_few_armies")
 
 
-def _admit(play: TournamentPlay, army: Army) -> None:
-    play.game.opponents[army.name], play.game.byes[army.name] = [], 0
-    if play.campaign.status != "muster":
-        play.game.seats.append(army.name)
+def _admit(transition: TournamentTransition, army: Army) -> None:
+    transition.game.opponents[army.name], transition.game.byes[army.name] = [], 0
+    if transition.campaign.status != "muster":
+        transition.game.seats.append(army.name)
 
 
-def _start(play: TournamentPlay) -> None:
-    game, settings = play.game, play.setup.settings
-    game.seats = play.shuffle("seat", [army.name for army in play.campaign.active_armies])
+def _start(transition: TournamentTransition) -> None:
+    game, settings = transition.game, transition.setup.settings
+    game.seats = transition.shuffle("seat", [army.name for army in transition.campaign.active_armies])
     field = len(game.seats)
     enough = (field - 1).bit_length() if settings.pairing == "swiss" else field - 1 + field % 2
     game.rounds = settings.rounds or enough
-    _next_round(play)
+    _next_round(transition)
 
 
-def _next_round(play: TournamentPlay) -> None:
-    campaign, game, settings = play.campaign, play.game, play.setup.settings
+def _next_round(transition: TournamentTransition) -> None:
+    campaign, game, settings = transition.campaign, transition.game, transition.setup.settings
     if _is_played_out(campaign):
-        begin_closing(play)
+        begin_closing(transition)
         return
     game.round += 1
-    play.emit("round", round=game.round, rounds=game.rounds)
-    mission = _draw_mission(play)
+    transition.emit("round", round=game.round, rounds=game.rounds)
+    mission = _draw_mission(transition)
     planned = round_robin(campaign) if settings.pairing == "round robin" else None
     for army, opponent in planned or best_matching(campaign):
         if opponent is None:
-            _give_bye(play, campaign.armies[army])
+            _give_bye(transition, campaign.armies[army])
             continue
         game.opponents[army].append(opponent)
         game.opponents[opponent].append(army)
         battle = open_battle(
-            play,
+            transition,
             place=f"Round {game.round}",
             attacker=army,
             defender=opponent,
@@ -74,34 +75,36 @@ def _next_round(play: TournamentPlay) -> None:
             points=settings.points,
             days=settings.battle_days,
         )
-        send_pairing(play, battle)
+        send_pairing(transition, battle)
 
 
-def _draw_mission(play: TournamentPlay) -> Mission:
+def _draw_mission(transition: TournamentTransition) -> Mission:
     """One for the whole round, and none again while there is a fresh one."""
-    fitting = missions_for(play.setup, play.setup.settings.points)
-    fresh = [mission for mission in fitting if mission.name not in play.game.missions_played]
-    mission = play.pick("mission", fresh or fitting, lambda mission: mission.name, place=f"Round {play.game.round}")
-    play.game.missions_played.append(mission.name)
+    fitting = missions_for(transition.setup, transition.setup.settings.points)
+    fresh = [mission for mission in fitting if mission.name not in transition.game.missions_played]
+    mission = transition.pick(
+        "mission", fresh or fitting, lambda mission: mission.name, place=f"Round {transition.game.round}"
+    )
+    transition.game.missions_played.append(mission.name)
     return mission
 
 
-def _give_bye(play: TournamentPlay, army: Army) -> None:
-    play.game.byes[army.name] += 1
+def _give_bye(transition: TournamentTransition, army: Army) -> None:
+    transition.game.byes[army.name] += 1
     army.wins += 1
-    play.emit("bye", army=army.name, round=play.game.round)
-    score(play, army, play.setup.settings.battle_vp.win, "bye")
-    play.tell(army.player, "bye", round=play.game.round)
+    transition.emit("bye", army=army.name, round=transition.game.round)
+    score(transition, army, transition.setup.settings.battle_vp.win, "bye")
+    transition.notify(army.player, "bye", round=transition.game.round)
 
 
-def _settled(play: TournamentPlay, settlements: list[Settlement]) -> None:
+def _settled(transition: TournamentTransition, settlements: list[Settlement]) -> None:
     for settlement in settlements:
         for name in settlement.battle.sides if settlement.how == "played" else ():
             result = settlement.result_for(name)
-            vp = getattr(play.setup.settings.battle_vp, result)
-            score_battle(play, play.campaign.armies[name], vp, result, settlement.battle.id)
-    if not play.campaign.battles and not play.campaign.is_closing:
-        _next_round(play)
+            vp = getattr(transition.setup.settings.battle_vp, result)
+            score_battle(transition, transition.campaign.armies[name], vp, result, settlement.battle.id)
+    if not transition.campaign.battles and not transition.campaign.is_closing:
+        _next_round(transition)
 
 
 def _scores(campaign: TournamentCampaign) -> dict[str, Score]:

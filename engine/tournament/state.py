@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.core.play import Play
 from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Days, Positive, Settings, Setup
 from engine.core.state import Campaign
+from engine.core.transition import Transition
 
 
 class TournamentSettings(Settings, frozen=True, kw_only=True):
@@ -32,4 +32,4 @@ class TournamentGame(Struct):
 
 
 TournamentCampaign = Campaign[TournamentSetup, TournamentGame]
-TournamentPlay = Play[TournamentSetup, TournamentGame]
+TournamentTransition = Transition[TournamentSetup, TournamentGame]

@@ -2,19 +2,19 @@
 
 import sys
 
-from gateway.cli import campaigns, mail, publishing, queue, reading, setting_up, state, upkeep
-from gateway.cli.app import app
+from gateway.cli import admin, campaigns, digests, file_checks, mail, new_home, queue, state
 from gateway.cli.errors import explain, status_of
+from gateway.cli.root import cli
 
-for _module in (setting_up, mail, campaigns, state, publishing, reading, upkeep, queue):
-    app.add_typer(_module.commands)
+for _module in (new_home, mail, campaigns, state, digests, file_checks, admin, queue):
+    cli.add_typer(_module.commands)
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", lambda **_: None)(errors="backslashreplace")
     try:
-        status = app(prog_name="fieldpost", standalone_mode=False)
+        status = cli(prog_name="fieldpost", standalone_mode=False)
     except Exception as error:
         print(explain(error), file=sys.stderr)
         status = status_of(error)

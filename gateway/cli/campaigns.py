@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gateway.cli.app import office_of
-from gateway.errors import Problem
+from gateway.cli.root import app_of
+from gateway.errors import UserError
 
 commands = typer.Typer()
 campaign = typer.Typer(
@@ -29,7 +29,7 @@ def new(
     referee: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Your own address.")] = None,
 ) -> None:
     """Write a starter file to change and then create."""
-    from gateway.starters.writing import write_starter_campaign
+    from gateway.starters.files import write_starter_campaign
 
     path = write_starter_campaign(file, rules=rules, starter=starter, players=players, seed=seed, referee=referee)
     print(f"Wrote {path}. {'Change what you like' if referee else 'Put your own address in referees'}, then run:")
@@ -44,8 +44,8 @@ def check(
 ) -> None:
     """Look for mistakes in a file, and draw its map."""
     from engine.rulesets import RULE_SETS
-    from gateway.press.files import preview_map
-    from gateway.settings.loading import load_settings
+    from gateway.publishing.files import preview_map
+    from gateway.settings.loader import load_settings
     from parser.campaigns import read_campaign
 
     setup = read_campaign(file.read_bytes(), str(file))
@@ -55,7 +55,7 @@ def check(
     )
     try:
         font = load_settings(context.obj.home).font
-    except Problem:
+    except UserError:
         font = None  # a file can be checked before there is a home
     try:
         picture = preview_map(setup, out or file.with_suffix(".png"), font)
@@ -70,37 +70,37 @@ def check(
 @campaign.command()
 def create(context: typer.Context, file: File) -> None:
     """Create a campaign from a file, and mail its referees."""
-    from gateway.desk.founding import create_campaign
-    from gateway.desk.sitting import sitting_of
-    from gateway.schedule.rounds import send_everything
+    from gateway.orders.campaign_files import create_campaign
+    from gateway.orders.transaction import game_transaction
+    from gateway.service.rounds import send_everything
     from parser.campaigns import read_campaign
 
-    with office_of(context) as office:
-        setup = read_campaign(file.read_bytes(), str(file), office.settings.limits.name_length)
-        with sitting_of(office) as sitting:
-            create_campaign(sitting, setup, str(file))
-        send_everything(office)
+    with app_of(context) as app:
+        setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
+        with game_transaction(app) as transaction:
+            create_campaign(transaction, setup, str(file))
+        send_everything(app)
     print(f"Created {setup.slug}: {setup.name}. Its referees have a mail that says what to do next.")
 
 
 @campaign.command()
 def update(context: typer.Context, file: File) -> None:
     """Change a campaign's map, referees or dates to the file's, keeping the armies."""
-    from gateway.desk.founding import update_campaign
-    from gateway.desk.sitting import sitting_of
-    from gateway.schedule.rounds import send_everything, take_earlier_mail
+    from gateway.orders.campaign_files import update_campaign
+    from gateway.orders.transaction import game_transaction
+    from gateway.service.rounds import send_everything, take_earlier_mail
     from gateway.storage import campaigns
     from parser.campaigns import read_campaign
 
-    with office_of(context) as office:
-        setup = read_campaign(file.read_bytes(), str(file), office.settings.limits.name_length)
-        take_earlier_mail(office)
-        with sitting_of(office) as sitting:
-            row = campaigns.by_slug(sitting.connection, setup.slug)
+    with app_of(context) as app:
+        setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
+        take_earlier_mail(app)
+        with game_transaction(app) as transaction:
+            row = campaigns.by_slug(transaction.connection, setup.slug)
             if row is None:
-                raise Problem(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
-            entry = update_campaign(sitting, sitting.ledger(row.id), setup, str(file))
-        send_everything(office)
+                raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
+            entry = update_campaign(transaction, transaction.ledger(row.id), setup, str(file))
+        send_everything(app)
     print(f"Updated {setup.slug}: {', '.join(entry.events[0].facts['keys']) or 'nothing had changed'}.")
 
 
@@ -109,7 +109,7 @@ def list_campaigns(context: typer.Context) -> None:
     """List this home's campaigns."""
     from gateway.storage import campaigns
 
-    with office_of(context) as office, office.database.reading() as connection:
+    with app_of(context) as app, app.database.reading() as connection:
         rows = campaigns.every(connection)
     width = max((len(row.slug) for row in rows), default=0)
     for row in rows:

@@ -1,6 +1,6 @@
 """How a command fails: with one or two plain lines that name the cause, never a traceback."""
 
-from gateway.errors import Problem
+from gateway.errors import UserError
 
 REFUSED = 1
 WRONG_CALL = 2
@@ -15,7 +15,7 @@ def status_of(error: Exception) -> int:
 def explain(error: Exception) -> str:
     from parser.toml_files import FileMistake
 
-    if isinstance(error, Problem | FileMistake):
+    if isinstance(error, UserError | FileMistake):
         return str(error)
     if usage := getattr(error, "format_message", None):
         return _wrong_call(usage(), getattr(getattr(error, "ctx", None), "command_path", "fieldpost"))

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from gateway.cli.app import office_of
 from gateway.cli.errors import TRY_AGAIN, explain
-from gateway.errors import NotARehearsal, Problem
+from gateway.cli.root import app_of
+from gateway.errors import NotARehearsal, UserError
 
 commands = typer.Typer()
 
@@ -17,15 +17,15 @@ commands = typer.Typer()
 @commands.command()
 def serve(context: typer.Context) -> None:
     """Listen, poll, keep time and send, until stopped."""
-    from gateway.schedule.serving import Service
+    from gateway.service.server import Service
 
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.WARNING, force=True)
     logging.getLogger("gateway").setLevel(logging.INFO)
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd would log addresses, and so keys
     goes_on = True
     while goes_on:
-        with office_of(context, clock_runs=True) as office:
-            goes_on = Service(office).run() == "stood aside"
+        with app_of(context, clock_runs=True) as app:
+            goes_on = Service(app).run() == "stood aside"
 
 
 @commands.command()
@@ -36,19 +36,19 @@ def deliver(
     recipient: Annotated[str, typer.Option(help="The envelope's recipient, with its +key.")] = "",
 ) -> None:
     """Take raw mail from files or standard input, as from a mail server's pipe."""
-    from gateway.intake.reception import receive
-    from gateway.schedule.rounds import send_everything, take_earlier_mail
-    from gateway.transports.arrival import piped
+    from gateway.channels.mail.intake.reception import receive
+    from gateway.service.rounds import send_everything, take_earlier_mail
+    from gateway.storage.arrivals import piped
 
     stored = False
     try:
-        with office_of(context) as office:
+        with app_of(context) as app:
             for file in [*(files or ())] or (None,):
                 with file.open("rb") if file else sys.stdin.buffer as stream:
-                    receive(office, piped(stream, office.settings.limits.mail_bytes, sender, recipient))
+                    receive(app, piped(stream, app.settings.limits.mail_bytes, sender, recipient))
             stored = True
-            take_earlier_mail(office)
-            send_everything(office)
+            take_earlier_mail(app)
+            send_everything(app)
     except NotARehearsal:
         raise
     except Exception as error:
@@ -65,7 +65,7 @@ def order(
     campaign: Annotated[str | None, typer.Option(metavar="SLUG")] = None,
 ) -> None:
     """Run orders from the argument or standard input, with no proof needed."""
-    from gateway.schedule.rounds import order_at_console, send_everything
+    from gateway.service.rounds import order_at_console, send_everything
     from gateway.settings.model import checked_address
     from parser.decoding import decode_text
 
@@ -73,11 +73,11 @@ def order(
         address = checked_address("--as", address)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
-    with office_of(context) as office:
+    with app_of(context) as app:
         typed = decode_text(sys.stdin.buffer.read() if text is None else text.encode(errors="surrogateescape"))
-        receipt, confirmation = order_at_console(office, address, campaign, typed)
+        receipt, confirmation = order_at_console(app, address, campaign, typed)
         print(confirmation, flush=True)
-        send_everything(office)
+        send_everything(app)
     if receipt.failed or not receipt.lines:
         raise typer.Exit(1)
 
@@ -85,23 +85,23 @@ def order(
 @commands.command()
 def tick(context: typer.Context) -> None:
     """Poll the mailbox, fire what is due, and send the outbox."""
-    from gateway.intake.reception import MailboxProgress
-    from gateway.press.board import refresh_board
-    from gateway.schedule.deadlines import fire_due
-    from gateway.schedule.rounds import send_everything, take_earlier_mail
-    from gateway.transports.poller import Poller, PollFailed
+    from gateway.channels.mail.intake.reception import MailboxProgress
+    from gateway.channels.mail.transports.poller import Poller, PollFailed
+    from gateway.publishing.board import refresh_board
+    from gateway.service.deadlines import fire_due
+    from gateway.service.rounds import send_everything, take_earlier_mail
 
     failure = None
-    with office_of(context) as office:
+    with app_of(context) as app:
         try:
-            if office.settings.imap:
-                Poller(office.settings, office.home, MailboxProgress(office)).poll_once()
+            if app.settings.imap:
+                Poller(app.settings, app.home, MailboxProgress(app)).poll_once()
         except PollFailed as error:
             failure = error
-        take_earlier_mail(office)
-        fire_due(office)
-        send_everything(office)
-        if office.settings.board.folder:
-            refresh_board(office)
+        take_earlier_mail(app)
+        fire_due(app)
+        send_everything(app)
+        if app.settings.board.folder:
+            refresh_board(app)
     if failure is not None:
-        raise Problem(f"{failure} Deadlines wait until the mailbox can be read.")
+        raise UserError(f"{failure} Deadlines wait until the mailbox can be read.")

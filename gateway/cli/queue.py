@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from gateway.cli.app import office_of
-from gateway.errors import Problem
+from gateway.cli.root import app_of
+from gateway.errors import UserError
 
 if TYPE_CHECKING:
-    from gateway.upkeep.queue import Item
+    from gateway.admin.queue import Item
 
 commands = typer.Typer()
 queue = typer.Typer(rich_markup_mode=None)
@@ -31,10 +31,10 @@ def bare(context: typer.Context) -> None:
 @queue.command("list")
 def list_items(context: typer.Context, which: Which = None) -> None:
     """List what is stuck, as `queue` alone does."""
-    from gateway.upkeep.queue import stuck
+    from gateway.admin.queue import stuck
 
-    with office_of(context) as office, office.database.reading() as connection:
-        items = _chosen(stuck(connection, office.clock()), which)
+    with app_of(context) as app, app.database.reading() as connection:
+        items = _chosen(stuck(connection, app.clock()), which)
     _say([*map(_line, items)] or ["The queue is empty."])
 
 
@@ -45,10 +45,10 @@ def show(
     text: Annotated[bool, typer.Option("--text", help="Print its text too, which may hold sealed orders.")] = False,
 ) -> None:
     """Show why a mail or post is stuck."""
-    from gateway.upkeep.queue import stuck, text_of
+    from gateway.admin.queue import stuck, text_of
 
-    with office_of(context) as office, office.database.reading() as connection:
-        items = _chosen(stuck(connection, office.clock()), which)
+    with app_of(context) as app, app.database.reading() as connection:
+        items = _chosen(stuck(connection, app.clock()), which)
         for item in items:
             hint = "Its text may hold sealed orders. Add --text to see it."
             _say([_line(item), *(text_of(connection, item).splitlines() if text else [hint]), ""])
@@ -59,20 +59,20 @@ def show(
 @queue.command()
 def retry(context: typer.Context, which: Which = None) -> None:
     """Try one again now, or all of a kind, or all. Status 1 if any is still stuck."""
-    from gateway.schedule.rounds import send_everything, take_earlier_mail
-    from gateway.upkeep.queue import is_safe_in_bulk, release, stuck
+    from gateway.admin.queue import is_safe_in_bulk, release, stuck
+    from gateway.service.rounds import send_everything, take_earlier_mail
 
     is_named = any(word.isdecimal() for word in which or ())
-    with office_of(context) as office:
-        with office.database.playing() as connection:
-            now = office.clock()
+    with app_of(context) as app:
+        with app.database.playing() as connection:
+            now = app.clock()
             items = [item for item in _chosen(stuck(connection, now), which) if is_named or is_safe_in_bulk(item)]
             for item in items:
                 release(connection, item, now)
-        take_earlier_mail(office)
-        send_everything(office)
-        with office.database.reading() as connection:
-            after = stuck(connection, office.clock())
+        take_earlier_mail(app)
+        send_everything(app)
+        with app.database.reading() as connection:
+            after = stuck(connection, app.clock())
     tried = {(item.kind, item.id) for item in items}
     left = [item for item in after if (item.kind, item.id) in tried and not item.is_in_hand]
     _say([f"Retried: {len(items)}. Still stuck: {len(left)}.", *map(_line, left)] if items else ["Nothing to retry."])
@@ -90,7 +90,7 @@ def _chosen(items: list["Item"], which: list[str] | None) -> list["Item"]:
     if any(word.isdecimal() for word in words) and len(items) != 1:
         choices = " or ".join(f"{item.kind} {item.id}" for item in items)
         missing = f"Nothing in the queue is {' '.join(words)}. `fieldpost queue` lists what is there."
-        raise Problem(f"Say which: {choices}." if items else missing)
+        raise UserError(f"Say which: {choices}." if items else missing)
     return items
 
 
@@ -104,7 +104,7 @@ def _line(item: "Item") -> str:
 
 def _say(lines: Iterable[str]) -> None:
     """Strangers wrote some of this, so it may neither steer the terminal nor give a key away."""
-    from gateway.proof.keys import without_keys
+    from gateway.channels.mail.keys import without_keys
 
     for line in lines:
         print("".join(letter if letter.isprintable() else " " for letter in without_keys(line)))

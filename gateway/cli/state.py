@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from gateway.cli.app import AsJson, Slug, office_of
-from gateway.errors import Problem
+from gateway.cli.root import AsJson, Slug, app_of
+from gateway.errors import UserError
 
 commands = typer.Typer()
 
@@ -19,10 +19,10 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     from engine.core.public import public_state
     from engine.core.scoring.standings import standings, team_scores
     from engine.rulesets import rules_of
-    from gateway.post.wording import tidy, view_of
+    from gateway.channels.mail.outgoing.text import tidy, view_of
     from gateway.storage import campaigns
 
-    with office_of(context) as office, office.database.reading() as connection:
+    with app_of(context) as app, app.database.reading() as connection:
         _, campaign = campaigns.load(connection, campaigns.named(connection, slug).id)
     state = public_state(rules_of(campaign), campaign)
     if as_json:
@@ -30,7 +30,7 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
         return
     table = standings(rules_of(campaign), campaign)
     facts = {"state": state, "table": table, "teams": team_scores(table)}
-    print(tidy(office.wording.render("show.txt", view_of(office, campaign) | facts)))
+    print(tidy(app.wording.render("show.txt", view_of(app, campaign) | facts)))
 
 
 @commands.command()
@@ -40,18 +40,18 @@ def log(
     as_json: Annotated[bool, typer.Option("--json", help="Print the public record, which `verify` reads.")] = False,
 ) -> None:
     """Print a campaign's journal."""
-    from gateway.post.wording import view_of
+    from gateway.channels.mail.outgoing.text import view_of
     from gateway.storage import campaigns
     from gateway.storage.records import public_record
 
-    with office_of(context) as office, office.database.reading() as connection:
+    with app_of(context) as app, app.database.reading() as connection:
         row, campaign = campaigns.load(connection, campaigns.named(connection, slug).id)
         if as_json:
             print(public_record(connection, row).decode())
             return
-        view = view_of(office, campaign)
+        view = view_of(app, campaign)
         for record in campaigns.records(connection, row.id):
-            print(office.wording.render("record.txt", view | {"record": record}).strip())
+            print(app.wording.render("record.txt", view | {"record": record}).strip())
         if row.status == "ended":
             print(f"The dice secret was {row.secret}")
 
@@ -71,14 +71,14 @@ def verify(
     if path.is_file() or path.suffix:
         published = path.read_bytes()
     else:
-        with office_of(context) as office, office.database.reading() as connection:
+        with app_of(context) as app, app.database.reading() as connection:
             published = public_record(connection, campaigns.named(connection, source))
     try:
         record = msgspec.json.decode(published.removeprefix(b"\xef\xbb\xbf"), type=PublicRecord)
     except msgspec.DecodeError as error:
-        raise Problem(f"{source} is not a campaign's record ({error}). Use the final digest's record.json.") from None
+        raise UserError(f"{source} is not a campaign's record ({error}). Use the final digest's record.json.") from None
     if record.secret is None:
-        raise Problem(f"{record.name} has not ended, so its secret is not out yet. Try again with the final record.")
+        raise UserError(f"{record.name} has not ended, so its secret is not out yet. Try again with the final record.")
     if faults := list(record.faults(record.secret)):
-        raise Problem(f"The record does not hold (faults found: {len(faults)}).\n{faults[0]}")
+        raise UserError(f"The record does not hold (faults found: {len(faults)}).\n{faults[0]}")
     print(f"All {record.rolls} rolls of {record.name} follow from the secret whose SHA-256 is {record.secret_hash}.")

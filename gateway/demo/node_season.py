@@ -7,9 +7,9 @@ from typing import Any
 
 import networkx
 
-from gateway.demo.cast import ADDRESS_OF, CAST, REFEREE, Player
-from gateway.demo.stage import Stage
-from gateway.starters.writing import starter_text
+from gateway.demo.club import DemoClub
+from gateway.demo.players import ADDRESS_OF, PLAYERS, REFEREE, Player
+from gateway.starters.files import starter_text
 
 SLUG = "marches"
 _STEPS_A_DAY = 2
@@ -20,15 +20,15 @@ By morning we knew why they had left it to us.
 end"""
 
 
-def muster(stage: Stage, say: Callable[[str], None]) -> None:
-    stage.reply(REFEREE, "\n".join(f"invite {player.address}" for player in CAST))
-    for place, player in enumerate(CAST):
+def muster(club: DemoClub, say: Callable[[str], None]) -> None:
+    club.reply(REFEREE, "\n".join(f"invite {player.address}" for player in PLAYERS))
+    for place, player in enumerate(PLAYERS):
         leader, troops, elite = player.units
         roster = f"HQ: {leader}, {250 + 10 * place}\nTroops: {troops}, 20 models, 400\nTroops: {elite}, 10 models, 600"
-        stage.reply(player.address, f"join {SLUG} as {player.army} playing {player.faction}", "invited")
-        stage.reply(player.address, f"create force {player.force}\n{roster}\nend", "Welcome")
-    stage.reply(REFEREE, "start")
-    say(f"{len(CAST)} players were invited, joined and raised a battleforce. The referee replied: start")
+        club.reply(player.address, f"join {SLUG} as {player.army} playing {player.faction}", "invited")
+        club.reply(player.address, f"create force {player.force}\n{roster}\nend", "Welcome")
+    club.reply(REFEREE, "start")
+    say(f"{len(PLAYERS)} players were invited, joined and raised a battleforce. The referee replied: start")
 
 
 def _surface_links() -> "networkx.Graph[str]":
@@ -40,26 +40,26 @@ def _surface_links() -> "networkx.Graph[str]":
     return links
 
 
-def play_week(stage: Stage, week: int, say: Callable[[str], None]) -> None:
+def play_week(club: DemoClub, week: int, say: Callable[[str], None]) -> None:
     chance, links = random.Random(week), _surface_links()
-    for player in CAST:
-        _march(stage, links, player)
-    stage.pass_days(2)
-    for place, battle in enumerate(stage.state(SLUG)["battles"]):
-        _fight(stage, battle, chance, say, quarrel=place == 0 and week % 2 == 0)
+    for player in PLAYERS:
+        _march(club, links, player)
+    club.pass_days(2)
+    for place, battle in enumerate(club.state(SLUG)["battles"]):
+        _fight(club, battle, chance, say, quarrel=place == 0 and week % 2 == 0)
     if week == 4:
-        stage.reply(CAST[0].address, _STORY)
-    stage.pass_days(2)
-    for player in chance.sample(CAST, 3):
-        _march(stage, links, player)
-    stage.pass_days(3)
-    leader = min(stage.state(SLUG)["armies"], key=lambda army: army["rank"])
+        club.reply(PLAYERS[0].address, _STORY)
+    club.pass_days(2)
+    for player in chance.sample(PLAYERS, 3):
+        _march(club, links, player)
+    club.pass_days(3)
+    leader = min(club.state(SLUG)["armies"], key=lambda army: army["rank"])
     say(f"Week {week} is over, and the digest has gone out. {leader['name']} leads with {leader['vp']} VP.")
 
 
-def _march(stage: Stage, links: "networkx.Graph[str]", player: Player) -> None:
+def _march(club: DemoClub, links: "networkx.Graph[str]", player: Player) -> None:
     """Towards the nearest rival; or, once destroyed, back onto the map."""
-    state = stage.state(SLUG)
+    state = club.state(SLUG)
     here = next(force["node"] for force in state["forces"] if force["army"] == player.army)
     contested = {battle["place"] for battle in state["battles"]}
     rivals = [f["node"] for f in state["forces"] if f["army"] != player.army and f["node"] not in (None, *contested)]
@@ -74,20 +74,20 @@ def _march(stage: Stage, links: "networkx.Graph[str]", player: Player) -> None:
         route = min((networkx.shortest_path(links, here, there) for there in rivals), key=len)
         order = f"move {player.force} to {', '.join(route[1 : 1 + _STEPS_A_DAY])}"
     if order:
-        stage.reply(player.address, order)
+        club.reply(player.address, order)
 
 
 def _fight(
-    stage: Stage, battle: dict[str, Any], chance: random.Random, say: Callable[[str], None], quarrel: bool
+    club: DemoClub, battle: dict[str, Any], chance: random.Random, say: Callable[[str], None], quarrel: bool
 ) -> None:
     winner, loser = chance.sample([battle["attacker"], battle["defender"]], 2)
     about = f"Battle {battle['id']}"
-    stage.reply(ADDRESS_OF[winner], "I won, good game!", f"{about}:")
+    club.reply(ADDRESS_OF[winner], "I won, good game!", f"{about}:")
     if quarrel:
-        stage.reply(ADDRESS_OF[loser], "dispute we ran out of time on turn 4", f"{about}: please")
-        stage.reply(REFEREE, "approve", f"{about} needs")
+        club.reply(ADDRESS_OF[loser], "dispute we ran out of time on turn 4", f"{about}: please")
+        club.reply(REFEREE, "approve", f"{about} needs")
     else:
-        stage.reply(ADDRESS_OF[loser], "Approved", f"{about}: please")
+        club.reply(ADDRESS_OF[loser], "Approved", f"{about}: please")
     say(
         f"  {winner} beat {loser} at {battle['place']}"
         + (", after a dispute that the referee settled." if quarrel else ".")

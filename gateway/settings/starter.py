@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from gateway.errors import Problem
+from gateway.errors import UserError
 from gateway.settings.model import FILE_NAME, checked_address
 from gateway.settings.providers import PROVIDERS, Provider
 
@@ -63,7 +63,7 @@ def write_starter(home: Path, address: str, provider: str | None = None) -> str:
     try:
         address = checked_address("The address", address)
     except ValueError as error:
-        raise Problem(str(error)) from None
+        raise UserError(str(error)) from None
     preset = _find_provider(address, provider)
     path = home / FILE_NAME
     opening = _OPENING.format(address=address, plus_address=address.replace("@", "+anything@"))
@@ -78,7 +78,7 @@ def _find_provider(address: str, name: str | None) -> Provider | None:
     for known, preset in PROVIDERS.items():
         if known == name.lower():
             return preset
-    raise Problem(f'There is no preset for "{name}". Use one of {", ".join(PROVIDERS)}, or leave the provider out.')
+    raise UserError(f'There is no preset for "{name}". Use one of {", ".join(PROVIDERS)}, or leave the provider out.')
 
 
 def _mailbox_tables(address: str, preset: Provider | None) -> list[str]:
@@ -106,5 +106,5 @@ def _create(path: Path, text: str) -> None:
             file.write(text)
     except OSError as error:
         if isinstance(error, FileExistsError) and error.filename == str(path):
-            raise Problem(f"{path} already exists. Edit it, or choose another folder with --home.") from None
-        raise Problem(f"Cannot write {path}: {error.strerror}. Choose another folder with --home.") from None
+            raise UserError(f"{path} already exists. Edit it, or choose another folder with --home.") from None
+        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another folder with --home.") from None

@@ -11,7 +11,7 @@ from engine.core.events import Award, Duel, Entry, Event, Record
 from engine.core.state import AnyCampaign
 from engine.rulesets import RULE_SETS
 from engine.steps import next_due
-from gateway.errors import Problem
+from gateway.errors import UserError
 from gateway.storage import documents
 from gateway.storage.tables import campaigns, journal, merits
 
@@ -53,7 +53,7 @@ def named(connection: Connection, slug: str) -> CampaignRow:
     """For the console, where a wrong slug is the user's mistake."""
     if row := by_slug(connection, slug):
         return row
-    raise Problem(f"There is no campaign {slug!r}. `fieldpost campaign list` shows those in this home.")
+    raise UserError(f"There is no campaign {slug!r}. `fieldpost campaign list` shows those in this home.")
 
 
 def due_by(connection: Connection, until: datetime) -> list[int]:

@@ -10,7 +10,7 @@ from sqlite3 import Connection as SqliteConnection
 from sqlalchemy import Connection, Engine, create_engine, event, make_url, select
 from sqlalchemy.exc import InterfaceError, OperationalError
 
-from gateway.errors import Problem
+from gateway.errors import UserError
 from gateway.storage import tables
 
 PASSING_FAULTS = (OperationalError, InterfaceError)
@@ -25,7 +25,7 @@ class Database:
         try:
             self.url = make_url(url)
         except ValueError:
-            raise Problem("The database's URL has no number for its port. In a password, write @ as %40.") from None
+            raise UserError("The database's URL has no number for its port. In a password, write @ as %40.") from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = self._sqlite() if self.is_sqlite else self._postgresql()
         # SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once.
@@ -64,7 +64,7 @@ class Database:
             if not path.exists():  # its journal files take these permissions too
                 os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
         except OSError as error:
-            raise Problem(f"Cannot create the database {path}: {error.strerror}. Check the folder.") from None
+            raise UserError(f"Cannot create the database {path}: {error.strerror}. Check the folder.") from None
         # With sqlite3's own transactions a savepoint would survive a rollback, so `writing` begins them itself.
         arguments = {"isolation_level": None, "timeout": _BUSY_SECONDS}
         engine = create_engine(self.url, connect_args=arguments, hide_parameters=True)
@@ -75,7 +75,7 @@ class Database:
         try:
             return create_engine(self.url.set(drivername="postgresql+psycopg"), hide_parameters=True, pool_recycle=3600)
         except ImportError:
-            raise Problem(
+            raise UserError(
                 'PostgreSQL needs the extra. In Fieldpost\'s folder, run: pip install ".[postgres]"'
             ) from None
 

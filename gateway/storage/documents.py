@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from gateway.errors import Problem
+from gateway.errors import UserError
 
 FORMAT = 1
 
@@ -29,7 +29,9 @@ def upgraded(document: bytes, format: int, upgrades: dict[int, Upgrade]) -> byte
     if format == FORMAT:
         return document
     if format > FORMAT:
-        raise Problem(f"A campaign is stored in format {format}, from a newer Fieldpost. Upgrade Fieldpost to open it.")
+        raise UserError(
+            f"A campaign is stored in format {format}, from a newer Fieldpost. Upgrade Fieldpost to open it."
+        )
     plain = msgspec.json.decode(document)
     for step in range(format, FORMAT):
         if step in upgrades:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, delete, insert, select
 
-from gateway.proof.keys import Context
+from gateway.channels.mail.keys import ReplyContext
 from gateway.storage.tables import holds
 from parser.orders.model import Source
 
@@ -15,7 +15,7 @@ class HeldOrders(Struct, tag="orders"):
     """The orders of a mail whose sender is unproven, or those from a drastic one on."""
 
     source: Source
-    context: Context
+    context: ReplyContext
     entries: dict[int, int]  # the latest entry of each campaign that they are for, when they were held
     drastic_from: int | None = None  # the place of the drastic order, whose effect has been shown
 

@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
+from gateway.storage.arrivals import Bookmark
 from gateway.storage.tables import home
-from gateway.transports.arrival import Bookmark
 
 _READ = select(home)
 

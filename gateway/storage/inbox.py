@@ -10,8 +10,8 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
+from gateway.storage.arrivals import Arrival
 from gateway.storage.tables import inbox
-from gateway.transports.arrival import Arrival
 from parser.mail.model import Headers
 
 Status = Literal["waiting", "deferred", "parked", "done"]

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from gateway.post.letters import Thread
+from gateway.messages import Thread
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import jobs
 

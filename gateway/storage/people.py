@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
 
 from engine.core.state import AnyCampaign
-from gateway.proof.keys import Person
+from gateway.channels.mail.keys import Person
 from gateway.storage.tables import campaigns, members, people
 
 Role = Literal["player", "referee", "invited", "follower", "muted"]

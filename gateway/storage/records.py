@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from engine.core.battles.settling import ROLLED
+from engine.core.battles.settlement import ROLLED
 from engine.core.dice import Dice, dice_from, hash_of
 from engine.core.events import Record
 from gateway.storage import campaigns

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, insert, inspect, select, text
 
-from gateway.errors import Problem
+from gateway.errors import UserError
 from gateway.storage import tables
 from gateway.storage.database import Database
 
@@ -26,7 +26,7 @@ def bring_up_to_date(database: Database, back_up: Callable[[], Path]) -> None:
         return
     if found is not None:
         if is_newer(found):
-            raise Problem(
+            raise UserError(
                 f"The database has format {found}, from a newer Fieldpost; this one reads up to {HEAD}.\n"
                 "Nothing was changed. Upgrade Fieldpost, or restore an older backup."
             )

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from engine.core.actions import Action
+from parser.english.courtesies import FRONT, first_word
+from parser.english.grammar import may_be_order, opening_words
+from parser.english.sentences import read_line
 from parser.mail.model import HIDDEN_MARK
-from parser.orders.grammar import may_be_order, opening_words
-from parser.orders.model import CLOSING_MARK, OPENING_MARK, Mistake
-from parser.orders.sentences import read_line
-from parser.orders.tidying import FRONT, first_word
+from parser.readings import CLOSING_MARK, OPENING_MARK, Mistake
 
 _NARROWEST_WRAP = 36
 _WIDEST_WRAP = 100

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from engine.core.actions import Action, DisputeReport, ListAction
+from parser.english.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
+from parser.english.sentences import LONGEST_LINE, read_line, read_literally
 from parser.mail.model import Line, Mail
 from parser.mail.text import visible
 from parser.mail.vocabulary import FORWARD_PREFIX
-from parser.orders.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
-from parser.orders.model import Aside, Mistake, Reservation, Script, Source, Statement
-from parser.orders.sentences import LONGEST_LINE, Reading, read_line, read_literally
+from parser.orders.model import Script, Source, Statement
+from parser.readings import IgnoredLine, IgnoreReason, Mistake, Reading
 from parser.rosters.model import ListLimits
 
 _DEFAULT_LIMITS = ListLimits()
@@ -38,12 +39,12 @@ def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
         else:
             in_file, attached = ([], attached) if FORWARD_PREFIX.match(mail.headers.subject) else (attached, [])
             lists = [file for file in mail.attachments if not file.name.lower().endswith(".txt")]
-            script = read_script(Source(order + in_file, lists), limits, script.asides)
+            script = read_script(Source(order + in_file, lists), limits, script.ignored_lines)
     tried = {text.casefold() for text in script.orders}
-    script.asides += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
-    script.asides += _order_like(attached, "attached")
-    script.asides += _order_like((line for line in mail.lines if line.role == "signature"), "signature")
-    script.asides += _order_like((line for line in mail.lines if line.role in ("below", "attribution")), "below")
+    script.ignored_lines += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
+    script.ignored_lines += _order_like(attached, "attached")
+    script.ignored_lines += _order_like((line for line in mail.lines if line.role == "signature"), "signature")
+    script.ignored_lines += _order_like((line for line in mail.lines if line.role in ("below", "attribution")), "below")
     script.is_cut_short |= mail.is_cut_short
     return script
 
@@ -61,13 +62,13 @@ def _may_be_subject(reading: Reading) -> bool:
     return isinstance(reading, ListAction) or (isinstance(reading, Action) and not opens_block(reading))
 
 
-def _order_like(lines: Iterable[Line], why: Reservation) -> list[Aside]:
+def _order_like(lines: Iterable[Line], why: IgnoreReason) -> list[IgnoredLine]:
     texts = (line.text.strip() for line, _ in zip(lines, range(_MOST_LINES_BELOW), strict=False))
-    return [Aside(text, why) for text in texts if isinstance(read_line(text), Action)]
+    return [IgnoredLine(text, why) for text in texts if isinstance(read_line(text), Action)]
 
 
-def read_script(source: Source, limits: ListLimits, asides: list[Aside] | None = None) -> Script:
-    return _ScriptReader(source, limits, asides or []).read()
+def read_script(source: Source, limits: ListLimits, ignored_lines: list[IgnoredLine] | None = None) -> Script:
+    return _ScriptReader(source, limits, ignored_lines or []).read()
 
 
 def _readings_of(lines: list[Line]) -> list[Reading]:
@@ -85,9 +86,9 @@ def _readings_of(lines: list[Line]) -> list[Reading]:
 
 
 class _ScriptReader:
-    def __init__(self, source: Source, limits: ListLimits, asides: list[Aside]) -> None:
+    def __init__(self, source: Source, limits: ListLimits, ignored_lines: list[IgnoredLine]) -> None:
         self._lines, self._readings = source.lines, _readings_of(source.lines)
-        self._script = Script(source, asides=asides, is_cut_short=len(self._readings) < len(source.lines))
+        self._script = Script(source, ignored_lines=ignored_lines, is_cut_short=len(self._readings) < len(source.lines))
         self._ends = BlockEnds(self._lines, self._readings)
         self._filler = BlockFiller(source.attachments, limits)
         self._place = 0
@@ -100,19 +101,19 @@ class _ScriptReader:
             if isinstance(reading, Mistake):
                 script.statements.append(Statement(text, mistake=reading, literal=read_literally(text)))
             elif isinstance(reading, str):
-                self._set_aside(text, reading)
+                self._ignore(text, reading)
             elif opens_block(reading):
                 self._take_block(text, reading)
             else:
                 script.statements.append(Statement(text, reading, literal=read_literally(text)))
         script.is_cut_short |= self._place < len(self._readings)
-        script.asides += self._filler.unread
+        script.ignored_lines += self._filler.unread
         return script
 
-    def _set_aside(self, text: str, why: Reservation) -> None:
+    def _ignore(self, text: str, why: IgnoreReason) -> None:
         if re.search(r"\w", text) and not END.fullmatch(text):
             literal = read_literally(text) if why in ("question", "condition") else None
-            self._script.asides.append(Aside(text, why, literal, len(self._script.statements)))
+            self._script.ignored_lines.append(IgnoredLine(text, why, literal, len(self._script.statements)))
 
     def _next_sentence(self) -> tuple[str, Reading]:
         """The next line, joined again with what a client's hard wrap cut off it."""
@@ -151,7 +152,7 @@ class _ScriptReader:
             self._script.statements.append(Statement(text, message))
             return
         if not closed and reads_as_prose(text) and not isinstance(action, ListAction):
-            self._set_aside(text, "unclosed")
+            self._ignore(text, "unclosed")
             return
         statement = Statement(text, action, block=texts_of(lines), unclosed=not closed and has_text)
         try:

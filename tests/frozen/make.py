@@ -12,7 +12,7 @@ from pathlib import Path
 from PIL import Image
 
 from gateway.demo import hex_season
-from gateway.starters.writing import starter_text
+from gateway.starters.files import starter_text
 from gateway.storage import documents, schema
 from tests.support.club import Club, compose
 from tests.support.load import open_a_battle

@@ -9,8 +9,8 @@ from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
-from gateway.intake.reception import receive
-from gateway.transports.arrival import Arrival
+from gateway.channels.mail.intake.reception import receive
+from gateway.storage.arrivals import Arrival
 from templates.wording import BUILT_IN
 from tests.frozen.make import FOLDER, FORMAT, dump
 from tests.support.club import ADDRESS, MONDAY, ROSTER, Club, compose
@@ -142,7 +142,7 @@ def leave_waiting(club):
     club.drawing = False
     waiting = compose("ros", "say to all: I was in the inbox", answering=club.mail("ros", "Battle")[0])
     club.does("ann", "map\ndigest smf\npost battle 1")  # its jobs stay queued, and its confirmation unsent
-    receive(club.office, Arrival(waiting, None, ADDRESS, None, "smtp"))
+    receive(club.app, Arrival(waiting, None, ADDRESS, None, "smtp"))
     return mails
 
 

@@ -2,16 +2,16 @@
 
 from datetime import timedelta
 
-from gateway.intake.reception import receive
-from gateway.intake.worker import handle_waiting
+from gateway.channels.mail.intake.reception import receive
+from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.storage import inbox
-from gateway.transports.arrival import Arrival
+from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, compose
 from tests.support.stories import begin, clash, where
 
 
 def wait_in_line(club, who, text, answering=None):
-    receive(club.office, Arrival(compose(who, text, answering=answering), None, ADDRESS, None, "smtp"))
+    receive(club.app, Arrival(compose(who, text, answering=answering), None, ADDRESS, None, "smtp"))
 
 
 def test_a_key_that_one_mail_revokes_does_not_prove_the_next(club):
@@ -19,7 +19,7 @@ def test_a_key_that_one_mail_revokes_does_not_prove_the_next(club):
     leaked = club.mail("ann")[-1]
     wait_in_line(club, "ann", "new key", leaked)
     wait_in_line(club, "ann", "move Spear to Cross", leaked)
-    handle_waiting(club.office)
+    handle_waiting(club.app)
     assert where(club, "Spear") == "Karsk"
     assert "«confirm»" in club.mail("ann")[-1]
 
@@ -31,7 +31,7 @@ def test_a_deadline_between_two_mails_fires_between_them(club):
     wait_in_line(club, "bo", "say to all: any minute now", pairings["bo"])
     club.now += timedelta(minutes=2)
     wait_in_line(club, "ann", "I won", pairings["ann"])
-    handle_waiting(club.office)
+    handle_waiting(club.app)
     kinds = [next(iter({"text", "how"} & facts.keys())) for facts in club.events() if {"text", "how"} & facts.keys()]
     assert kinds == ["text", "how"] and club.events("battle_settled")[0]["how"] == "rolled"
 
@@ -39,7 +39,7 @@ def test_a_deadline_between_two_mails_fires_between_them(club):
 def test_a_batch_stops_at_its_size_but_always_has_the_first_mail(club):
     for _ in range(5):
         wait_in_line(club, "ann", "word " * 2000)
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 1)] == [1]
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 25_000)] == [1, 2, 3]
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 2, 1_000_000)] == [1, 2]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from gateway.cli import app
+from gateway.cli import cli
 from tests.support.club import ADDRESS, CAMPAIGNS, compose
 from tests.support.imap_servers import imap_server
 from tests.support.load import open_a_battle
@@ -148,6 +148,6 @@ def test_tick_polls_first_and_fires_nothing_while_it_cannot(club):
 
 def test_the_command_reference_names_every_command():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(cli).commands
     assert len(commands) > 15
     assert [name for name in commands if not re.search(rf"`{name}[ `]", page)] == []

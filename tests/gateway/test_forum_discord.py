@@ -3,9 +3,9 @@ import socket
 
 import pytest
 
-from gateway.forums import connection
-from gateway.forums.discord import post_to_discord
-from gateway.forums.outcomes import Posted, Refused, TryLater, Unknown
+from gateway.channels.forum import connection
+from gateway.channels.forum.discord import post_to_discord
+from gateway.channels.forum.outcomes import Posted, Refused, TryLater, Unknown
 from tests.support.forum_servers import HANG_UP, SECRET, STALL, Discord
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from gateway.forums.discourse import post_to_discourse
-from gateway.forums.outcomes import Posted, Refused, TryLater, Unknown
+from gateway.channels.forum.discourse import post_to_discourse
+from gateway.channels.forum.outcomes import Posted, Refused, TryLater, Unknown
 from tests.support.forum_servers import HANG_UP, SECRET, Discourse
 
 NEW_TOPIC = {"category": 4, "title": "The Scrap War, week 3"}

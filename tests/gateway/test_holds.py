@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.club import ROSTER
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@
 
 import pytest
 
-from gateway.intake import admission
-from gateway.intake.reception import receive
-from gateway.intake.worker import handle_waiting
-from gateway.transports.arrival import Arrival
+from gateway.channels.mail.intake import admission
+from gateway.channels.mail.intake.reception import receive
+from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, compose
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 ODD_NODES = "".join(
     f'[[nodes]]\nname = "{name}"\nlinks = ["Karsk", "Oris"]\n'
@@ -108,17 +108,17 @@ def test_a_members_sealed_mail_gets_the_reason(war):
 
 
 def test_a_mail_that_raises_is_parked_both_are_told_and_the_next_is_handled(war, monkeypatch, caplog):
-    def faulty(sitting, caller, script, run=admission.run_script):
-        receipt = run(sitting, caller, script)
-        if caller.address.startswith("ann"):
+    def faulty(transaction, requester, script, run=admission.run_script):
+        receipt = run(transaction, requester, script)
+        if requester.address.startswith("ann"):
             raise ZeroDivisionError(script.orders[0])
         return receipt
 
     monkeypatch.setattr(admission, "run_script", faulty)
     for who in "ann", "bo":
         raw = compose(who, f"say to all: from {who}", answering=war.mail(who)[-1])
-        receive(war.office, Arrival(raw, None, ADDRESS, None, "smtp"))
-    handle_waiting(war.office)
+        receive(war.app, Arrival(raw, None, ADDRESS, None, "smtp"))
+    handle_waiting(war.app)
     assert [event["text"] for event in war.events("said")] == ["from bo"]
     assert any("nothing in it was done" in mail for mail in war.mail("ann"))
     assert "ZeroDivisionError" in war.mail("ref", "parked")[0] and "from ann»" not in caplog.text

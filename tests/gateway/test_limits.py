@@ -6,7 +6,7 @@ from email.mime.text import MIMEText
 import pytest
 
 from tests.support.club import compose
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 
 def rounds_until_silence(club, respond, most=40):

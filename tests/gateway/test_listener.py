@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gateway.errors import Problem
-from gateway.transports.arrival import Arrival
-from gateway.transports.listener import start_listener
+from gateway.channels.mail.transports.listener import start_listener
+from gateway.errors import UserError
+from gateway.storage.arrivals import Arrival
 from tests.support.certificates import client_context, write_certificates
 from tests.support.loopback import serving, wait_until
 from tests.support.mail_settings import ADDRESS, settings_in
@@ -172,7 +172,7 @@ def test_connections_over_the_cap_wait_until_a_silent_one_is_dropped(tmp_path, s
 
 def test_a_busy_port_or_a_missing_certificate_is_a_plain_problem(tmp_path, stored):
     with socket.create_server(("127.0.0.1", 0)) as taken, ExitStack() as stack:
-        with pytest.raises(Problem, match=r"already in use\.\n.*\[smtp\]"):
+        with pytest.raises(UserError, match=r"already in use\.\n.*\[smtp\]"):
             stack.enter_context(listening(tmp_path, stored.append, port=taken.getsockname()[1]))
-        with pytest.raises(Problem, match=r"gone\.pem: No such file"):
+        with pytest.raises(UserError, match=r"gone\.pem: No such file"):
             stack.enter_context(listening(tmp_path, stored.append, 'certificate_file = "gone.pem"'))

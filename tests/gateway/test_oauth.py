@@ -3,13 +3,13 @@ from contextlib import closing
 import httpx
 import pytest
 
-from gateway.errors import Problem
-from gateway.settings.loading import load_settings
+from gateway.channels.mail.transports.oauth import TOKEN_FILE, access_token, authorize
+from gateway.channels.mail.transports.outbound import check_smtp_login, open_transport
+from gateway.channels.mail.transports.poller import check_imap_login
+from gateway.channels.mail.transports.refusals import SendFailure
+from gateway.errors import UserError
+from gateway.settings.loader import load_settings
 from gateway.settings.starter import write_starter
-from gateway.transports.couriers import check_smtp_login, open_courier
-from gateway.transports.oauth import TOKEN_FILE, access_token, authorize
-from gateway.transports.poller import check_imap_login
-from gateway.transports.refusals import SendFailure
 from tests.support.imap_servers import Dovecot, has_dovecot
 from tests.support.mail_settings import settings_in
 from tests.support.oauth_server import OAuthServer
@@ -33,7 +33,7 @@ def browse(shown):
 
 def test_login_gets_a_first_token_and_keeps_it_private(tmp_path, provider):
     settings = settings_in(tmp_path, provider.settings_table())
-    with pytest.raises(Problem, match="fieldpost login"):
+    with pytest.raises(UserError, match="fieldpost login"):
         access_token(settings.oauth, tmp_path)
     authorize(settings, tmp_path, browse)
     assert (access_token(settings.oauth, tmp_path), provider.grants) == ("secret", 1)
@@ -52,16 +52,16 @@ def test_login_waits_past_an_answer_that_belongs_to_another_login(tmp_path, prov
 
 def test_declining_in_the_browser_is_reported(tmp_path, provider):
     provider.consents = False
-    with pytest.raises(Problem, match="Access was not given: access_denied"):
+    with pytest.raises(UserError, match="Access was not given: access_denied"):
         authorize(settings_in(tmp_path, provider.settings_table()), tmp_path, browse)
     assert not (tmp_path / TOKEN_FILE).exists()
 
 
 def test_login_says_what_the_settings_lack(tmp_path):
     write_starter(tmp_path, "ref@outlook.com")
-    with pytest.raises(Problem, match="Fill in client_id"):
+    with pytest.raises(UserError, match="Fill in client_id"):
         authorize(load_settings(tmp_path), tmp_path, pytest.fail)
-    with pytest.raises(Problem, match=r"no \[oauth\] table"):
+    with pytest.raises(UserError, match=r"no \[oauth\] table"):
         authorize(settings_in(tmp_path), tmp_path, pytest.fail)
 
 
@@ -82,10 +82,10 @@ def test_a_new_refresh_token_in_the_settings_replaces_the_kept_one(tmp_path, pro
 def test_an_outage_is_told_apart_from_a_revoked_grant(tmp_path, provider):
     oauth = with_token(tmp_path, provider).oauth
     provider.is_down = True
-    with pytest.raises(Problem, match="HTTP 503"):
+    with pytest.raises(UserError, match="HTTP 503"):
         access_token(oauth, tmp_path)
     provider.is_down, provider.refresh_token = False, "revoked"
-    with pytest.raises(Problem, match=r"Expired or revoked\.\nRun `fieldpost login` again"):
+    with pytest.raises(UserError, match=r"Expired or revoked\.\nRun `fieldpost login` again"):
         access_token(oauth, tmp_path)
 
 
@@ -94,11 +94,11 @@ def test_smtp_replaces_a_token_that_the_server_no_longer_takes(tmp_path, provide
         settings = with_token(tmp_path, provider, sink.settings_table())
         check_smtp_login(settings, tmp_path)
         sink.login = ("game", "newer")
-        with closing(open_courier(settings, tmp_path)) as courier:
+        with closing(open_transport(settings, tmp_path)) as transport:
             with pytest.raises(SendFailure, match="fieldpost login") as refused:
-                courier.send(b"Subject: a\r\n\r\n", "ann@players.example")
+                transport.send(b"Subject: a\r\n\r\n", "ann@players.example")
             provider.access_token = "newer"
-            courier.send(b"Subject: b\r\n\r\n", "ann@players.example")
+            transport.send(b"Subject: b\r\n\r\n", "ann@players.example")
     assert refused.value.kind == "server"
     assert [mail.message["Subject"] for mail in sink.messages] == ["b"]
 

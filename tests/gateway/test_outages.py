@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import pytest
 
-from gateway.intake.reception import MailboxProgress, receive
-from gateway.intake.worker import handle_waiting
-from gateway.schedule.deadlines import fire_due
-from gateway.schedule.outages import keep_watch
-from gateway.transports.arrival import Arrival, Bookmark
+from gateway.channels.mail.intake.reception import MailboxProgress, receive
+from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.service.deadlines import fire_due
+from gateway.service.outages import keep_watch
+from gateway.storage.arrivals import Arrival, Bookmark
 from tests.support.club import ADDRESS, MONDAY, compose
 from tests.support.load import open_a_battle
 
@@ -20,7 +20,7 @@ MAILBOX = '[imap]\nhost = "127.0.0.1"\n'
 def on_the_eve(club):
     """`serve` has been running, and the battle has half an hour left."""
     open_a_battle(club).wait(days=13, hours=23, minutes=30)
-    club.office.is_rehearsal = False
+    club.app.is_rehearsal = False
     serve(club, after=timedelta())
     return club
 
@@ -34,9 +34,9 @@ def serve(club, *, after, lasting=timedelta()):
     club.now += after
     until = club.now + lasting
     while True:
-        keep_watch(club.office, serving=True)
-        fire_due(club.office)
-        handle_waiting(club.office)
+        keep_watch(club.app, serving=True)
+        fire_due(club.app)
+        handle_waiting(club.app)
         if club.now >= until:
             return
         club.now = min(club.now + 30 * MINUTE, until)
@@ -48,7 +48,7 @@ def battles(club):
 
 def report(club, source="smtp", arrived=None):
     raw = compose("ann", "report win", answering=club.mail("ann")[-1])
-    receive(club.office, Arrival(raw, None, ADDRESS, arrived, source))
+    receive(club.app, Arrival(raw, None, ADDRESS, arrived, source))
 
 
 def test_a_deadline_fires_at_once_after_less_than_an_hour_down(eve):
@@ -76,8 +76,8 @@ def test_a_report_that_comes_during_the_grace_counts_and_its_wait_starts_with_it
 def test_a_laptop_that_wakes_between_the_watch_and_the_work_fires_nothing(eve, asleep):
     eve.now += asleep
     report(eve)
-    fire_due(eve.office)
-    handle_waiting(eve.office)
+    fire_due(eve.app)
+    handle_waiting(eve.app)
     assert battles(eve) == ["reported"]
 
 
@@ -129,7 +129,7 @@ def test_a_rehearsal_knows_no_outages(club):
 
 def test_while_polls_fail_orders_run_deadlines_wait_and_the_referee_is_told_after_an_hour(make_club):
     club = on_the_eve(make_club(MAILBOX))
-    mailbox = MailboxProgress(club.office)
+    mailbox = MailboxProgress(club.app)
     mailbox.polled(Bookmark(1, 0, club.now))
     for told in (0, 0, 1, 1, 1):
         mailbox.failed("It refused the login.")
@@ -146,7 +146,7 @@ def test_while_polls_fail_orders_run_deadlines_wait_and_the_referee_is_told_afte
 @pytest.mark.parametrize(("arrived", "expected"), [(DEADLINE - MINUTE, ["reported"]), (DEADLINE + MINUTE, [])])
 def test_mail_counts_from_when_the_mailbox_took_it(make_club, arrived, expected):
     club = on_the_eve(make_club(MAILBOX))
-    mailbox = MailboxProgress(club.office)
+    mailbox = MailboxProgress(club.app)
     mailbox.polled(Bookmark(1, 0, club.now))
     serve(club, after=MINUTE, lasting=2 * HOUR)
     report(club, "imap", arrived)

@@ -6,12 +6,12 @@ from datetime import timedelta
 import dkim
 import pytest
 
-from gateway.desk.sitting import sitting_of
-from gateway.post.letters import Letter
-from gateway.post.sender import Sender
-from gateway.schedule.housekeeping import do_chores
+from gateway.channels.mail.outgoing.sender import Sender
+from gateway.messages import Message
+from gateway.orders.transaction import game_transaction
+from gateway.service.housekeeping import do_chores
 from tests.support.dkim_key import PEM, RECORD
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 from tests.support.smtp_sink import SmtpSink
 
 
@@ -23,14 +23,14 @@ def sink():
 
 def send(club, **after):
     club.now += timedelta(**after)
-    with closing(Sender(club.office)) as sender:
+    with closing(Sender(club.app)) as sender:
         return sender.send_ready()
 
 
 def queue(club, *people):
-    with sitting_of(club.office) as sitting:
+    with game_transaction(club.app) as transaction:
         for person in people:
-            sitting.send(Letter(to=f"{person}@players.example", kind="parked", facts={"id": 1}))
+            transaction.send(Message(to=f"{person}@players.example", kind="parked", facts={"id": 1}))
 
 
 def recipients(sink):
@@ -80,10 +80,10 @@ def test_a_recipient_who_is_put_off_waits_longer_each_time_and_holds_no_one_up(m
 def test_quota_and_login_errors_are_retried_with_the_same_message_id(make_club, sink, reply, stage):
     club = make_club(sink.settings_table())
     queue(club, "a", "b")
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         ids = list(connection.exec_driver_sql("select message_id from outbox order by id").scalars())
     sink.refuse(reply, at=stage, times=2)
-    with closing(Sender(club.office)) as sender:
+    with closing(Sender(club.app)) as sender:
         assert sender.send_ready() == sender.send_ready() == 0
         for _ in range(2):
             club.now += timedelta(minutes=1)
@@ -95,7 +95,7 @@ def test_mail_waits_out_a_wrong_password_and_the_referee_learns_of_it(make_club,
     club = make_club(sink.settings_table()).create()
     sink.login = ("orders", "changed")
     assert send(club) == send(club, days=1, minutes=1) == 0
-    do_chores(club.office)
+    do_chores(club.app)
     sink.login = ("orders", "secret")
     assert send(club, hours=1) == 2 and "unsent for a day" in sink.messages[-1].message["Subject"]
 

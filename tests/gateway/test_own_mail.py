@@ -9,14 +9,14 @@ import pytest
 
 import templates
 from engine.core.actions import Action
-from gateway.post import posting
+from gateway.channels.mail.outgoing import channel
+from parser.english.sentences import read_line
 from parser.mail.model import HIDDEN_MARK, SENTINEL
 from parser.mail.reader import read_mail
 from parser.orders.script import script_of_mail, script_of_text
-from parser.orders.sentences import read_line
 from tests.support import every_mail
 from tests.support.club import Club
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 TEMPLATES = Path(templates.__file__).parent
 NOT_MAILS = {"frame", "buttons"}
@@ -27,14 +27,14 @@ HEADER_BLOCK = "From: Fieldpost <orders@club.example>\nSent: 04 January 2027 09:
 @pytest.fixture(scope="module")
 def sent(tmp_path_factory):
     """One mail for each different text, and the (rule set, kind) of every letter."""
-    kinds, word = set(), posting.word
+    kinds, word = set(), channel.word
 
-    def noting(office, letter, *rest):
+    def noting(app, letter, *rest):
         kinds.add((letter.campaign.setup.rules if letter.campaign else None, letter.kind))
-        return word(office, letter, *rest)
+        return word(app, letter, *rest)
 
     with pytest.MonkeyPatch.context() as patch, closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
-        patch.setattr(posting, "word", noting)
+        patch.setattr(channel, "word", noting)
         for play in every_mail.PLAYS:
             play(club)
         return list({re.sub(r"fp[a-z2-7]{20,}", "", mail.text): mail for mail in club.mail()}.values()), kinds

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from gateway.errors import Problem
-from gateway.transports.poller import Poller, PollFailed, check_imap_login
+from gateway.channels.mail.transports.poller import Poller, PollFailed, check_imap_login
+from gateway.errors import UserError
 from tests.support.imap_servers import Dovecot, Pymap, has_dovecot, imap_server
 from tests.support.loopback import free_port, wait_until
 from tests.support.mail_settings import ADDRESS, settings_in
@@ -252,5 +252,5 @@ def test_doctors_check_names_the_key_to_mend(tmp_path, server):
         (table.replace('"none"', '"tls"'), "port and security"),
         (table.replace(f"port = {server.port}", f"port = {free_port()}"), "refused the connection"),
     ]:
-        with pytest.raises(Problem, match=message):
+        with pytest.raises(UserError, match=message):
             check_imap_login(settings_in(tmp_path, mistaken), tmp_path)

@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 import pytest
 
-from gateway.proof.dkim import DnsUnavailable, sign
-from gateway.proof.keys import KEY
+from gateway.channels.mail.dkim import DnsUnavailable, sign
+from gateway.channels.mail.keys import KEY
 from tests.support.club import ADDRESS, compose
 from tests.support.dkim_key import PEM, RECORD
-from tests.support.press import open_war
+from tests.support.publishing import open_war
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def key_of(club, who):
 
 
 def signed(club, text, domain="players.example"):
-    club.office.lookup = lambda name: RECORD
+    club.app.lookup = lambda name: RECORD
     raw = compose("ann", text, headers={"Date": format_datetime(club.now)})
     return sign(raw, domain=domain, selector="s1", private_key=PEM)
 
@@ -105,7 +105,7 @@ def test_while_the_dns_is_down_signed_mail_is_challenged(war):
         raise DnsUnavailable(name)
 
     raw = signed(war, "I won")
-    war.office.lookup = down
+    war.app.lookup = down
     assert "are held" in war.deliver(raw)[0]
 
 

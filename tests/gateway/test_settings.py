@@ -5,8 +5,8 @@ import pytest
 from msgspec import inspect
 from sqlalchemy import make_url
 
-from gateway.errors import Problem
-from gateway.settings.loading import load_settings
+from gateway.errors import UserError
+from gateway.settings.loader import load_settings
 from gateway.settings.model import Settings
 from gateway.settings.starter import write_starter
 from parser.toml_files import FileMistake
@@ -24,7 +24,7 @@ def test_the_address_is_the_only_key_that_is_needed(tmp_path):
 
 
 def test_a_folder_that_is_no_home_says_to_run_init(tmp_path):
-    with pytest.raises(Problem, match="fieldpost init"):
+    with pytest.raises(UserError, match="fieldpost init"):
         load_settings(tmp_path)
 
 
@@ -129,14 +129,14 @@ def test_a_plain_starter_sends_nothing_until_its_examples_are_uncommented(tmp_pa
 def test_a_starter_is_private_and_never_overwrites(tmp_path):
     write_starter(tmp_path, "orders@club.example")
     assert (tmp_path / "fieldpost.toml").stat().st_mode & 0o777 == 0o600
-    with pytest.raises(Problem, match="already exists"):
+    with pytest.raises(UserError, match="already exists"):
         write_starter(tmp_path, "other@club.example")
     assert load_settings(tmp_path).address == "orders@club.example"
 
 
 @pytest.mark.parametrize(("address", "provider"), [('a"b@club.example', None), ("club", None), ("a@b.example", "aol")])
 def test_a_bad_address_or_provider_writes_nothing(tmp_path, address, provider):
-    with pytest.raises(Problem):
+    with pytest.raises(UserError):
         write_starter(tmp_path, address, provider)
     assert not list(tmp_path.iterdir())
 

@@ -3,9 +3,9 @@ from typer.testing import CliRunner
 
 from engine.hex.board import board_of
 from engine.rulesets import RULE_SETS
-from gateway.cli import app
-from gateway.errors import Problem
-from gateway.starters.writing import starter_text, write_starter_campaign
+from gateway.cli import cli
+from gateway.errors import UserError
+from gateway.starters.files import starter_text, write_starter_campaign
 from parser.campaigns import read_campaign
 
 
@@ -40,7 +40,7 @@ def test_a_seed_always_gives_the_same_system_and_other_seeds_give_others():
 
 
 def new(*words):
-    return CliRunner().invoke(app, ["campaign", "new", *map(str, words)])
+    return CliRunner().invoke(cli, ["campaign", "new", *map(str, words)])
 
 
 @pytest.mark.parametrize(
@@ -73,6 +73,6 @@ def test_campaign_new_writes_a_file_that_loads(tmp_path, options, rules):
 def test_a_wrong_call_names_the_fix_and_overwrites_nothing(tmp_path, options, complaint):
     file = tmp_path / "mine.toml"
     file.write_text("mine")
-    with pytest.raises(Problem, match=complaint):
+    with pytest.raises(UserError, match=complaint):
         write_starter_campaign(file, seed=1, **dict.fromkeys(("rules", "starter", "players", "referee")) | options)
     assert file.read_text() == "mine"

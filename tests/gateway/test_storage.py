@@ -12,12 +12,12 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, select, text
 from sqlalchemy.exc import OperationalError
 
-from gateway.intake.reception import receive
-from gateway.intake.worker import handle_waiting
-from gateway.office import open_office
-from gateway.post.sender import Sender
+from gateway.app import open_app
+from gateway.channels.mail.intake.reception import receive
+from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.channels.mail.outgoing.sender import Sender
 from gateway.storage import schema, tables
-from gateway.transports.arrival import Arrival
+from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS
 from tests.support.load import UNLIMITED, numbered_order, numbers_awarded, start_campaigns
 from tests.support.processes import at_console
@@ -29,18 +29,18 @@ def club(make_club, database):
 
 
 def test_the_tables_are_what_the_migrations_make(club):
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
     assert max(path.name for path in (schema.MIGRATIONS / "versions").glob("*.py")).startswith(f"{schema.HEAD}_")
 
 
 def test_a_newer_format_is_refused_and_left_alone(club):
-    with club.office.database.writing() as connection:
+    with club.app.database.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '0999'"))
     status, _, err = at_console(club, "tick")
     assert status == 1 and "format 0999, from a newer Fieldpost" in err
     assert at_console(club, "deliver", stdin=b"From: ann@players.example\n\nhelp").status == 75
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         assert schema.revision_of(connection) == "0999"
 
 
@@ -55,11 +55,11 @@ def test_a_migration_comes_after_a_backup_that_can_be_restored(club, monkeypatch
         upgraded.setattr(schema, "MIGRATIONS", migrations)
         upgraded.setattr(schema, "HEAD", "0998")
         assert "Migrated" in at_console(club, "campaign", "list").out
-        open_office(club.home).close()
+        open_app(club.home).close()
     (backup,) = (club.home / "backups").iterdir()
     with closing(sqlite3.connect(zipfile.ZipFile(backup).extract("fieldpost.db", tmp_path))) as copy:
         assert copy.execute("SELECT * FROM alembic_version").fetchall() == [(old,)]
-    if not club.office.database.is_sqlite:
+    if not club.app.database.is_sqlite:
         assert "Make an empty one" in at_console(club, "restore", backup).err
         (club.home / "fieldpost.toml").unlink()
     assert at_console(club, "restore", backup).status == 0  # as after going back to the older Fieldpost
@@ -67,8 +67,8 @@ def test_a_migration_comes_after_a_backup_that_can_be_restored(club, monkeypatch
 
 
 def go_the_whole_way(club, raw, sender):
-    receive(club.office, Arrival(raw, None, ADDRESS, None, "smtp"))
-    handle_waiting(club.office)
+    receive(club.app, Arrival(raw, None, ADDRESS, None, "smtp"))
+    handle_waiting(club.app)
     sender.send_ready()
 
 
@@ -77,7 +77,7 @@ def confirmations(club, number):
 
 
 def test_whichever_statement_of_a_mails_way_fails_its_order_acts_once_and_is_confirmed_once(club):
-    prompt, sender, countdown = start_campaigns(club, "east")["east"], Sender(club.office), -1
+    prompt, sender, countdown = start_campaigns(club, "east")["east"], Sender(club.app), -1
 
     def fail_in_turn(*_):
         nonlocal countdown
@@ -86,7 +86,7 @@ def test_whichever_statement_of_a_mails_way_fails_its_order_acts_once_and_is_con
             raise OperationalError("", None, sqlite3.OperationalError("disk I/O error"))
 
     for moment in ("before_cursor_execute", "commit"):
-        event.listen(club.office.database.engine, moment, fail_in_turn)
+        event.listen(club.app.database.engine, moment, fail_in_turn)
     for number in itertools.count():
         raw, countdown = numbered_order("east", number, prompt), number
         try:
@@ -103,8 +103,8 @@ def test_whichever_statement_of_a_mails_way_fails_its_order_acts_once_and_is_con
 
 def test_a_full_disk_loses_and_parks_nothing(make_club):
     club = make_club(UNLIMITED)
-    prompt, sender, engine = start_campaigns(club, "east")["east"], Sender(club.office), club.office.database.engine
-    with club.office.database.reading() as connection:
+    prompt, sender, engine = start_campaigns(club, "east")["east"], Sender(club.app), club.app.database.engine
+    with club.app.database.reading() as connection:
         pages = connection.exec_driver_sql("PRAGMA page_count").scalar()
     event.listen(engine, "checkout", lambda connection, *_: connection.execute(f"PRAGMA max_page_count = {pages}"))
     refusals = 0
@@ -125,7 +125,7 @@ def test_bytes_that_postgresql_refuses_in_text_stop_no_mail(club):
     club.create()
     club.enlist("ann", "Red")
     raw = b"From: \xff\0 <ann@players.example>\nSubject: \0\xed\xa0\x80\nMessage-ID: <\0@x>\n\ncampaign a\0b\n"
-    receive(club.office, Arrival(raw, "a\0\udc80@x", "orders+\0@club.example", None, "smtp"))
-    handle_waiting(club.office)
-    with club.office.database.reading() as connection:
+    receive(club.app, Arrival(raw, "a\0\udc80@x", "orders+\0@club.example", None, "smtp"))
+    handle_waiting(club.app)
+    with club.app.database.reading() as connection:
         assert connection.execute(select(tables.inbox.c.status, tables.inbox.c.raw)).all() == [("done", raw)]

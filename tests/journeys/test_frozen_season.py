@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from gateway.storage.copying import copy_database, sqlite_file
+from gateway.storage.copies import copy_database, sqlite_file
 from gateway.storage.database import Database
 from tests.frozen.make import FOLDER
 from tests.frozen.season import FROZEN_AT
@@ -31,7 +31,7 @@ def club(tmp_path, database):
     with closing(Club(tmp_path, database)) as club:
         club.now, club.slug = FROZEN_AT, "vale"
         yield club
-        assert club.office.wording.broken == {}
+        assert club.app.wording.broken == {}
 
 
 def sent(name):
@@ -160,4 +160,4 @@ def test_a_clubs_copy_of_every_released_template_still_works(make_club, tmp_path
     for play in PLAYS:
         play(club)
     assert len(club.mail()) > 100 and at_console(club, "publish", "--out", tmp_path / "board")[::2] == (0, "")
-    assert club.office.wording.broken == {}
+    assert club.app.wording.broken == {}

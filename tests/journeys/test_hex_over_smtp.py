@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from gateway.demo.stage import Stage
-from gateway.desk.founding import create_campaign
-from gateway.desk.sitting import sitting_of
+from gateway.demo.club import DemoClub
+from gateway.orders.campaign_files import create_campaign
+from gateway.orders.transaction import game_transaction
 from parser.campaigns import read_campaign
 from tests.support.club import ADDRESS, CAMPAIGNS, MONDAY
 
@@ -29,10 +29,10 @@ end
 @pytest.fixture
 def stage(tmp_path):
     (tmp_path / "fieldpost.toml").write_text(f'address = "{ADDRESS}"\n[smtp]\nport = 0\n')
-    with closing(Stage(tmp_path, MONDAY)) as stage:
-        stage.office.dice_from = lambda _: lambda _entry, _index, sides: min(sides, 3)
-        with sitting_of(stage.office) as sitting:
-            create_campaign(sitting, read_campaign((CAMPAIGNS / "twins.toml").read_bytes(), "twins"), "twins")
+    with closing(DemoClub(tmp_path, MONDAY)) as stage:
+        stage.app.dice_from = lambda _: lambda _entry, _index, sides: min(sides, 3)
+        with game_transaction(stage.app) as transaction:
+            create_campaign(transaction, read_campaign((CAMPAIGNS / "twins.toml").read_bytes(), "twins"), "twins")
         stage.settle()
         yield stage
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from gateway.proof.keys import KEY
+from gateway.channels.mail.keys import KEY
 from tests.support.club import ADDRESS
 from tests.support.kills import survive_kills
 from tests.support.load import UNLIMITED, Load, by_smtp, numbered_order, numbers_awarded, start_campaigns

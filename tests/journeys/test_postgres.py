@@ -4,7 +4,7 @@ import shutil
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 
-from gateway.starters.writing import starter_text
+from gateway.starters.files import starter_text
 from gateway.storage import editions
 from tests.support.load import UNLIMITED, Load, by_smtp, numbered_order, start_campaigns
 from tests.support.loopback import free_port
@@ -46,7 +46,7 @@ def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_da
     assert resent_before_the_kill == 0
     club.slug = "cup"
     assert Counter(facts["battle"] for facts in club.events("battle_settled")) == {1: 1}
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         assert editions.count(connection, 1) == 1
     digests = defaultdict(set)
     for mail in sink.messages:

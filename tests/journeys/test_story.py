@@ -7,16 +7,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gateway.schedule.serving import Service
+from gateway.service.server import Service
 from tests.support.club import ADDRESS, ROSTER, Club, Received, address_of, compose
 from tests.support.imap_servers import imap_server
-from tests.support.press import files_of, html_of
+from tests.support.publishing import files_of, html_of
 from tests.support.smtp_sink import SmtpSink
 
 
 @contextmanager
-def serving(office):
-    service = Service(office)
+def serving(app):
+    service = Service(app)
     thread = threading.Thread(target=service.run)
     thread.start()
     try:
@@ -58,7 +58,7 @@ def world(request, tmp_path):
         club = stack.enter_context(closing(Club(tmp_path, way_in + sink.settings_table())))
         club.now = datetime.now(UTC)  # the mailbox stamps mail by the real clock
         club.create(top='open = false\nforum = "smf"')
-        service = stack.enter_context(serving(club.office))
+        service = stack.enter_context(serving(club.app))
 
         def hand_in(sender, raw):
             if mailbox:

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from engine.rulesets import RULE_SETS
-from gateway.starters.writing import starter_text
+from gateway.starters.files import starter_text
 from parser.campaigns import read_campaign
 from parser.toml_files import FileMistake
 from tests.support.club import CAMPAIGNS

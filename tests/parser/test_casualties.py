@@ -1,8 +1,8 @@
 import pytest
 
 from engine.hex.actions import Casualty
-from parser.orders.casualties import read_casualties
-from parser.orders.model import Mistake
+from parser.english.casualties import read_casualties
+from parser.readings import Mistake
 
 
 @pytest.mark.parametrize(

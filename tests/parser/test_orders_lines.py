@@ -6,8 +6,8 @@ from engine.core.actions import ActFor, Approve, Away, DisputeReport, Join, Move
 from engine.core.days import Day
 from engine.core.orders.requests import Confirm
 from engine.node.actions import Deploy
-from parser.orders.model import Mistake
-from parser.orders.sentences import read_line
+from parser.english.sentences import read_line
+from parser.readings import Mistake
 
 
 def each(text):

@@ -27,7 +27,9 @@ def orders_of(text):
 @given(TEXTS)
 def test_mangled_text_raises_nothing_and_no_line_with_a_word_is_dropped_in_silence(text):
     script = script_of_text(text)
-    accounted = "".join([*(s.text + "".join(s.block) for s in script.statements), *(a.text for a in script.asides)])
+    accounted = "".join(
+        [*(s.text + "".join(s.block) for s in script.statements), *(a.text for a in script.ignored_lines)]
+    )
     assert all(statement.action or statement.mistake for statement in script.statements)
     assert all(word in accounted for word in ("Spear", "approve", "Karsk") if word in text)
 

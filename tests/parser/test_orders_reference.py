@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.rulesets import every_order
-from parser.orders.grammar import ACTIONS, grammar
+from parser.english.grammar import ACTIONS, grammar
 from parser.orders.script import script_of_text
 from tests.support.reference import OPENING, reference
 
@@ -15,7 +15,7 @@ from tests.support.reference import OPENING, reference
 def test_every_example_parses_to_its_action(order):
     script = script_of_text(order.example)
     assert [(type(s.action), s.mistake, s.unclosed) for s in script.statements] == [(order.action, None, False)]
-    assert script.asides == []
+    assert script.ignored_lines == []
 
 
 def test_every_rule_of_the_grammar_is_declared_and_every_declaration_has_a_rule():

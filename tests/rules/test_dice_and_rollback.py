@@ -29,7 +29,7 @@ from tests.support.stories import (
 
 
 def published(club):
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         return json.loads(public_record(connection, campaigns.named(connection, club.slug)))
 
 
@@ -40,7 +40,7 @@ def facts_of(record, kind):
 @pytest.fixture
 def record(club):
     """Of a campaign with real dice, in which one battle was rolled."""
-    club.office.dice_from = dice_from
+    club.app.dice_from = dice_from
     begin(club)
     club.does("bo", "move Veil to Cross")
     club.does("ann", "move Spear to Cross\nrandom")

@@ -9,7 +9,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from gateway.cli import app
+from gateway.cli import cli
 from tests.support.hex_table import HexTable, two_attacks_beside_d2
 
 ORDERS = (
@@ -79,7 +79,7 @@ def test_h6_the_preview_of_a_drastic_order_does_not_end_the_step(sealed):
 
 def test_h6_the_public_state_the_log_the_digest_and_the_map_are_the_same(sealed):
     def run(club, *words):
-        result = CliRunner().invoke(app, ["--home", str(club.home), "--now", club.now.isoformat(), *words])
+        result = CliRunner().invoke(cli, ["--home", str(club.home), "--now", club.now.isoformat(), *words])
         assert result.exit_code == 0, result.output
         return result.output
 

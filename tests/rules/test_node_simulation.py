@@ -26,13 +26,13 @@ def test_campaigns_of_silent_and_quarrelsome_bots_end_with_their_books_in_order(
 
 
 def books_of(club):
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         records = list(campaigns.records(connection, campaigns.named(connection, club.slug).id))
     return [event for record in records if not record.void for event in record.events]
 
 
 def after_random_orders(club, seed, start):
-    club.now, club.office.dice_from = start, lambda _: dice_from("one secret")
+    club.now, club.app.dice_from = start, lambda _: dice_from("one secret")
     season = Season(club.create(text=campaign_file(seed, ends="2027-12-31")), seed)
     season.muster()
     for _ in range(10):

@@ -18,12 +18,12 @@ RULEBOOKS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/rulebo
 # For each phrasebook: the calls that name one of its blocks, and which argument holds the name.
 BOOKS = {
     "events": {"emit": 0},
-    "answers": {"confide": 0, "answer": 0},
+    "answers": {"reply": 0, "answer": 0},
     "refusals": {"Refusal": 1, "Mistake": 0},
     "draws": {"roll": 0, "pick": 0, "shuffle": 0},
 }
-PARSER = "orders"
-MAILS = {"tell": 1, "tell_sides": 2, "tell_side": 3, "Notice": 1}
+PARSER = "english"
+MAILS = {"notify": 1, "notify_sides": 2, "notify_side": 3, "Notice": 1}
 
 
 def rules_in_the_rulebooks():

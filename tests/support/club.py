@@ -16,15 +16,15 @@ from sqlalchemy import delete
 
 from engine.core.public import public_state
 from engine.rulesets import rules_of
-from gateway.desk.founding import create_campaign
-from gateway.desk.sitting import sitting_of
-from gateway.intake.reception import receive
-from gateway.office import open_office
-from gateway.post.sender import Sender
-from gateway.schedule.deadlines import fire_due
-from gateway.schedule.rounds import order_at_console, send_everything, take_earlier_mail
+from gateway.app import open_app
+from gateway.channels.mail.intake.reception import receive
+from gateway.channels.mail.outgoing.sender import Sender
+from gateway.orders.campaign_files import create_campaign
+from gateway.orders.transaction import game_transaction
+from gateway.service.deadlines import fire_due
+from gateway.service.rounds import order_at_console, send_everything, take_earlier_mail
 from gateway.storage import campaigns, tables
-from gateway.transports.arrival import Arrival
+from gateway.storage.arrivals import Arrival
 from parser.campaigns import read_campaign
 from parser.mail.model import HIDDEN_MARK
 
@@ -86,7 +86,7 @@ def compose(sender, text, *, answering=None, subject="orders", files=None, heade
 def _empty_database():
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "fieldpost.toml").write_text(f'address = "{ADDRESS}"')
-        open_office(Path(folder)).close()
+        open_app(Path(folder)).close()
         return (Path(folder) / "fieldpost.db").read_bytes()
 
 
@@ -102,10 +102,10 @@ class Club:
         if "database" not in settings and not (home / "fieldpost.db").exists():
             (home / "fieldpost.db").touch(0o600)
             (home / "fieldpost.db").write_bytes(_empty_database())
-        self.office = open_office(home)
-        self.office.clock, self.office.lookup = lambda: self.now, no_dns
-        self.office.is_rehearsal = True
-        self.office.dice_from = lambda _: self._draw
+        self.app = open_app(home)
+        self.app.clock, self.app.lookup = lambda: self.now, no_dns
+        self.app.is_rehearsal = True
+        self.app.dice_from = lambda _: self._draw
         self._mail = []
 
     def _draw(self, _entry, _index, sides):
@@ -114,7 +114,7 @@ class Club:
         return value
 
     def close(self):
-        self.office.close()
+        self.app.close()
 
     def create(self, name="ford", *, top="", settings="", more="", text=None):
         """Create a campaign from tests/campaigns, with further top-level keys, settings and tables."""
@@ -126,14 +126,14 @@ class Club:
             text = kept if rest is None else f"{kept}[[{rest}"
         text = f"{top}\n{text}\n{textwrap.dedent(more)}".replace("[settings]", f"[settings]\n{settings}")
         setup = read_campaign(text.encode(), f"{name}.toml")
-        with sitting_of(self.office) as sitting:
-            create_campaign(sitting, setup, f"{name}.toml")
+        with game_transaction(self.app) as transaction:
+            create_campaign(transaction, setup, f"{name}.toml")
         self.slug = setup.slug
         return self
 
     def send(self, who, text):
         """Give orders at the console, and return the receipt and the confirmation."""
-        return order_at_console(self.office, address_of(who), None, textwrap.dedent(text).strip())
+        return order_at_console(self.app, address_of(who), None, textwrap.dedent(text).strip())
 
     def does(self, who, text):
         receipt, confirmation = self.send(who, text)
@@ -154,14 +154,14 @@ class Club:
 
     def wait(self, **duration):
         self.now += timedelta(**duration)
-        take_earlier_mail(self.office)
-        fire_due(self.office)
+        take_earlier_mail(self.app)
+        fire_due(self.app)
 
     def deliver(self, raw, *, envelope_sender=None, source="smtp"):
         """Hand in a raw mail, and return the mails that it led to."""
         before = len(self.mail())
-        receive(self.office, Arrival(raw, envelope_sender, ADDRESS, None, source))
-        take_earlier_mail(self.office)
+        receive(self.app, Arrival(raw, envelope_sender, ADDRESS, None, source))
+        take_earlier_mail(self.app)
         return self.mail()[before:]
 
     def write(self, who, text, **options):
@@ -177,11 +177,11 @@ class Club:
     def mail(self, who=None, subject=""):
         """All mail sent so far, oldest first. Digests and maps are drawn only in a club made with drawing=True."""
         if self.drawing:
-            send_everything(self.office)
+            send_everything(self.app)
         else:
-            with self.office.database.writing() as connection:
+            with self.app.database.writing() as connection:
                 connection.execute(delete(tables.jobs))
-            Sender(self.office).send_ready()
+            Sender(self.app).send_ready()
         folder = self.home / "outbox" / "new"
         self._mail += [Received(path.read_bytes()) for path in sorted(folder.glob("*"))]
         shutil.rmtree(folder, ignore_errors=True)
@@ -189,7 +189,7 @@ class Club:
 
     @property
     def campaign(self):
-        with self.office.database.reading() as connection:
+        with self.app.database.reading() as connection:
             return campaigns.load(connection, campaigns.named(connection, self.slug).id)[1]
 
     @property
@@ -203,6 +203,6 @@ class Club:
 
     def events(self, kind=None):
         """The facts of the journal's events that no rollback has voided."""
-        with self.office.database.reading() as connection:
+        with self.app.database.reading() as connection:
             records = list(campaigns.records(connection, campaigns.named(connection, self.slug).id))
         return [e.facts for record in records if not record.void for e in record.events if kind in (None, e.kind)]

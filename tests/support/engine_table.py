@@ -7,7 +7,7 @@ from engine import steps
 from engine.core.dice import dice_from, hash_of
 from engine.core.events import Refusal
 from engine.core.orders.requests import Rollback
-from engine.core.play import Actor, Occasion
+from engine.core.transition import Actor, StepInputs
 from engine.rulesets import rules_of
 from parser.campaigns import read_campaign
 from parser.orders.script import script_of_text
@@ -18,7 +18,7 @@ class EngineTable:
     def __init__(self, campaign_file, secret):
         self.now, self._dice = MONDAY, dice_from(secret)
         setup = read_campaign(campaign_file.encode(), "campaign.toml")
-        self.journal = [steps.create(setup, hash_of(secret), self._occasion(MONDAY))]  # without what is void
+        self.journal = [steps.create(setup, hash_of(secret), self._inputs(MONDAY))]  # without what is void
         self.tally = Counter()  # of events by kind, void ones too, and of refusals
 
     @property
@@ -41,20 +41,20 @@ class EngineTable:
     def wait(self, **duration):
         self.now += timedelta(**duration)
         while (due := steps.next_due(self.campaign)) and due <= self.now:
-            self._keep(steps.fire_next(self.campaign, self._occasion(due)))
+            self._keep(steps.fire_next(self.campaign, self._inputs(due)))
 
-    def _occasion(self, at):
-        return Occasion(at, self._dice)
+    def _inputs(self, at):
+        return StepInputs(at, self._dice)
 
     def _entry(self, actor, action):
-        campaign, occasion = self.campaign, self._occasion(self.now)
+        campaign, inputs = self.campaign, self._inputs(self.now)
         if not isinstance(action, Rollback):
-            entry = steps.apply(campaign, actor, action, occasion)
+            entry = steps.apply(campaign, actor, action, inputs)
             rules_of(campaign).check_whole(entry.campaign)
             return entry
-        steps.authorize(campaign, actor, action, occasion)
+        steps.authorize(campaign, actor, action, inputs)
         self.journal = [entry for entry in self.journal if entry.number <= action.entry]
-        return steps.roll_back(campaign, self.campaign, occasion)
+        return steps.roll_back(campaign, self.campaign, [], inputs)
 
     def _keep(self, entry):
         self.journal.append(entry)

@@ -2,9 +2,9 @@
 
 from engine.core.events import Refusal
 from engine.hex.state import Lapse
-from gateway.desk.sitting import sitting_of
-from gateway.desk.trouble import alert
-from gateway.post.letters import Letter
+from gateway.messages import Message
+from gateway.orders.alerts import alert
+from gateway.orders.transaction import game_transaction
 from tests.support.club import address_of, compose
 
 SPEECH = (
@@ -22,9 +22,9 @@ CUP = 'slug = "cup"\nname = "Confirm"\nrules = "tournament"\nreferees = ["ref@cl
 def send(club, who, facts_by_kind):
     """For a mail that only a rare turn of events would cause."""
     campaign = club.campaign
-    with sitting_of(club.office) as sitting:
+    with game_transaction(club.app) as transaction:
         for kind, facts in facts_by_kind.items():
-            sitting.send(Letter(to=address_of(who), kind=kind, facts=facts, campaign=campaign))
+            transaction.send(Message(to=address_of(who), kind=kind, facts=facts, campaign=campaign))
 
 
 def play_node(club):
@@ -96,8 +96,8 @@ def meet_trouble(club):
         "start_refused": {"refusal": Refusal("C6", "too_few_armies")},
     }
     send(club, "ed", facts)
-    with sitting_of(club.office) as sitting:
-        alert(sitting, ["ref@club.example"], "polls_failing", since=club.now, why=REASON)
+    with game_transaction(club.app) as transaction:
+        alert(transaction, ["ref@club.example"], "polls_failing", since=club.now, why=REASON)
 
 
 PLAYS = (play_node, play_hex, play_tournament, meet_trouble)

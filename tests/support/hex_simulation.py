@@ -13,9 +13,9 @@ from datetime import UTC, datetime
 from engine import steps
 from engine.core.dice import dice_from
 from engine.core.events import Refusal
-from engine.core.play import Actor, Occasion
+from engine.core.transition import Actor, StepInputs
 from engine.hex.board import board_of
-from gateway.starters.writing import starter_text
+from gateway.starters.files import starter_text
 from parser.campaigns import read_campaign
 from parser.orders.script import script_of_text
 from tests.support.hex_bots import Bot
@@ -29,7 +29,7 @@ class Game:
 
     def __init__(self, text, secret):
         self.dice, self.points, self.seen = dice_from(secret), Counter(), Counter()
-        opening = Occasion(datetime(2027, 1, 4, 9, tzinfo=UTC), self.dice)
+        opening = StepInputs(datetime(2027, 1, 4, 9, tzinfo=UTC), self.dice)
         self.campaign = steps.create(read_campaign(text.encode(), "system.toml"), "", opening).campaign
 
     def twin(self):
@@ -42,16 +42,16 @@ class Game:
         dice = self.dice if battle is None else lambda _, index, sides: self.dice(-battle, index, sides)
         for statement in script_of_text("\n".join(lines)).statements:
             assert statement.action is not None, statement
-            occasion = Occasion(self.campaign.clock, dice)
+            inputs = StepInputs(self.campaign.clock, dice)
             try:
-                self._keep(steps.apply(self.campaign, Actor(address), statement.action, occasion, statement.text))
+                self._keep(steps.apply(self.campaign, Actor(address), statement.action, inputs, statement.text))
             except Refusal:
                 self.seen["refusal"] += 1
         while (due := steps.next_due(self.campaign)) and due <= self.campaign.clock:
             self.ring()
 
     def ring(self):
-        self._keep(steps.fire_next(self.campaign, Occasion(steps.next_due(self.campaign), self.dice)))
+        self._keep(steps.fire_next(self.campaign, StepInputs(steps.next_due(self.campaign), self.dice)))
 
     @property
     def when(self):

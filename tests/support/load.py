@@ -119,7 +119,7 @@ class Load:
 
     def _is_settled(self):
         self._read_answers()
-        with self._club.office.database.reading() as connection:
+        with self._club.app.database.reading() as connection:
             return self.answered == self.total and not has_work(connection)
 
 

@@ -1,6 +1,6 @@
 """Settings for a test, read from a real file as a user's would be."""
 
-from gateway.settings.loading import load_settings
+from gateway.settings.loader import load_settings
 
 ADDRESS = "orders@club.example"
 

@@ -6,10 +6,10 @@ They play at any table that has `campaign`, `now`, `send(who, text)` and `wait(*
 import random
 import re
 
-from engine.node.chart import Chart
 from engine.node.factions import faction_of
 from engine.node.movement import landing_grounds
-from gateway.starters.writing import starter_text
+from engine.node.node_map import NodeMap
+from gateway.starters.files import starter_text
 from tests.support.club import ROSTER
 
 MAPS = ("marches", "reach", "vale")
@@ -40,7 +40,7 @@ class Season:
 
     def muster(self):
         setup = self.table.campaign.setup
-        armies = list(self.tempers)[: len(Chart(setup).starting_nodes())]
+        armies = list(self.tempers)[: len(NodeMap(setup).starting_nodes())]
         for army in armies:
             self._join(army)
         if self.luck.random() < 0.3:
@@ -96,7 +96,7 @@ class Season:
         return self.luck.choice(words).format(f"battle {battle.id}")
 
     def _force_order(self, campaign, force):
-        chart, choose = Chart(campaign.setup), self.luck.choice
+        chart, choose = NodeMap(campaign.setup), self.luck.choice
         if force.node is None:
             return f"deploy {force.name} to {choose(landing_grounds(campaign, force.army))}"
         route = [force.node]

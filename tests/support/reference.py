@@ -1,6 +1,6 @@
 """The order reference, from the declarations: `python -m tests.support.reference > docs/orders.md`."""
 
-from engine.core.orders.declaring import ALWAYS
+from engine.core.order_book import ALWAYS
 from engine.rulesets import RULE_SETS, every_order
 
 OPENING = """\

@@ -10,7 +10,7 @@ from engine.core.scoring.honours import careers
 from gateway.storage import campaigns
 from tests.support.club import ROSTER, address_of
 
-CAST = (
+PLAYERS = (
     ("ann", "Rust Host", "Spear"),
     ("bo", "Pale Court", "Veil"),
     ("cy", "Iron Choir", "Hymn"),
@@ -22,7 +22,7 @@ TWO_REFEREES = 'referees = ["ref@club.example", "ref2@club.example"]'
 def muster(club, armies=2, *, faction=None, roster=ROSTER, **file):
     """Each army joins and raises one force, which leaves it 80 AP. The faction is ann's."""
     club.create("cross", **file)
-    for who, army, force in CAST[:armies]:
+    for who, army, force in PLAYERS[:armies]:
         playing = f" playing {faction}" if faction and who == "ann" else ""
         club.does(who, f"join {club.slug} as {army}{playing}\ncreate force {force}\n{roster}\nend")
 
@@ -84,5 +84,5 @@ def last_mail(club, who, subject):
 
 
 def career(club, who):
-    with club.office.database.reading() as connection:
+    with club.app.database.reading() as connection:
         return careers(campaigns.all_merits(connection)).get(address_of(who))

@@ -1,1 +1,1 @@
-"""The life of a battle (C10 to C18): its clock, its reports, rulings on it, and its settlement."""
+"""The life of a battle (C10 to C18): its pairing and clock, what is claimed of it, and its settlement."""

@@ -1,1 +1,1 @@
-"""Declaring and dispatching orders, and the orders about people and words that every rule set has."""
+"""The orders that every rule set has, and handing an action to its handler."""

@@ -1,16 +1,16 @@
 """Joining, teams, absence and leaving (C1, C2, C5, C17)."""
 
 from engine.core.actions import Away, Join, Replace, Resign, RetireArmy, Team
-from engine.core.battles.pairing import postpone, send_pairing, tell_side
-from engine.core.battles.settling import forfeited, settle
+from engine.core.battles.pairing import notify_side, postpone, send_pairing
+from engine.core.battles.settlement import forfeited, settle
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
-from engine.core.life.todo import hear_from
+from engine.core.lifecycle.todo import hear_from
 from engine.core.names import find_each, match
-from engine.core.orders.declaring import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
+from engine.core.order_book import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
 from engine.core.orders.sealed import drop_all
-from engine.core.play import AnyPlay
 from engine.core.state import Army
+from engine.core.transition import AnyTransition
 
 EVERYONE = ("all", "everyone")
 
@@ -19,36 +19,43 @@ EVERYONE = ("all", "everyone")
     Join,
     "anyone",
     BUILDING,
+    title="join",
     usage="join SLUG as ARMY [playing FACTION]",
     example="join marches as Rust Host playing Rustkin",
     help="Enters a campaign with a new army.",
+    everyday=False,
+    ending="new name",
 )
-def join(play: AnyPlay, action: Join) -> None:
-    campaign, person = play.campaign, play.actor.person
-    if play.acting_for is not None:
-        raise Refusal("C2", "already_joined", army=play.army.name)
-    if not (play.setup.open or person in campaign.invited or play.is_referee):
+def join(transition: AnyTransition, action: Join) -> None:
+    campaign, person = transition.campaign, transition.actor.person
+    if transition.acting_for is not None:
+        raise Refusal("C2", "already_joined", army=transition.army.name)
+    if not (transition.setup.open or person in campaign.invited or transition.is_referee):
         raise Refusal("C1", "not_invited")
-    name = play.coin(action.army, [*campaign.armies, *EVERYONE], "army")
-    faction = play.coin(action.faction, [], "faction") if action.faction else ""
-    army = campaign.armies[name] = play.acting_for = Army(name, person, heard=play.game_time, faction=faction)
-    play.emit("joined", army=name, faction=faction)
-    play.tell(person, "welcome")
-    play.rules.admit(play, army)
+    name = transition.validate_new_name(action.army, [*campaign.armies, *EVERYONE], "army")
+    faction = transition.validate_new_name(action.faction, [], "faction") if action.faction else ""
+    army = campaign.armies[name] = transition.acting_for = Army(
+        name, person, heard=transition.game_time, faction=faction
+    )
+    transition.emit("joined", army=name, faction=faction)
+    transition.notify(person, "welcome")
+    transition.rules.admit(transition, army)
 
 
 @Order(
     Team,
     "referee",
     MUSTER,
+    title="team",
     usage="team NAME: ARMY, ARMY…",
     example="team The Compact: Rust Host, Pale Court",
     help="Makes armies teammates. Sent again, it changes the team.",
+    ending="known name",
 )
-def team(play: AnyPlay, action: Team) -> None:
-    armies = play.campaign.armies
+def team(transition: AnyTransition, action: Team) -> None:
+    armies = transition.campaign.armies
     members = list(dict.fromkeys(find_each(action.armies, armies, "army", "C5")))
-    name = match(action.name, (army.team for army in armies.values() if army.team)) or play.coin(
+    name = match(action.name, (army.team for army in armies.values() if army.team)) or transition.validate_new_name(
         action.name, [], "team"
     )
     for army in armies.values():
@@ -56,22 +63,24 @@ def team(play: AnyPlay, action: Team) -> None:
             army.team = name
         elif army.team == name:
             army.team = None
-    play.emit("team", team=name, armies=members)
-    play.tell([armies[member].player for member in members], "news")
+    transition.emit("team", team=name, armies=members)
+    transition.notify([armies[member].player for member in members], "news")
 
 
 @Order(
     Away,
     "player",
     RUNNING,
+    title="away until",
     usage="away until DATE",
     example="away until 14 March",
     help="Puts off the deadlines of your battles. You can still be attacked.",
+    telltale="away (?:until|till)",
 )
-def away(play: AnyPlay, action: Away) -> None:
-    army, allowance = play.army, play.setup.settings.away_days
-    leaves = max(army.away_until or play.now, play.now)
-    wanted = (action.until.next_from(play.today) - leaves.astimezone(play.campaign.zone).date()).days
+def away(transition: AnyTransition, action: Away) -> None:
+    army, allowance = transition.army, transition.setup.settings.away_days
+    leaves = max(army.away_until or transition.now, transition.now)
+    wanted = (action.until.next_from(transition.today) - leaves.astimezone(transition.campaign.zone).date()).days
     if wanted <= 0:
         raise Refusal("C17", "already_away", until=leaves)
     days = min(wanted, allowance - army.away_days_used)
@@ -79,90 +88,96 @@ def away(play: AnyPlay, action: Away) -> None:
         raise Refusal("C17", "no_absence_left", allowance=allowance)
     army.away_days_used += days
     army.away_until = leaves + days * ONE_DAY
-    play.emit("away", army=army.name, days=days, until=army.away_until)
+    transition.emit("away", army=army.name, days=days, until=army.away_until)
     if days < wanted:
-        play.confide("absence_cut", allowance=allowance)
-    for battle in play.campaign.battles_of(army.name):
+        transition.reply("absence_cut", allowance=allowance)
+    for battle in transition.campaign.battles_of(army.name):
         if battle.deadline and (battle.report is None or battle.awaits(army.name)):
-            postpone(play, battle, days * ONE_DAY)
-            play.confide("new_deadline", battle=battle)
-            tell_side(play, battle, battle.opponent_of(army.name), "extended", away=army.name)
+            postpone(transition, battle, days * ONE_DAY)
+            transition.reply("new_deadline", battle=battle)
+            notify_side(transition, battle, battle.opponent_of(army.name), "extended", away=army.name)
 
 
 @Order(
     Resign,
     "player",
     BUILDING,
+    title="resign",
     usage="resign",
     example="resign",
     help="Leaves the campaign for good.",
     drastic=True,
     personal=True,
+    everyday=False,
 )
-def resign(play: AnyPlay, _: Resign) -> None:
-    _retire(play, play.army, resigned=True)
-    play.tell(play.setup.referees, "news")
+def resign(transition: AnyTransition, _: Resign) -> None:
+    _retire(transition, transition.army, resigned=True)
+    transition.notify(transition.setup.referees, "news")
 
 
 @Order(
     RetireArmy,
     "referee",
     UNTIL_ENDED,
+    title="retire army",
     usage="retire army ARMY",
     example="retire army Rust Host",
     help="Takes an army out of the campaign.",
     drastic=True,
+    everyday=False,
 )
-def retire_army(play: AnyPlay, action: RetireArmy) -> None:
-    army = active_army(play, action.army)
-    _retire(play, army, resigned=False)
-    play.tell(army.player, "news")
+def retire_army(transition: AnyTransition, action: RetireArmy) -> None:
+    army = active_army(transition, action.army)
+    _retire(transition, army, resigned=False)
+    transition.notify(army.player, "news")
 
 
-def active_army(play: AnyPlay, typed: str) -> Army:
-    army = play.find_army(typed)
+def active_army(transition: AnyTransition, typed: str) -> Army:
+    army = transition.find_army(typed)
     if army.retired:
         raise Refusal("C17", "retired", army=army.name)
     return army
 
 
-def _retire(play: AnyPlay, army: Army, *, resigned: bool) -> None:
-    campaign = play.campaign
+def _retire(transition: AnyTransition, army: Army, *, resigned: bool) -> None:
+    campaign = transition.campaign
     army.retired = True
-    drop_all(play, army)
-    play.emit("army_retired", army=army.name, resigned=resigned)
-    play.refereeing = False
+    drop_all(transition, army)
+    transition.emit("army_retired", army=army.name, resigned=resigned)
+    transition.refereeing = False
     unreported = [battle for battle in campaign.battles_of(army.name) if battle.report is None]
-    play.rules.retire(play, army)
+    transition.rules.retire(transition, army)
     if unreported:
-        settle(play, *[forfeited(battle, army.name) for battle in unreported])
+        settle(transition, *[forfeited(battle, army.name) for battle in unreported])
 
 
 @Order(
     Replace,
     "referee",
     UNTIL_ENDED,
+    title="replace",
     usage="replace ARMY with ADDRESS",
     example="replace Rust Host with bo@players.example",
     help="Gives an army to another player, who gets a briefing. The old player's reply keys stop working.",
+    everyday=False,
 )
-def replace(play: AnyPlay, action: Replace) -> None:
-    army = active_army(play, action.army)
-    if other := play.campaign.army_of(action.address):
+def replace(transition: AnyTransition, action: Replace) -> None:
+    army = active_army(transition, action.army)
+    if other := transition.campaign.army_of(action.address):
         raise Refusal("C2", "has_an_army", army=other.name)
-    play.emit("replaced", army=army.name)
-    play.entry.revoked.append(army.player)
-    play.tell(army.player, "news")
+    transition.emit("replaced", army=army.name)
+    transition.entry.revoked.append(army.player)
+    transition.notify(army.player, "news")
     army.player, army.away_until = action.address, None
-    hear_from(play, army)
-    drop_all(play, army)  # or giving an army away would be a way to read its sealed orders (C3)
-    play.rules.hand_over(play, army)
-    play.tell(army.player, "briefing", **play.rules.situation(play, army))
-    for battle in play.campaign.battles_of(army.name):
+    hear_from(transition, army)
+    drop_all(transition, army)  # or giving an army away would be a way to read its sealed orders (C3)
+    transition.rules.hand_over(transition, army)
+    transition.notify(army.player, "briefing", **transition.rules.situation(transition, army))
+    for battle in transition.campaign.battles_of(army.name):
         if battle.report is None:
-            send_pairing(play, battle)  # to both, since the opponent needs the new address (C3)
+            send_pairing(transition, battle)  # to both, since the opponent needs the new address (C3)
         elif battle.awaits(army.name):
-            tell_side(play, battle, army.name, "report")
+            notify_side(transition, battle, army.name, "report")
 
 
 ORDERS = (join, away, resign, team, replace, retire_army)

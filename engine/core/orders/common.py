@@ -1,8 +1,6 @@
 """The orders that every rule set has."""
 
-from engine.core.battles import reports, rulings
-from engine.core.life import phases
-from engine.core.orders import armies, messages, questions, referees, requests, sealed
+from engine.core.orders import armies, messages, phases, questions, referees, reports, requests, rulings, sealed
 
 COMMON_ORDERS = (
     *reports.ORDERS,

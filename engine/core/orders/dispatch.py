@@ -2,9 +2,9 @@
 
 from engine.core.actions import Action
 from engine.core.events import Refusal
-from engine.core.orders.declaring import Order
-from engine.core.play import AnyPlay
+from engine.core.order_book import Order
 from engine.core.ruleset import AnyRuleSet
+from engine.core.transition import AnyTransition
 
 _PHASE_RULES = {"paused": "C7", "closing": "C8"}
 
@@ -15,15 +15,17 @@ def declared(rules: AnyRuleSet, action: Action) -> Order:
     return order
 
 
-def objection(play: AnyPlay, order: Order) -> Refusal | None:
+def objection(transition: AnyTransition, order: Order) -> Refusal | None:
     """Why the actor may not give this order now, if they may not."""
-    army, status = play.acting_for, play.campaign.status
-    if order.role == "referee" and not play.is_referee:
+    army, status = transition.acting_for, transition.campaign.status
+    if order.role == "referee" and not transition.is_referee:
         return Refusal("C4", "not_a_referee")
-    is_welcome = play.setup.open or play.actor.follows or play.actor.person in play.campaign.invited
-    if order.role == "reader" and not (army or play.is_referee or is_welcome):
+    is_welcome = (
+        transition.setup.open or transition.actor.follows or transition.actor.person in transition.campaign.invited
+    )
+    if order.role == "reader" and not (army or transition.is_referee or is_welcome):
         return Refusal("C3", "not_a_reader")
-    if army is None and (order.role == "player" or (order.role == "combatant" and not play.is_referee)):
+    if army is None and (order.role == "player" or (order.role == "combatant" and not transition.is_referee)):
         return Refusal("C2", "not_a_player")
     if order.role == "player" and army is not None and army.retired:
         return Refusal("C17", "retired", army=army.name)
@@ -32,15 +34,15 @@ def objection(play: AnyPlay, order: Order) -> Refusal | None:
     return None
 
 
-def permitted(play: AnyPlay, action: Action) -> Order:
-    order = declared(play.rules, action)
-    if refusal := objection(play, order):
+def permitted(transition: AnyTransition, action: Action) -> Order:
+    order = declared(transition.rules, action)
+    if refusal := objection(transition, order):
         raise refusal
     return order
 
 
-def carry_out(play: AnyPlay, action: Action) -> None:
-    order = permitted(play, action)
+def carry_out(transition: AnyTransition, action: Action) -> None:
+    order = permitted(transition, action)
     assert order.run is not None, "the gateway carries this order out"
-    play.refereeing = play.refereeing or order.role == "referee"
-    order.run(play, action)
+    transition.refereeing = transition.refereeing or order.role == "referee"
+    order.run(transition, action)

@@ -4,86 +4,87 @@ from msgspec.structs import replace
 
 from engine.core.actions import ActFor, AddReferee, Invite, RemoveReferee
 from engine.core.events import Refusal
-from engine.core.orders.declaring import BEFORE_CLOSING, UNTIL_ENDED, Order
+from engine.core.lifecycle.creation import send_invitation
+from engine.core.order_book import BEFORE_CLOSING, UNTIL_ENDED, Order
 from engine.core.orders.dispatch import carry_out, declared
-from engine.core.play import AnyPlay
+from engine.core.transition import AnyTransition
 
 
 @Order(
     Invite,
     "referee",
     BEFORE_CLOSING,
+    title="invite",
     usage="invite ADDRESS",
     example="invite ann@players.example",
     help="Lets someone join, and mails them how.",
+    everyday=False,
 )
-def invite(play: AnyPlay, action: Invite) -> None:
-    if army := play.campaign.army_of(action.address):
+def invite(transition: AnyTransition, action: Invite) -> None:
+    if army := transition.campaign.army_of(action.address):
         raise Refusal("C2", "has_an_army", army=army.name)
-    send_invitation(play, action.address)
-    play.emit("invited")
-    play.confide("invitation_sent", address=action.address)
-
-
-def send_invitation(play: AnyPlay, address: str) -> None:
-    if address not in play.campaign.invited:
-        play.campaign.invited.append(address)
-    play.tell(address, "invitation")
+    send_invitation(transition, action.address)
+    transition.emit("invited")
+    transition.reply("invitation_sent", address=action.address)
 
 
 @Order(
     AddReferee,
     "referee",
     UNTIL_ENDED,
+    title="add referee",
     usage="add referee ADDRESS",
     example="add referee sam@club.example",
     help="Makes someone a referee beside you.",
+    telltale="add referee",
 )
-def add_referee(play: AnyPlay, action: AddReferee) -> None:
-    if action.address in play.setup.referees:
+def add_referee(transition: AnyTransition, action: AddReferee) -> None:
+    if action.address in transition.setup.referees:
         raise Refusal("C4", "already_referee", address=action.address)
-    _set_referees(play, (*play.setup.referees, action.address))
-    play.tell(action.address, "appointment")
+    _set_referees(transition, (*transition.setup.referees, action.address))
+    transition.notify(action.address, "appointment")
 
 
 @Order(
     RemoveReferee,
     "referee",
     UNTIL_ENDED,
+    title="remove referee",
     usage="remove referee ADDRESS",
     example="remove referee sam@club.example",
     help="Stands a referee down. One must remain.",
 )
-def remove_referee(play: AnyPlay, action: RemoveReferee) -> None:
-    others = tuple(referee for referee in play.setup.referees if referee != action.address)
-    if not others or others == play.setup.referees:
+def remove_referee(transition: AnyTransition, action: RemoveReferee) -> None:
+    others = tuple(referee for referee in transition.setup.referees if referee != action.address)
+    if not others or others == transition.setup.referees:
         raise Refusal("C4", "cannot_remove_referee")
-    _set_referees(play, others)
-    play.tell(action.address, "stood_down")
+    _set_referees(transition, others)
+    transition.notify(action.address, "stood_down")
 
 
-def _set_referees(play: AnyPlay, referees: tuple[str, ...]) -> None:
-    play.campaign.setup = replace(play.setup, referees=referees)
-    play.emit("referees_changed", count=len(referees))
+def _set_referees(transition: AnyTransition, referees: tuple[str, ...]) -> None:
+    transition.campaign.setup = replace(transition.setup, referees=referees)
+    transition.emit("referees_changed", count=len(referees))
 
 
 @Order(
     ActFor,
     "referee",
     UNTIL_ENDED,
+    title="as",
     usage="as ARMY: ORDER",
     example="as Rust Host: report loss",
     help="Gives an order for a player, who is told.",
 )
-def act_for(play: AnyPlay, action: ActFor) -> None:
-    army = play.find_army(action.army)
-    order = declared(play.rules, action.order)
+def act_for(transition: AnyTransition, action: ActFor) -> None:
+    army = transition.find_army(action.army)
+    order = declared(transition.rules, action.order)
     if order.role not in ("player", "combatant") or order.personal or order.run is None:
         raise Refusal("C4", "not_by_proxy")
-    play.emit("acted_for", army=army.name)
-    play.acting_for, play.by_proxy, play.typed = army, True, action.text
-    play.tell(army.player, "acted_for", text=action.text)
-    carry_out(play, action.order)
+    transition.emit("acted_for", army=army.name)
+    transition.acting_for, transition.by_proxy, transition.typed = army, True, action.text
+    transition.notify(army.player, "acted_for", text=action.text)
+    carry_out(transition, action.order)
 
 
 ORDERS = (invite, add_referee, remove_referee, act_for)

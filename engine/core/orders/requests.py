@@ -1,134 +1,226 @@
 """Orders that need more than one campaign's state, so that the gateway carries them out."""
 
 from engine.core.actions import Action
-from engine.core.orders.declaring import ALWAYS, UNTIL_ENDED, Order
+from engine.core.order_book import ALWAYS, UNTIL_ENDED, Order
 
 
-class Help(Action, frozen=True):
+class Help(Action, frozen=True, tag="Help"):
     topic: str | None
 
 
-class ListCampaigns(Action, frozen=True): ...
+class ListCampaigns(Action, frozen=True, tag="ListCampaigns"): ...
 
 
-class UseCampaign(Action, frozen=True):
+class UseCampaign(Action, frozen=True, tag="UseCampaign"):
     slug: str
 
 
-class Follow(Action, frozen=True):
+class Follow(Action, frozen=True, tag="Follow"):
     slug: str | None
 
 
-class Unfollow(Action, frozen=True):
+class Unfollow(Action, frozen=True, tag="Unfollow"):
     slug: str | None
 
 
-class Confirm(Action, frozen=True): ...
+class Confirm(Action, frozen=True, tag="Confirm"): ...
 
 
-class ShowMap(Action, frozen=True): ...
+class ShowMap(Action, frozen=True, tag="ShowMap"): ...
 
 
-class Digest(Action, frozen=True):
+class Digest(Action, frozen=True, tag="Digest"):
     format: str | None
 
 
-class PostBattle(Action, frozen=True):
+class PostBattle(Action, frozen=True, tag="PostBattle"):
     battle: int
     format: str | None
 
 
-class History(Action, frozen=True): ...
+class History(Action, frozen=True, tag="History"): ...
 
 
-class Check(Action, frozen=True): ...
+class Check(Action, frozen=True, tag="Check"): ...
 
 
-class AddAddress(Action, frozen=True):
+class AddAddress(Action, frozen=True, tag="AddAddress"):
     new_address: str
 
 
-class NewKey(Action, frozen=True): ...
+class NewKey(Action, frozen=True, tag="NewKey"): ...
 
 
-class Rollback(Action, frozen=True):
+class Rollback(Action, frozen=True, tag="Rollback"):
     entry: int
 
 
-class CreateCampaign(Action, frozen=True): ...
+class CreateCampaign(Action, frozen=True, tag="CreateCampaign"): ...
 
 
-class UpdateCampaign(Action, frozen=True): ...
+class UpdateCampaign(Action, frozen=True, tag="UpdateCampaign"): ...
 
 
 ORDERS = (
-    Order(Help, "anyone", ALWAYS, "help [ORDER]", "help move", "Lists the orders, or explains one.", question=True),
-    Order(ListCampaigns, "anyone", ALWAYS, "list", "list", "The campaigns that run here.", question=True),
+    Order(
+        Help,
+        "anyone",
+        ALWAYS,
+        title="help",
+        usage="help [ORDER]",
+        example="help move",
+        help="Lists the orders, or explains one.",
+        question=True,
+    ),
+    Order(
+        ListCampaigns,
+        "anyone",
+        ALWAYS,
+        title="list",
+        usage="list",
+        example="list",
+        help="The campaigns that run here.",
+        question=True,
+    ),
     Order(
         UseCampaign,
         "anyone",
         ALWAYS,
-        "campaign SLUG",
-        "campaign marches",
-        "Says which campaign the lines below it are for.",
+        title="campaign",
+        usage="campaign SLUG",
+        example="campaign marches",
+        help="Says which campaign the lines below it are for.",
         question=True,
+        may_be_prose=True,
     ),
-    Order(Follow, "anyone", ALWAYS, "follow SLUG", "follow marches", "Sends you the weekly digest."),
-    Order(Unfollow, "anyone", ALWAYS, "unfollow [SLUG]", "unfollow", "Stops the digests that you follow."),
-    Order(Confirm, "anyone", ALWAYS, "confirm", "confirm", "Releases the orders shown in the mail that you answer."),
+    Order(
+        Follow,
+        "anyone",
+        ALWAYS,
+        title="follow",
+        usage="follow SLUG",
+        example="follow marches",
+        help="Sends you the weekly digest.",
+    ),
+    Order(
+        Unfollow,
+        "anyone",
+        ALWAYS,
+        title="unfollow",
+        usage="unfollow [SLUG]",
+        example="unfollow",
+        help="Stops the digests that you follow.",
+        everyday=False,
+    ),
+    Order(
+        Confirm,
+        "anyone",
+        ALWAYS,
+        title="confirm",
+        usage="confirm",
+        example="confirm",
+        help="Releases the orders shown in the mail that you answer.",
+        everyday=False,
+        takes_remark=True,
+        telltale="confirmed",
+    ),
     Order(
         AddAddress,
         "anyone",
         ALWAYS,
-        "add address ADDRESS",
-        "add address ann@work.example",
-        "Lets you write from a second address, once that one confirms.",
+        title="add address",
+        usage="add address ADDRESS",
+        example="add address ann@work.example",
+        help="Lets you write from a second address, once that one confirms.",
+        telltale="add address",
     ),
-    Order(NewKey, "anyone", ALWAYS, "new key", "new key", "Revokes the reply keys in all the mail that you have had."),
-    Order(ShowMap, "reader", ALWAYS, "map", "map", "The map, with your own forces marked.", question=True),
+    Order(
+        NewKey,
+        "anyone",
+        ALWAYS,
+        title="new key",
+        usage="new key",
+        example="new key",
+        help="Revokes the reply keys in all the mail that you have had.",
+    ),
+    Order(
+        ShowMap,
+        "reader",
+        ALWAYS,
+        title="map",
+        usage="map",
+        example="map",
+        help="The map, with your own forces marked.",
+        question=True,
+    ),
     Order(
         Digest,
         "reader",
         ALWAYS,
-        "digest [FORMAT]",
-        "digest smf",
-        "The week so far, as a mail or as a post for a forum.",
+        title="digest",
+        usage="digest [FORMAT]",
+        example="digest smf",
+        help="The week so far, as a mail or as a post for a forum.",
         question=True,
     ),
     Order(
         PostBattle,
         "reader",
         ALWAYS,
-        "post battle N [FORMAT]",
-        "post battle 3 phpbb",
-        "A battle's pairing or result, as a post for a forum.",
+        title="post battle",
+        usage="post battle N [FORMAT]",
+        example="post battle 3 phpbb",
+        help="A battle's pairing or result, as a post for a forum.",
         question=True,
     ),
-    Order(History, "reader", ALWAYS, "history", "history", "The latest journal entries, numbered.", question=True),
-    Order(Check, "reader", ALWAYS, "check", "check", "Makes the rest of the mail a dry run.", question=True),
+    Order(
+        History,
+        "reader",
+        ALWAYS,
+        title="history",
+        usage="history",
+        example="history",
+        help="The latest journal entries, numbered.",
+        question=True,
+    ),
+    Order(
+        Check,
+        "reader",
+        ALWAYS,
+        title="check",
+        usage="check",
+        example="check",
+        help="Makes the rest of the mail a dry run.",
+        question=True,
+    ),
     Order(
         Rollback,
         "referee",
         UNTIL_ENDED,
-        "rollback to N",
-        "rollback to 41",
-        "Goes back to just after journal entry N, and pauses.",
+        title="rollback to",
+        usage="rollback to N",
+        example="rollback to 41",
+        help="Goes back to just after journal entry N, and pauses.",
         drastic=True,
+        everyday=False,
     ),
     Order(
         CreateCampaign,
         "anyone",
         ALWAYS,
-        "create campaign",
-        "create campaign",
-        "Creates a campaign from the attached file, if the host allows you to.",
+        title="create campaign",
+        usage="create campaign",
+        example="create campaign",
+        help="Creates a campaign from the attached file, if the host allows you to.",
+        everyday=False,
     ),
     Order(
         UpdateCampaign,
         "referee",
         UNTIL_ENDED,
-        "update campaign",
-        "update campaign",
-        "Changes the map, referees or dates to those of the attached file.",
+        title="update campaign",
+        usage="update campaign",
+        example="update campaign",
+        help="Changes the map, referees or dates to those of the attached file.",
     ),
 )

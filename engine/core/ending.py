@@ -1,0 +1,58 @@
+"""From closing to the final table (C8)."""
+
+from engine.core.events import Award, battle_facts
+from engine.core.scoring.honours import final_honours
+from engine.core.scoring.standings import standings
+from engine.core.transition import AnyTransition
+
+
+def begin_closing(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    if campaign.status == "paused":  # a result settled in a pause can end a last round; the clocks still stand (C7)
+        campaign.resumes_as = "closing"
+    else:
+        campaign.status = "closing"
+    campaign.sealed = []
+    campaign.timers = {name: due for name, due in campaign.timers.items() if name in ("midnight", "todo")}
+    campaign.timers["finish"] = transition.after(transition.setup.settings.closing_days)
+    for battle in campaign.battles.values():
+        if battle.report is None:
+            battle.timers = {}
+    transition.emit("closing", until=campaign.timers["finish"])
+    transition.notify(campaign.people, "closing", until=campaign.timers["finish"])
+
+
+def begin_finishing(transition: AnyTransition) -> None:
+    transition.campaign.finishing = True
+    transition.campaign.timers.pop("finish", None)
+    end_if_nothing_holds(transition)
+    if transition.campaign.status != "ended":
+        transition.emit("table_held", battles=list(transition.campaign.battles))
+
+
+def end_if_nothing_holds(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    if not campaign.finishing or campaign.status == "ended":
+        return
+    transition.refereeing = False
+    for battle in list(campaign.battles.values()):
+        if battle.report is None:
+            del campaign.battles[battle.id]
+            transition.emit("battle_lapsed", **battle_facts(battle))
+    if not campaign.battles:
+        _end(transition)
+
+
+def _end(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    transition.rules.final_scoring(transition)
+    table = standings(transition.rules, campaign)
+    campaign.status = "ended"
+    campaign.timers = {}
+    campaign.paused_at = None
+    campaign.winners = [line.army for line in table if line.rank == 1 and not line.retired]
+    transition.emit("ended", winners=campaign.winners)
+    for army, honour in final_honours(campaign, table, transition.rules.winners_honour):
+        transition.entry.merits.append(Award(campaign.armies[army].player, honour))
+        transition.emit("honour", army=army, honour=honour)
+    transition.entry.edition = True

@@ -1,0 +1,51 @@
+"""Starting a campaign, and stopping and restarting its clocks (C6, C7)."""
+
+from engine.core.days import next_midnight
+from engine.core.events import Refusal
+from engine.core.lifecycle.todo import hear_from
+from engine.core.transition import AnyTransition
+
+
+def check_start(transition: AnyTransition) -> None:
+    places, armies = transition.rules.capacity(transition.setup), len(transition.campaign.active_armies)
+    if places is not None and places < armies:
+        raise Refusal("C6", "too_few_places", places=places, armies=armies)
+    if transition.setup.ends and transition.setup.ends <= transition.now:
+        raise Refusal("C6", "end_has_passed", ends=transition.setup.ends)
+    transition.rules.check_start(transition.campaign)
+
+
+def begin_running(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    campaign.status = "running"
+    campaign.started = transition.now
+    campaign.timers = {"midnight": next_midnight(transition.now, campaign.zone)}
+    if transition.setup.ends:
+        campaign.timers["end"] = transition.setup.ends
+    for army in campaign.armies.values():
+        hear_from(transition, army)
+    transition.emit("started", secret_hash=campaign.secret_hash)
+    transition.refereeing = False
+    transition.notify(campaign.people, "start")
+    transition.rules.start(transition)
+
+
+def stop_clocks(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    campaign.resumes_as, campaign.status = campaign.status, "paused"
+    campaign.paused_at = transition.now
+
+
+def restart_clocks(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    delay = transition.now - transition.clock_time
+    for timers in (campaign.timers, *(battle.timers for battle in campaign.battles.values())):
+        timers.update({name: due + delay for name, due in timers.items()})
+    for sealed in campaign.sealed:
+        sealed.due = sealed.due and sealed.due + delay
+    for army in campaign.armies.values():
+        army.away_until = army.away_until and army.away_until + delay
+    campaign.timers["midnight"] = next_midnight(transition.now, campaign.zone)
+    campaign.status, campaign.resumes_as = campaign.resumes_as, "running"
+    campaign.paused_at = None
+    campaign.paused_for += delay

@@ -1,0 +1,76 @@
+"""The referees' orders that start, pause and end a campaign (C6 to C8)."""
+
+from engine.core.actions import EndCampaign, Finish, Pause, Resume, Start
+from engine.core.ending import begin_closing, begin_finishing
+from engine.core.lifecycle.phases import begin_running, check_start, restart_clocks, stop_clocks
+from engine.core.order_book import MUSTER, RUNNING, Order
+from engine.core.transition import AnyTransition
+
+
+@Order(
+    Start,
+    "referee",
+    MUSTER,
+    title="start",
+    usage="start",
+    example="start",
+    help="Ends the muster and starts the campaign.",
+)
+def start(transition: AnyTransition, _: Start) -> None:
+    check_start(transition)
+    begin_running(transition)
+
+
+@Order(Pause, "referee", RUNNING, title="pause", usage="pause", example="pause", help="Stops every clock.")
+def pause(transition: AnyTransition, _: Pause) -> None:
+    stop_clocks(transition)
+    transition.emit("paused")
+    transition.notify(transition.campaign.people, "paused")
+
+
+@Order(
+    Resume,
+    "referee",
+    ("paused",),
+    title="resume",
+    usage="resume",
+    example="resume",
+    help="Starts the clocks again, and moves each deadline by the time paused.",
+)
+def resume(transition: AnyTransition, _: Resume) -> None:
+    restart_clocks(transition)
+    transition.emit("resumed")
+    transition.notify(transition.campaign.people, "resumed")
+
+
+@Order(
+    EndCampaign,
+    "referee",
+    ("running", "paused"),
+    title="end campaign",
+    usage="end campaign",
+    example="end campaign",
+    help="Stops play, and leaves some days for the last results.",
+    drastic=True,
+)
+def end_campaign(transition: AnyTransition, _: EndCampaign) -> None:
+    if transition.campaign.status == "paused":
+        restart_clocks(transition)
+    begin_closing(transition)
+
+
+@Order(
+    Finish,
+    "referee",
+    ("closing",),
+    title="finish",
+    usage="finish",
+    example="finish",
+    help="Cuts the closing days short, and publishes the final table.",
+)
+def finish(transition: AnyTransition, _: Finish) -> None:
+    transition.emit("finished")
+    begin_finishing(transition)
+
+
+ORDERS = (start, pause, resume, end_campaign, finish)

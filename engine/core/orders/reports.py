@@ -1,0 +1,184 @@
+"""The players' orders about a battle: report, approve, dispute and random."""
+
+from engine.core.actions import Approve, DisputeReport, Random, ReportResult
+from engine.core.battles.claims import ask_referees, await_answer, pass_on
+from engine.core.battles.pairing import notify_side
+from engine.core.battles.selection import check_seen, choose_battle, own_battle, plays_in
+from engine.core.battles.settlement import rolled, settle, settle_if_agreed
+from engine.core.events import Refusal
+from engine.core.order_book import RUNNING, UNDER_WAY, Order
+from engine.core.orders.rulings import uphold
+from engine.core.state import Battle, Dispute, Outcome, Report
+from engine.core.transition import AnyTransition
+
+
+@Order(
+    ReportResult,
+    "combatant",
+    UNDER_WAY,
+    title="report",
+    usage="report [battle N] win, draw or loss",
+    example="report win",
+    help='Gives the result of your battle. "I won", "I lost" and "we drew" work too.',
+    everyday=False,
+    takes_remark=True,
+    needs_a_battle=True,
+)
+def report(transition: AnyTransition, action: ReportResult) -> None:
+    army = transition.army.name
+    battle = own_battle(transition, action.battle, lambda b: b.report is None or army not in b.report.agreed)
+    opponent = battle.opponent_of(army)
+    outcome: Outcome = (
+        "draw" if action.result == "draw" else battle.win_for(army if action.result == "win" else opponent)
+    )
+    conceded = action.result == "loss"
+    new = Report(
+        by=army,
+        entry=transition.entry.number,
+        agreed=list(battle.sides) if conceded else [army],  # C11
+        outcome=outcome,
+        total=action.margin == "total" and outcome != "draw",
+    )
+    theirs = _report_by(battle, opponent)
+    if theirs and theirs.outcome == outcome and (action.margin is None or theirs.total == new.total):
+        new.agreed, new.total = list(battle.sides), theirs.total
+    elif battle.report and army in battle.report.agreed and _same(battle.report, new):
+        transition.reply("already_reported", battle=battle.id)  # no refusal: a corrected list may stand below it
+        return
+    transition.emit("reported", battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total)
+    if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
+        _contradict(transition, battle, new)
+        return
+    battle.report = new
+    if new.stands:
+        battle.dispute = None
+    await_answer(transition, battle)
+    pass_on(transition, battle, army)
+
+
+def _same(one: Report, other: Report) -> bool:
+    return (one.outcome, one.total) == (other.outcome, other.total)
+
+
+def _report_by(battle: Battle, army: str) -> Report | None:
+    versions = (battle.report, battle.dispute and battle.dispute.report)
+    return next((version for version in versions if version and army in version.agreed), None)
+
+
+def _contradict(transition: AnyTransition, battle: Battle, new: Report) -> None:
+    """Two reports that differ are a dispute (C11)."""
+    army = transition.army.name
+    new.agreed = [army]
+    if battle.report and battle.report.agreed == [army]:
+        battle.report = new  # the first reporter has changed their word, and the two still differ
+        pass_on(transition, battle, army)
+    else:
+        _open_dispute(transition, battle, Dispute(army, "", new))
+
+
+def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -> None:
+    battle.dispute = dispute
+    battle.timers = {name: due for name, due in battle.timers.items() if name == "annexes"}  # C13: no clock settles it
+    transition.emit("disputed", battle=battle.id, army=dispute.by)
+    ask_referees(transition, battle)
+    notify_side(transition, battle, battle.opponent_of(dispute.by), "disputed")
+
+
+@Order(
+    Approve,
+    "combatant",
+    UNDER_WAY,
+    title="approve",
+    usage="approve [battle N]",
+    example="approve",
+    help="Accepts your opponent's report. From a referee, it upholds the report.",
+    everyday=False,
+    takes_remark=True,
+    needs_a_battle=True,
+    telltale="approved",
+)
+def approve(transition: AnyTransition, action: Approve) -> None:
+    if transition.is_referee:
+        army = transition.acting_for.name if transition.acting_for else ""
+        battle = choose_battle(
+            transition,
+            action.battle,
+            lambda b: b.awaits(army) if army in b.sides else b.with_referees,
+            lambda b: bool(b.claims),
+            lambda _: True,
+        )
+        if not plays_in(
+            transition.campaign, battle, transition.actor.person
+        ):  # C4: in their own battle they are a player
+            uphold(transition, battle)
+            return
+        action = Approve(battle.id)
+    _approve_as_player(transition, action)
+
+
+def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
+    army = transition.army.name
+    battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
+    unanswered = [claim for claim in battle.claims if army not in claim.agreed]
+    if not unanswered:
+        raise Refusal("C11", "own_report" if battle.claims else "not_reported", battle=battle)
+    check_seen(transition, battle, unanswered)
+    for claim in unanswered:
+        claim.agreed.append(army)
+    transition.emit("approved", battle=battle.id, army=army)
+    if battle.dispute and battle.dispute.by == army:
+        battle.dispute = None
+        await_answer(transition, battle)
+    if not settle_if_agreed(transition, battle):
+        transition.reply("still_needed", battle=battle)
+
+
+@Order(
+    DisputeReport,
+    "combatant",
+    UNDER_WAY,
+    title="dispute",
+    usage="dispute [battle N] [REASON]",
+    example="dispute we stopped at turn 4 and called it even",
+    help="Objects to a report, and asks the referees to decide.",
+    everyday=False,
+    needs_a_battle=True,
+    ending="free text",
+)
+def dispute(transition: AnyTransition, action: DisputeReport) -> None:
+    army = transition.army.name
+    battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
+    if battle.report is None:
+        raise Refusal("C12", "not_reported", battle=battle)
+    if not battle.awaits(army):
+        raise Refusal("C12", "nothing_to_dispute", battle=battle)
+    own_version = battle.dispute.report if battle.dispute else None
+    _open_dispute(transition, battle, Dispute(army, action.reason or "", own_version))
+
+
+@Order(
+    Random,
+    "player",
+    RUNNING,
+    title="random",
+    usage="random [battle N]",
+    example="random",
+    help="Asks for the battle to be rolled, not played. It is rolled once both players have asked.",
+    needs_a_battle=True,
+)
+def random(transition: AnyTransition, action: Random) -> None:
+    army = transition.army.name
+    battle = own_battle(transition, action.battle, lambda b: b.report is None)
+    if battle.report is not None:
+        raise Refusal("C13", "already_played", battle=battle)
+    if army in battle.wants_random:
+        raise Refusal("C15", "already_asked", battle=battle)
+    battle.wants_random.append(army)
+    transition.emit("random_asked", battle=battle.id, army=army)
+    if len(battle.wants_random) == len(battle.sides):
+        settle(transition, rolled(transition, battle))
+    else:
+        notify_side(transition, battle, battle.opponent_of(army), "random_asked")
+
+
+ORDERS = (report, approve, dispute, random)

@@ -1,0 +1,141 @@
+"""One step in progress: a private copy of the campaign, and the means to roll, publish and notify."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Generic, TypeVar
+
+from engine.core.days import ONE_DAY
+from engine.core.dice import Dice
+from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
+from engine.core.names import find, validate_new_name
+from engine.core.ruleset import AnyRuleSet
+from engine.core.setup import Setup
+from engine.core.state import AnyCampaign, Army, Campaign, GameT, SetupT
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class StepInputs:
+    """All that a step needs from the outside world."""
+
+    at: datetime
+    dice: Dice
+    told_at: datetime | None = None  # after an outage, when notices will really go out; new waits start then
+    name_length: int = 80
+
+
+@dataclass(frozen=True)
+class Actor:
+    person: str
+    answering: ReplyTopic = ReplyTopic()  # noqa: RUF009 (frozen)
+    follows: bool = False
+    other_campaigns: Callable[[], list[AnyCampaign]] = list  # newest first
+
+
+class Transition(Generic[SetupT, GameT]):
+    def __init__(
+        self, rules: AnyRuleSet, campaign: Campaign[SetupT, GameT], inputs: StepInputs, actor: Actor | None = None
+    ) -> None:
+        self.rules = rules
+        self.campaign: Campaign[SetupT, GameT] = rules.copy(campaign)
+        self.campaign.last_entry += 1
+        self.campaign.clock = self.now = max(inputs.at, campaign.clock)
+        self.entry = Entry(number=self.campaign.last_entry, at=self.now, campaign=self.campaign)
+        self.actor = actor or Actor("")
+        self.acting_for = self.campaign.army_of(self.actor.person)
+        self.by_proxy = False  # a referee speaks for `acting_for`, and must learn nothing sealed
+        self.refereeing = False  # what is emitted is a referee's act (C4)
+        self.typed = ""  # the order as its sender wrote it
+        self._inputs = inputs
+        self._draws = 0
+
+    @property
+    def setup(self) -> SetupT:
+        return self.campaign.setup
+
+    @property
+    def game(self) -> GameT:
+        return self.campaign.game
+
+    @property
+    def army(self) -> Army:
+        """The army that gives the order."""
+        if self.acting_for is None:
+            raise Refusal("C2", "not_a_player")
+        return self.acting_for
+
+    @property
+    def is_referee(self) -> bool:
+        return self.actor.person in self.setup.referees and not self.by_proxy
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(self.campaign.zone).date()
+
+    @property
+    def clock_time(self) -> datetime:
+        """What the deadlines' clock shows: it stands still in a pause (C7)."""
+        return self.campaign.paused_at or self.now
+
+    @property
+    def game_time(self) -> datetime:
+        """A time from which every pause is left out, for measuring how long something has lasted."""
+        return self.clock_time - self.campaign.paused_for
+
+    def after(self, days: float) -> datetime:
+        """The end of a wait that begins now."""
+        return (self.campaign.paused_at or max(self.now, self._inputs.told_at or self.now)) + days * ONE_DAY
+
+    def find_army(self, typed: str) -> Army:
+        return self.campaign.armies[find(typed, self.campaign.armies, "army", "C2")]
+
+    def validate_new_name(self, typed: str, taken: Iterable[str], what: str) -> str:
+        return validate_new_name(typed, taken, what, self._inputs.name_length)
+
+    def emit(self, kind: str, /, **facts: Any) -> None:
+        """Publish an event. Its facts are stored as JSON, and must hold no address and nothing sealed."""
+        self.entry.events.append(Event(kind, facts, by_referee=self.refereeing))
+
+    def reply(self, kind: str, /, **facts: Any) -> None:
+        """Say something to the sender alone."""
+        self.entry.events.append(Event(kind, facts, private=True))
+
+    def notify(self, people: str | Iterable[str], kind: str, /, about: ReplyTopic | None = None, **facts: Any) -> None:
+        for person in [people] if isinstance(people, str) else people:
+            self.entry.notices.append(Notice(person, kind, facts, about or ReplyTopic()))
+
+    def roll(self, purpose: str, /, **facts: Any) -> int:
+        """Roll a D6 in public (C19). The purpose is a block of the `draws` template."""
+        value = self._draw(6)
+        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=6, value=value, **facts)
+        return value
+
+    def pick(self, purpose: str, options: Sequence[T], label: Callable[[T], str] = str, /, **facts: Any) -> T:
+        """Pick at random in public (C19). One option is no draw."""
+        if len(options) == 1:
+            return options[0]
+        value = self._draw(len(options))
+        labels = [label(option) for option in options]
+        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=len(labels), value=value, of=labels, **facts)
+        return options[value - 1]
+
+    def shuffle(self, purpose: str, names: Sequence[str]) -> list[str]:
+        waiting, drawn = list(names), list[str]()
+        while waiting:
+            drawn.append(self.pick(purpose, waiting, place=len(drawn) + 1))
+            waiting.remove(drawn[-1])
+        return drawn
+
+    def trial_copy(self) -> "Transition[SetupT, GameT]":
+        """A copy to try things on. Nothing that happens in it is kept."""
+        return Transition(self.rules, self.campaign, self._inputs)
+
+    def _draw(self, sides: int) -> int:
+        self.rules.check_whole(self.campaign)  # a change left half made is undone, and a roll must never be
+        self._draws += 1
+        return self._inputs.dice(self.entry.number, self._draws - 1, sides)
+
+
+AnyTransition = Transition[Setup, object]

@@ -1,0 +1,208 @@
+"""Filing a turn's sealed orders (H6). Each is rehearsed on the public board with the army's own earlier ones."""
+
+import re
+
+from engine.core.actions import Action, Move
+from engine.core.events import Refusal
+from engine.core.names import find, fold, read_pair
+from engine.core.order_book import RUNNING, Order
+from engine.core.orders.sealed import seal, sealed_by, unseal
+from engine.core.state import Sealed
+from engine.hex import ground
+from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split
+from engine.hex.board import read_hex
+from engine.hex.forces import check_amount
+from engine.hex.readiness import check_step
+from engine.hex.resolution import FLEET_ORDERS, Resolution
+from engine.hex.state import HexTransition
+
+
+def _plan(transition: HexTransition) -> list[Sealed]:
+    """A referee's order is checked against the referees' own alone, or its refusal could give the others away."""
+    return [
+        one for one in sealed_by(transition.campaign, transition.army.name) if one.by_proxy or not transition.by_proxy
+    ]
+
+
+def _slots(transition: HexTransition, order: Action) -> set[str]:
+    """A later order replaces any earlier one with which it shares a slot. Splits add up."""
+    match order:
+        case Move(mover=fleet) | Embark(fleet=fleet):
+            return {f"fleet {fold(fleet)}"}
+        case Land(fleet=fleet, hex=target):
+            is_attack = transition.game.owner_of(target) not in (None, transition.army.name)  # H10
+            return {f"fleet {fold(fleet)}"} | ({"Attack"} if is_attack else set())
+        case Split(name=name):
+            return {f"part {fold(name)}"}
+    return {type(order).__name__}
+
+
+def _rehearse(transition: HexTransition, plan: list[Sealed]) -> dict[int, Refusal]:
+    """Why each order of a plan would fail, if all before it went well and no rival moved."""
+    trial = transition.trial_copy()
+    resolution = Resolution(trial, plan)
+    resolution.move_fleets()
+    army, landed = transition.army.name, trial.game.garrisons_of(transition.army.name)
+    resolution.each(ElseAttack, lambda _, order: ground.attack(trial.trial_copy(), army, order))
+    attacks = [order for kind in (Attack, ElseAttack) for _, order in resolution.of_kind(kind)]
+    won = {order.hex: order.points for _, order in resolution.of_kind(Land) if order.hex not in landed}
+    won |= {order.target: order.points for order in attacks}
+    resolution.each(Reinforce, lambda _, order: _check_reinforcing(trial, order, won | landed))
+    resolution.declare_attacks()
+    return {sealed.number: refusal for sealed, refusal in resolution.failures}
+
+
+def _check_reinforcing(transition: HexTransition, order: Reinforce, held: dict[str, int]) -> None:
+    """Against every hex that the army may hold by then, whether its attack wins or goes back."""
+    ground.check_ground_step(transition, "H23", order, list(held))
+    check_amount("H23", order.points, held[order.source], order.source)
+    if order.target not in held and (owner := transition.game.owner_of(order.target)):
+        raise Refusal("H23", "held_by_other", target=order.target, army=owner)
+
+
+def _file(transition: HexTransition, order: Action, *, is_part: bool = False) -> None:
+    failing_already = _rehearse(transition, _plan(transition))
+    slots = _slots(transition, order)
+    own = sealed_by(transition.campaign, transition.army.name)
+    replaced = [one for one in own if slots & _slots(transition, unseal(transition.rules, one))]
+    transition.campaign.sealed = [one for one in transition.campaign.sealed if one not in replaced]
+    new = seal(transition, order, transition.typed)
+    failing = _rehearse(transition, _plan(transition))
+    if new.number in failing:
+        raise failing[new.number]
+    spoilt = [one for one in _plan(transition) if one.number in failing and one.number not in failing_already]
+    if clash := next((one for one in spoilt if isinstance(unseal(transition.rules, one), FLEET_ORDERS)), None):
+        raise Refusal(failing[clash.number].rule, "spoils_earlier", sealed=clash, refusal=failing[clash.number])
+    if transition.by_proxy:
+        transition.reply("filed_by_proxy")
+    else:
+        transition.reply("filed", sealed=new, replaced=replaced, spoilt=spoilt, is_part=is_part)
+
+
+def _fleet(transition: HexTransition, typed: str) -> str:
+    """One of the army's fleets, or a part that it has ordered split off."""
+    orders = (unseal(transition.rules, one) for one in _plan(transition))
+    parts = [order.name for order in orders if isinstance(order, Split)]
+    return find(
+        typed, [*(fleet.name for fleet in transition.game.fleets_of(transition.army.name)), *parts], "fleet", "H7"
+    )
+
+
+@Order(
+    Move,
+    "player",
+    RUNNING,
+    title="move",
+    usage="move FLEET to HEX",
+    example="move Rust Host Fleet to C4",
+    help="Flies a fleet through space.",
+    everyday=False,
+    ending="known name",
+)
+def move(transition: HexTransition, action: Move) -> None:
+    check_step(transition, "orders")
+    *fleet, target = re.split(r"(?i) to ", f"{action.mover} to {action.destination}")  # a name may hold a "to"
+    _file(transition, Move(_fleet(transition, " to ".join(fleet)), read_hex(target)))
+
+
+@Order(
+    Split,
+    "player",
+    RUNNING,
+    title="split",
+    usage="split POINTS from FLEET as NAME [to HEX]",
+    example="split 2000 from Rust Host Fleet as Outriders to B3",
+    help="Makes a new fleet of part of one. Neither may land this turn, and each has a shorter move.",
+    everyday=False,
+    ending="new name",
+)
+def split(transition: HexTransition, action: Split) -> None:
+    check_step(transition, "orders")
+    fleet, typed = read_pair(action.fleet, "as", action.name, lambda fleet, name: (_fleet(transition, fleet), name))
+    name = transition.validate_new_name(typed, (fleet.name for fleet in transition.game.fleets), "fleet")
+    if action.hex is not None:  # its move is a second order, which can be changed alone
+        transition.typed = f"split {action.points} from {fleet} as {name}"
+    _file(transition, Split(action.points, fleet, name))
+    if action.hex is not None:
+        transition.typed = f"move {name} to {read_hex(action.hex)}"
+        _file(transition, Move(name, read_hex(action.hex)), is_part=True)
+
+
+@Order(
+    Land,
+    "player",
+    RUNNING,
+    title="land",
+    usage="land POINTS from FLEET on HEX",
+    example="land 3000 from Rust Host Fleet on C2",
+    help="Makes planetfall next to the fleet, in place of moving. On an enemy garrison, it is your attack.",
+    ending="known name",
+    telltale=r"land (?:\d+\w*|.* [a-z]\d+\W*$)",
+)
+def land(transition: HexTransition, action: Land) -> None:
+    check_step(transition, "orders")
+    _file(transition, Land(action.points, _fleet(transition, action.fleet), read_hex(action.hex)))
+
+
+@Order(
+    Embark,
+    "player",
+    RUNNING,
+    title="embark",
+    usage="embark POINTS from HEX on FLEET",
+    example="embark 1000 from C2 on Rust Host Fleet",
+    help="Takes points aboard from your own hex, in place of moving, if the campaign allows it.",
+    everyday=False,
+    ending="known name",
+)
+def embark(transition: HexTransition, action: Embark) -> None:
+    check_step(transition, "orders")
+    _file(transition, Embark(action.points, read_hex(action.hex), _fleet(transition, action.fleet)))
+
+
+@Order(
+    Attack,
+    "player",
+    RUNNING,
+    title="attack",
+    usage="attack HEX from HEX with POINTS",
+    example="attack D2 from C2 with 1500",
+    help="Your one attack of the turn. Into an empty hex, it just moves in.",
+    everyday=False,
+)
+def attack(transition: HexTransition, action: Attack) -> None:
+    check_step(transition, "orders")
+    _file(transition, Attack(read_hex(action.target), read_hex(action.source), action.points))
+
+
+@Order(
+    ElseAttack,
+    "player",
+    RUNNING,
+    title="else attack",
+    usage="else attack HEX from HEX with POINTS",
+    example="else attack C3 from C2 with 1000",
+    help="The attack to make if your first cannot be made.",
+    telltale="else,? attack",
+)
+def else_attack(transition: HexTransition, action: ElseAttack) -> None:
+    check_step(transition, "orders")
+    _file(transition, ElseAttack(read_hex(action.target), read_hex(action.source), action.points))
+
+
+@Order(
+    Reinforce,
+    "player",
+    RUNNING,
+    title="reinforce",
+    usage="reinforce HEX from HEX with POINTS",
+    example="reinforce C3 from C2 with 500",
+    help="Your one move over the ground, made as the turn ends, into your own hex or an empty one.",
+    everyday=False,
+)
+def reinforce(transition: HexTransition, action: Reinforce) -> None:
+    check_step(transition, "orders", "reinforce")
+    _file(transition, Reinforce(read_hex(action.target), read_hex(action.source), action.points))
+
+
+ORDERS = (move, split, land, embark, attack, else_attack, reinforce)

@@ -1,0 +1,54 @@
+"""Action points (N1 to N3). They change only here, so the events sum to the balances."""
+
+from engine.core.events import Refusal
+from engine.core.names import fold
+from engine.core.order_book import BEFORE_CLOSING, Order
+from engine.core.orders.armies import EVERYONE, active_army
+from engine.node.actions import GiveAp
+from engine.node.state import NodeTransition
+
+
+def gain(transition: NodeTransition, army: str, ap: int, why: str) -> None:
+    balance = transition.game.ap.setdefault(army, 0)
+    cap = transition.setup.settings.max_ap  # N29
+    _change(transition, army, max(-balance, ap if cap is None else min(ap, cap - balance)), why)
+
+
+def check_affordable(transition: NodeTransition, cost: int) -> None:
+    balance = transition.game.ap[transition.army.name]
+    if cost > balance:
+        raise Refusal("N3", "too_dear", cost=cost, balance=balance)
+
+
+def spend(transition: NodeTransition, cost: int) -> None:
+    check_affordable(transition, cost)
+    _change(transition, transition.army.name, -cost, "spent")
+
+
+def _change(transition: NodeTransition, army: str, change: int, why: str) -> None:
+    if change:
+        transition.game.ap[army] += change
+        transition.emit("ap", army=army, change=change, total=transition.game.ap[army], why=why)
+
+
+@Order(
+    GiveAp,
+    "referee",
+    BEFORE_CLOSING,
+    title="give",
+    usage="give N ap to ARMY, or give N ap to all",
+    example="give 10 ap to all",
+    help="Gives action points, or takes them with a minus sign.",
+    ending="known name",
+    telltale=r"give .*\d ?ap",
+)
+def give_ap(transition: NodeTransition, action: GiveAp) -> None:
+    armies = (
+        transition.campaign.active_armies if fold(action.army) in EVERYONE else [active_army(transition, action.army)]
+    )
+    for army in armies:
+        gain(transition, army.name, action.ap, "gift")
+    if not transition.entry.events:
+        raise Refusal("N2", "no_change")
+    for gift in transition.entry.events:
+        transition.notify(transition.campaign.armies[gift.facts["army"]].player, "news", events=[gift])

@@ -1,0 +1,151 @@
+"""Checking a home from its settings to a mail's round trip."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from gateway.admin import queue
+from gateway.admin.findings import Finding
+from gateway.admin.overrides import check_overrides
+from gateway.admin.round_trip import check_round_trip
+from gateway.app import App
+from gateway.channels.mail.dkim import sign
+from gateway.channels.mail.transports.oauth import TOKEN_FILE
+from gateway.channels.mail.transports.outbound import check_smtp_login
+from gateway.channels.mail.transports.poller import check_imap_login
+from gateway.errors import UserError
+from gateway.orders.horizon import OUTAGE
+from gateway.settings.model import FILE_NAME, SECRET_KEYS
+from gateway.storage import campaigns, home
+from gateway.storage.backups import named_files
+from gateway.storage.rate_limits import DAY
+from gateway.storage.schema import HEAD
+
+_SECRET_FILES = {"key_file", "private_key_file", *(f"{key}_file" for key in SECRET_KEYS)}
+
+
+def examine_home(app: App, wait_seconds: float) -> Iterator[Finding]:
+    yield Finding("ok", "settings", f"Orders go to {app.settings.address}.")
+    for check in (_database, _permissions, _forums, _font, _signing_key, _clock, _queue):
+        yield from check(app)
+    yield from check_overrides(app.home / "templates")
+    logins = list(_logins(app))
+    yield from logins
+    if app.settings.outbound and all(login.verdict == "ok" for login in logins):
+        yield from check_round_trip(app, wait_seconds)
+
+
+def _database(app: App) -> Iterator[Finding]:
+    database, mend = app.database, "Copy the home somewhere safe, then use `fieldpost restore`."
+    with database.writing() as connection:
+        home.change(connection, id=1)  # a read-only file or a full disk shows only on writing
+    with database.reading() as connection:
+        if database.is_sqlite and (damage := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
+            yield Finding("FAULT", "database", f"It is damaged: {damage}\n{mend}")
+            return
+        rows = campaigns.every(connection)
+        yield Finding("ok", "database", f"{database.engine.name}, format {HEAD}. Campaigns: {len(rows)}.")
+        for row in rows:
+            try:
+                campaigns.load(connection, row.id)
+            except Exception as error:
+                why = error if isinstance(error, UserError) else f"{type(error).__name__}. {mend}"
+                yield Finding("FAULT", "database", f"The campaign {row.slug} cannot be opened: {why}")
+
+
+def _permissions(app: App) -> Iterator[Finding]:
+    """A file that Fieldpost made private and is no longer so is a fault. The host's own files get a note."""
+    if os.name != "posix":
+        return
+    settings, database = app.settings, app.database
+    ours = [app.home / TOKEN_FILE, *([Path(str(database.url.database))] if database.is_sqlite else [])]
+    theirs = [app.home / name for key, name in named_files(app.home) if key in _SECRET_FILES]
+    if settings.imap or settings.outbound or settings.forums or not database.is_sqlite:
+        theirs.append(app.home / FILE_NAME)
+    exposed = [file for file in (*ours, *theirs) if file.is_file() and file.stat().st_mode & 0o077]
+    for file in exposed:
+        words = f"Other users of this computer may read {file.name}. Run: chmod 600 {shlex.quote(str(file))}"
+        yield Finding("FAULT" if file in ours else "note", "permissions", words)
+    if not exposed:
+        yield Finding("ok", "permissions", "Only their owner can read the database and the secrets.")
+
+
+def _forums(app: App) -> Iterator[Finding]:
+    with app.database.reading() as connection:
+        unknown = [f.campaign for f in app.settings.forums if not campaigns.by_slug(connection, f.campaign)]
+    for slug in unknown:
+        yield Finding("note", "forums", f"There is no campaign {slug!r} yet. Check campaign under [[forums]].")
+
+
+def _font(app: App) -> Iterator[Finding]:
+    if font := app.settings.font:
+        from digests.pictures.lettering import find_font  # matplotlib takes half a second to load
+
+        if find_font(font):
+            yield Finding("ok", "font", font)
+        else:
+            yield Finding("FAULT", "font", f"{font} is not a usable font. Set font to a .ttf or .otf file.")
+
+
+def _signing_key(app: App) -> Iterator[Finding]:
+    settings, dkim = app.settings, app.settings.dkim
+    if dkim.selector and dkim.private_key_file:
+        mail = f"From: {settings.address}\r\n\r\n".encode()
+        try:
+            sign(
+                mail,
+                domain=settings.domain,
+                selector=dkim.selector,
+                private_key=Path(dkim.private_key_file).read_bytes(),
+            )
+        except (OSError, ValueError, UserError) as error:
+            yield Finding("FAULT", "DKIM", f"Cannot sign mail: {error}\nCheck private_key_file under [dkim].")
+        else:
+            yield Finding("ok", "DKIM", "The key signs mail.")
+
+
+def _clock(app: App) -> Iterator[Finding]:
+    now = app.clock()
+    with app.database.reading() as connection:
+        row, overdue = home.read(connection), campaigns.due_by(connection, now - OUTAGE)
+    if row.grace_until and now < row.grace_until:
+        yield Finding("note", "deadlines", f"After an outage, they wait until {row.grace_until:%F %R %Z}.")
+    elif overdue:
+        yield Finding("note", "deadlines", "Some are overdue. Keep `fieldpost serve` running, or `tick` from cron.")
+
+
+def _queue(app: App) -> Iterator[Finding]:
+    now = app.clock()
+    with app.database.reading() as connection:
+        items = queue.stuck(connection, now)
+    # What a recipient has refused for good is no fault of this home's.
+    late = [i for i in items if i.kind in ("unsent", "post") and i.until and i.since and now - i.since > DAY]
+    counts = ", ".join(f"{number} {kind}" for kind, number in Counter(item.kind for item in items).items())
+    if late or any(item.kind == "parked" for item in items):
+        yield Finding("FAULT", "queue", f"{counts}. See why with `fieldpost queue`, then run `fieldpost queue retry`.")
+    elif items:
+        yield Finding("note", "queue", f"{counts}. `fieldpost queue` lists them.")
+    else:
+        yield Finding("ok", "queue", "Nothing is stuck.")
+
+
+def _logins(app: App) -> Iterator[Finding]:
+    settings = app.settings
+    if settings.imap:
+        yield _attempt("IMAP", f"{settings.imap.host} lets us read", lambda: check_imap_login(settings, app.home))
+    if settings.outbound:
+        words = f"{settings.outbound.host} lets us in"
+        yield _attempt("SMTP", words, lambda: check_smtp_login(settings, app.home))
+    else:
+        words = f"Mail is only written to {app.home / 'outbox'}. To send it, fill in [outbound] in {FILE_NAME}."
+        yield Finding("note", "sending", words)
+
+
+def _attempt(topic: str, success: str, log_in: Callable[[], None]) -> Finding:
+    try:
+        log_in()
+    except UserError as problem:
+        return Finding("FAULT", topic, str(problem))
+    return Finding("ok", topic, f"{success}.")

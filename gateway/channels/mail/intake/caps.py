@@ -1,0 +1,56 @@
+"""The caps that end a loop with a responder that the rules for machines miss."""
+
+from engine.core.orders.requests import Confirm
+from gateway.channels.mail.intake.incoming import IncomingMail
+from gateway.orders.transaction import GameTransaction
+from gateway.storage import people, rate_limits
+from gateway.storage.rate_limits import DAY, HOUR
+
+_LONG_CONVERSATION = 8  # references
+
+
+def may_answer(transaction: GameTransaction, incoming: IncomingMail) -> bool:
+    """For mail that is unproven or has no order: so many replies to a sender, in a thread, and overall.
+
+    Proven mail, mail in a member's name and strangers' mail are counted apart, so that none can starve another.
+    """
+    limits, requester = transaction.app.settings.limits, incoming.requester
+    is_member = bool(people.memberships(transaction.connection, requester.person))
+    kind = "proven" if requester.proof != "none" else "member" if is_member else "stranger"
+    caps = [(f"replies {kind} {requester.address}", limits.unproven_replies_per_sender_per_hour, HOUR)]
+    if requester.thread and requester.thread.references:
+        who = "" if kind == "stranger" else requester.person  # a responder may change its address each time
+        caps.append(
+            (f"thread {kind} {who} {requester.thread.references[0]}", limits.unproven_replies_per_thread_per_day, DAY)
+        )
+    caps.append((f"replies {kind}", limits.unproven_replies_per_hour, HOUR))
+    return all(rate_limits.take(transaction.connection, *cap, transaction.at) for cap in caps)
+
+
+def may_refuse_again(transaction: GameTransaction, incoming: IncomingMail) -> bool:
+    """A responder may quote our key, and have a line that looks like an order."""
+    requester, most = incoming.requester, transaction.app.settings.limits.unproven_replies_per_sender_per_hour
+    name = f"refusals {requester.proof} {requester.person} {incoming.script.statements[0].text}"
+    return not _answers_us(incoming) or rate_limits.take(transaction.connection, name, most, DAY, transaction.at)
+
+
+def times_repeated(transaction: GameTransaction, incoming: IncomingMail) -> int:
+    """How often today this reply has come word for word, if it may be a responder's whose line is a good order.
+
+    Such a one has other words around that line, or answers each of our answers in turn.
+    """
+    script, context = incoming.script, incoming.requester.context
+    if not _answers_us(incoming) or not (
+        script.ignored_lines or len(incoming.mail.headers.references) > _LONG_CONVERSATION
+    ):
+        return 0
+    orders = [(statement.text, statement.block) for statement in script.statements]
+    text = " ".join(ignored.text[:200] for ignored in script.ignored_lines[:20])
+    words = [word for word in text.split() if not any(map(str.isdigit, word))]  # a ticket's number or a time may vary
+    hold = context.hold if any(isinstance(statement.action, Confirm) for statement in script.statements) else None
+    name = f"repeats {incoming.requester.person} {context.campaign} {context.about.battle} {hold} {orders} {words}"
+    return rate_limits.use(transaction.connection, name, DAY, transaction.at)[0]
+
+
+def _answers_us(incoming: IncomingMail) -> bool:
+    return incoming.mail.headers.is_reply or incoming.requester.context.campaign is not None

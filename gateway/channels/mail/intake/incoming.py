@@ -1,0 +1,81 @@
+"""All that can be known of a mail without the write lock: what it says, and whether its sender is proven."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.channels.mail.dkim import DnsUnavailable, is_signed_by_sender
+from gateway.channels.mail.keys import KEY, ReplyContext, without_keys
+from gateway.channels.mail.outgoing.channel import DIGEST_ID
+from gateway.messages import Thread
+from gateway.orders.workspace import Requester
+from gateway.storage import campaigns, people
+from gateway.storage.inbox import StoredMail
+from parser.mail.model import Headers, Line, Mail
+from parser.mail.reader import read_mail
+from parser.orders.model import Script
+from parser.orders.script import script_of_mail
+
+
+@dataclass(frozen=True)
+class IncomingMail:
+    stored: StoredMail
+    mail: Mail
+    script: Script
+    requester: Requester
+    address: people.Address  # the sender's, as it stood when the proof was weighed
+
+
+def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
+    mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
+    if stored.oversize and mail.kind != "automatic":
+        mail = replace(mail, kind="unreadable", reason="too_large")
+    address = people.look_up(connection, stored.sender)
+    context = app.keyring.context_in(_where_keys_are(stored, mail), address.person)
+    is_proven = context is not None or (mail.kind == "human" and _is_signed(app, stored))
+    requester = Requester(
+        address=stored.sender,
+        person=address.person.address,
+        proof="mail" if is_proven else "none",
+        context=_digest_answered(connection, mail.headers) or context or ReplyContext(),
+        thread=thread_of(mail.headers),
+    )
+    # A key that was pasted among the orders must not reach a rival, or the journal.
+    mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
+    return IncomingMail(stored, mail, script_of_mail(mail, app.list_limits), requester, address)
+
+
+def _keyless(lines: list[Line]) -> list[Line]:
+    return [replace(line, text=without_keys(line.text)) if KEY.search(line.text) else line for line in lines]
+
+
+def thread_of(headers: Headers) -> Thread:
+    earlier = headers.references or [headers.in_reply_to]
+    return Thread(without_keys(headers.subject), tuple(filter(None, [*earlier, headers.message_id])))
+
+
+def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:
+    """The key of the mail that is answered comes first, and those of the mails before it last."""
+    headers = mail.headers
+    yield from (headers.in_reply_to, stored.recipient, *headers.recipients, headers.subject)
+    yield from (line.text for line in mail.lines)
+    yield from reversed(headers.references)
+
+
+def _is_signed(app: App, stored: StoredMail) -> bool:
+    settings = app.settings
+    try:
+        return settings.dkim.verify and is_signed_by_sender(
+            stored.raw, sender=stored.sender, is_ours=settings.is_ours, now=stored.due, lookup=app.lookup
+        )
+    except DnsUnavailable:
+        return False  # the challenge needs no DNS
+
+
+def _digest_answered(connection: Connection, headers: Headers) -> ReplyContext | None:
+    digest = DIGEST_ID.match(headers.in_reply_to)
+    row = campaigns.by_slug(connection, digest[1]) if digest else None
+    return ReplyContext(row.id) if row else None

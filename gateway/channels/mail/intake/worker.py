@@ -1,0 +1,99 @@
+"""The worker takes mail in order of arrival. One bad mail is parked, and never stops the others."""
+
+import logging
+import traceback
+
+from gateway.app import App
+from gateway.channels.mail.intake.admission import admit
+from gateway.channels.mail.intake.incoming import examine, thread_of
+from gateway.channels.mail.keys import without_keys
+from gateway.messages import Message
+from gateway.orders.alerts import alert, referees_for
+from gateway.orders.transaction import GameTransaction, game_transaction
+from gateway.storage import inbox, people, rate_limits
+from gateway.storage.database import PASSING_FAULTS
+from gateway.storage.inbox import StoredMail
+from parser.mail.reader import read_mail
+
+log = logging.getLogger(__name__)
+
+_BATCH = 50
+_BATCH_BYTES = 1024 * 1024
+
+
+def handle_waiting(app: App) -> None:
+    while handle_next(app):
+        pass
+
+
+def handle_next(app: App) -> bool:
+    """False if no mail waits. A fault of the database is raised, and leaves the mail waiting."""
+    with app.database.reading() as connection:
+        batch = inbox.next_ready(connection, app.clock(), _BATCH, _BATCH_BYTES)
+    if batch:
+        _handle_or_park(app, batch)
+    return bool(batch)
+
+
+def _handle_or_park(app: App, batch: list[StoredMail]) -> None:
+    try:
+        _handle(app, batch)
+    except PASSING_FAULTS:
+        raise
+    except Exception as error:
+        if len(batch) == 1:
+            _park(app, batch[0], error)
+        else:  # nothing was committed, so find the mail at fault by taking them singly
+            for stored in batch:
+                _handle_or_park(app, [stored])
+
+
+def _handle(app: App, batch: list[StoredMail]) -> None:
+    """Mails that wait together share one commit, and each campaign is loaded once for them all."""
+    with app.database.reading() as connection:
+        visits = [examine(app, connection, stored) for stored in batch]
+    verdicts = {}
+    with game_transaction(app) as transaction:
+        if not inbox.are_still_waiting(transaction.connection, batch):
+            return
+        for stored, incoming in zip(batch, visits, strict=True):
+            if people.look_up(transaction.connection, stored.sender) != incoming.address:
+                break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
+            transaction.turn_to(stored.due, from_mailbox=stored.source == "imap")
+            verdicts[stored.id] = admit(transaction, incoming)
+        inbox.mark(transaction.connection, verdicts)
+    for stored, verdict in zip(batch, verdicts.values(), strict=False):
+        log.info("Mail %d from %s: %s", stored.id, without_keys(stored.sender), verdict.note)
+
+
+def _park(app: App, stored: StoredMail, error: Exception) -> None:
+    # An exception's own words may quote the mail, sealed orders and all, so only its type and place are kept.
+    fault, sender = type(error).__name__, stored.sender
+    where = "".join(traceback.format_tb(error.__traceback__)[-3:])
+    log.error("Mail %d from %s: parked after %s\n%s", stored.id, without_keys(sender), fault, where.rstrip())
+    with game_transaction(app) as transaction:
+        connection = transaction.connection
+        if not inbox.are_still_waiting(connection, [stored]):
+            return
+        inbox.mark(connection, {stored.id: inbox.Verdict(fault, "parked")})
+        referees = referees_for(transaction, sender) or people.referees_of_live_campaigns(connection)
+        alert(transaction, referees, "parked", id=stored.id, sender=sender or "an unknown sender", fault=fault)
+        most = app.settings.limits.unproven_replies_per_sender_per_hour
+        if (
+            sender
+            and sender.isascii()
+            and rate_limits.take(connection, f"parked {sender}", most, rate_limits.HOUR, transaction.now)
+        ):
+            _tell_sender(transaction, stored)
+
+
+def _tell_sender(transaction: GameTransaction, stored: StoredMail) -> None:
+    try:
+        mail = read_mail(stored.raw, transaction.app.mail_limits, envelope_sender=stored.envelope_sender)
+    except Exception:  # the reader itself may be what failed
+        thread = None
+    else:
+        if mail.kind == "automatic":
+            return
+        thread = thread_of(mail.headers)
+    transaction.send(Message(to=stored.sender, kind="parked", facts={"id": stored.id}, thread=thread))

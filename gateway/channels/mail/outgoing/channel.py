@@ -1,0 +1,80 @@
+"""Putting a letter in the outbox, with its reply key and its headers."""
+
+import re
+import secrets
+from datetime import datetime
+from email.utils import format_datetime
+from urllib.parse import quote
+
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.channels.mail.outgoing.calendar import calendar_of
+from gateway.channels.mail.outgoing.mime import encoded, mailbox, pack
+from gateway.channels.mail.outgoing.text import RenderedMessage, reply_address, word
+from gateway.messages import Message
+from gateway.settings.model import Settings
+from gateway.storage import outbox, people
+
+DIGEST_ID = re.compile(r"<digest\.([a-z0-9-]+)\.")
+"""A digest has no key, so its Message-ID says which campaign a reply to it is for."""
+
+_FIRST, _USUAL, _LAST = range(3)
+_PRIORITIES = {"pairing": _FIRST, "report": _FIRST, "dispute": _FIRST, "challenge": _LAST, "new_address": _LAST}
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+
+
+def post(app: App, connection: Connection, message: Message, now: datetime) -> RenderedMessage:
+    settings = app.settings
+    address = people.look_up(connection, message.to)
+    key = None if message.is_digest else app.keyring.key(address.person, message.context)
+    words = word(app, message, address.person.address, key)
+    # An answer always goes out, since it may be what shows that a suspended address works again.
+    is_suspended = address.bounces >= settings.limits.bounces_to_suspend and message.thread is None
+    if is_suspended or is_only_us(settings, connection, message.to):
+        return words
+    slug = message.campaign.setup.slug if message.campaign else ""
+    headers = _headers(settings, message, words, key, now)
+    if message.is_digest:
+        stop = quote(app.keyring.unsubscribe_subject(address.person.address, slug))
+        headers["List-Id"] = f"<{slug}.{settings.domain}>"
+        headers["List-Unsubscribe"] = f"<mailto:{settings.address}?subject={stop}>"
+    outbox.add(
+        connection,
+        recipient=message.to,
+        kind=message.kind,
+        message_id=headers["Message-ID"],
+        priority=_LAST if message.is_digest else _PRIORITIES.get(message.kind, _USUAL),
+        raw=pack(headers, words, message.attachments + calendar_of(app, message, now)),
+        now=now,
+    )
+    return words
+
+
+def is_only_us(settings: Settings, connection: Connection, address: str) -> bool:
+    """The gateway's address is no one's, unless a referee runs it from their own mailbox."""
+    return settings.is_ours(address) and not people.memberships(connection, address)
+
+
+def _headers(
+    settings: Settings, message: Message, words: RenderedMessage, key: str | None, now: datetime
+) -> dict[str, str]:
+    campaign, thread = message.campaign, message.thread
+    name, slug = (campaign.setup.name, campaign.setup.slug) if campaign else (settings.name, "")
+    references = [reference for reference in thread.references if _MESSAGE_ID.fullmatch(reference)] if thread else []
+    if thread is None and message.context.about.battle is not None:  # one battle's mails make one conversation
+        references = [f"<battle.{message.context.about.battle}.{slug}@{settings.domain}>"]
+    subject = "Re: " + re.sub(r"(?i)^(re: *)+", "", thread.subject) if thread and thread.subject else words.subject
+    return {
+        "From": mailbox(name, settings.address),
+        "To": message.to,
+        "Reply-To": mailbox(name, reply_address(settings, key)),
+        "Subject": encoded(subject),
+        "Date": format_datetime(now),
+        "Message-ID": f"<{key or f'digest.{slug}'}.{secrets.token_hex(6)}@{settings.domain}>",
+        "In-Reply-To": references[-1] if references else "",
+        "References": "\r\n ".join([*references[:1], *references[1:][-8:]]),
+        "Auto-Submitted": "auto-replied" if thread else "auto-generated",  # RFC 3834
+        "X-Auto-Response-Suppress": "All",
+        "x-ms-reactions": "disallow",
+    }

@@ -1,0 +1,112 @@
+"""Sending the outbox: by priority, within the day's allowance, and again later when a server says no."""
+
+import logging
+from datetime import timedelta
+from pathlib import Path
+
+from gateway.app import App
+from gateway.channels.mail.dkim import sign
+from gateway.channels.mail.transports.outbound import open_transport
+from gateway.channels.mail.transports.refusals import SendFailure
+from gateway.errors import UserError
+from gateway.orders.alerts import count_bounce
+from gateway.orders.transaction import game_transaction
+from gateway.storage import outbox
+from gateway.storage.leases import LEASE, back_off
+from gateway.storage.outbox import Outgoing
+from gateway.storage.rate_limits import DAY
+
+log = logging.getLogger(__name__)
+
+_BATCH = 25  # at most so many are sent twice after a kill
+_FIRST_WAIT = timedelta(seconds=5)
+_LONGEST_WAIT = timedelta(minutes=30)
+_PATIENCE = timedelta(days=7)  # with one recipient's server; our own is waited for without end
+
+
+class Sender:
+    def __init__(self, app: App) -> None:
+        self._office = app
+        self._transport = open_transport(app.settings, app.home)
+        self._resting_until = app.clock()
+        self._server_failures = 0
+        self._sent: list[Outgoing] = []  # until the database knows
+
+    def send_ready(self) -> int:
+        """Send all that is due, and say how many mails that was."""
+        count = 0
+        while self.send_batch():
+            count += len(self._sent)
+        return count
+
+    def send_batch(self) -> bool:
+        """False if nothing is due. What it sends is recorded by the next call, or by `record_sent`."""
+        batch = self._next_batch()
+        self._send(batch)
+        return bool(batch)
+
+    def record_sent(self) -> None:
+        with self._office.database.writing() as connection:
+            outbox.mark_sent(connection, self._sent, self._office.clock())
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def _next_batch(self) -> list[Outgoing]:
+        """One commit records the last batch and leases the next."""
+        app, now = self._office, self._office.clock()
+        may_send = now >= self._resting_until
+        if not self._sent:
+            with app.database.reading() as connection:
+                if not (may_send and outbox.has_ready(connection, now)):
+                    return []
+        quota = app.settings.outbound and app.settings.outbound.sends_per_day
+        with app.database.writing() as connection:
+            outbox.mark_sent(connection, self._sent, now)
+            most = min(_BATCH, quota - outbox.taken_since(connection, now - DAY, now)) if quota else _BATCH
+            batch = outbox.lease(connection, now, most) if may_send and most > 0 else []
+        self._sent = []
+        return batch
+
+    def _send(self, batch: list[Outgoing]) -> None:
+        lease_at_risk = self._office.clock() + LEASE / 2
+        for place, message in enumerate(batch):
+            if self._office.clock() > lease_at_risk:
+                return  # the rest are leased afresh once this lease ends
+            try:
+                self._transport.send(self._signed(message.raw), message.recipient)
+            except SendFailure as failure:
+                log.warning("Mail to %s was not sent: %s", message.recipient, " ".join(failure.why.split()))
+                if failure.kind == "server":
+                    self._rest(batch[place:], failure.why)
+                    return
+                self._put_off(message, failure)
+            else:
+                self._server_failures = 0
+                self._sent.append(message)
+
+    def _rest(self, messages: list[Outgoing], why: str) -> None:
+        """The server takes no mail now, so all of it waits, and keeps its order."""
+        self._resting_until = self._office.clock() + back_off(self._server_failures, _FIRST_WAIT, _LONGEST_WAIT)
+        self._server_failures += 1
+        with self._office.database.writing() as connection:
+            outbox.try_again(connection, messages, self._office.clock(), why, messages[0].attempts + 1)
+
+    def _put_off(self, message: Outgoing, failure: SendFailure) -> None:
+        with game_transaction(self._office) as transaction:
+            if failure.kind == "later" and transaction.now - message.created < _PATIENCE:
+                due = transaction.now + back_off(message.attempts, _FIRST_WAIT, _LONGEST_WAIT)
+                outbox.try_again(transaction.connection, [message], due, failure.why, message.attempts + 1)
+            else:
+                outbox.give_up(transaction.connection, message, failure.why)
+                count_bounce(transaction, message.recipient)
+
+    def _signed(self, raw: bytes) -> bytes:
+        settings = self._office.settings
+        if not (settings.dkim.selector and settings.dkim.private_key_file):
+            return raw
+        try:
+            key = Path(settings.dkim.private_key_file).read_bytes()
+            return sign(raw, domain=settings.domain, selector=settings.dkim.selector, private_key=key)
+        except (OSError, ValueError, UserError) as error:
+            raise SendFailure(f"Cannot sign mail: {error}. Check [dkim] private_key_file.", "server") from None

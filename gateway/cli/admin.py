@@ -1,0 +1,65 @@
+"""Commands that look after a home: doctor, backup, restore and move-database."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.cli.root import app_of
+
+commands = typer.Typer()
+
+
+@commands.command()
+def doctor(
+    context: typer.Context,
+    wait: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="How long a test mail may take.")] = 30,
+) -> None:
+    """Check the set-up end to end, and say how to mend it."""
+    from gateway.admin.doctor import examine_home
+
+    faults = 0
+    with app_of(context) as app:
+        for verdict, topic, words in examine_home(app, wait):
+            print(f"{verdict:5}  {topic}: {words}".replace("\n", "\n       "), flush=True)
+            faults += verdict == "FAULT"
+    print(f"Faults to mend: {faults}." if faults else "All is well.")
+    if faults:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def backup(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A file or folder. [default: backups in the home]")
+    ] = None,
+) -> None:
+    """Copy the home to one file. It holds the database, settings, tokens and templates. `serve` may be running."""
+    from gateway.storage.backups import backups_folder, dated, write_backup
+
+    with app_of(context) as app:
+        path = file or backups_folder(app.home)
+        print(write_backup(app.home, app.database, dated(path, "fieldpost", ".zip") if path.is_dir() else path))
+
+
+@commands.command()
+def restore(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
+    """Put a backup back, keeping what it replaces. `serve` may be running."""
+    from gateway.admin.restore import restore_backup
+
+    kept = restore_backup(context.obj.home, file)
+    print(f"Restored {context.obj.home} from {file}." + (f" What it replaced is in {kept}." if kept else ""))
+    print("Orders given since the backup are undone, except those in the mailbox, which run again. Tell the players.")
+
+
+@commands.command("move-database")
+def move_database(
+    context: typer.Context,
+    url: Annotated[str, typer.Argument(metavar="URL", help="An empty database: postgresql://user@host/name")],
+) -> None:
+    """Move this home from SQLite to PostgreSQL."""
+    from gateway.admin.database_move import move_to_postgresql
+
+    kept = move_to_postgresql(context.obj.home, url)
+    print(f"This home is on PostgreSQL now, and fieldpost.toml says so. The SQLite file is in {kept}.")

@@ -1,0 +1,81 @@
+"""Commands that show how a file would be read. They need no home."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gateway.cli.root import AsJson
+
+commands = typer.Typer()
+
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
+
+
+@commands.command()
+def read(files: Files, as_json: AsJson = False) -> None:
+    """Show how a mail would be read, line by line."""
+    _show_each(files, as_json, _read_mail, "read.txt")
+
+
+@commands.command()
+def roster(files: Files, as_json: AsJson = False) -> None:
+    """Show how an army list would be read."""
+    _show_each(files, as_json, _read_roster, "roster.txt")
+
+
+def _show_each(files: list[Path], as_json: bool, reader: Callable[[bytes], dict[str, Any]], template: str) -> None:
+    from parser.mail.model import MailLimits
+    from templates.wording import Wording
+
+    failed = False
+    for file in files:
+        try:
+            with file.open("rb") as stream:
+                result = {"file": str(file), **reader(stream.read(MailLimits().mail_bytes + 1))}
+        except OSError as error:
+            result = {"file": str(file), "error": f"It cannot be opened: {error.strerror}."}
+        failed |= "error" in result
+        if as_json:
+            print(json.dumps(result))
+        else:
+            print(f"{file}: {result['error']}" if "error" in result else Wording().render(template, result).strip())
+    if failed:
+        raise typer.Exit(1)
+
+
+def _read_mail(raw: bytes) -> dict[str, Any]:
+    from parser.mail.reader import read_mail
+    from parser.orders.script import script_of_mail
+
+    mail = read_mail(raw)
+    script = script_of_mail(mail)
+    return {
+        "kind": mail.kind,
+        "reason": mail.reason,
+        "orders": script.orders,
+        "skipped": script.skipped,
+        "lines": [{"text": line.text, "role": line.role} for line in mail.lines],
+    }
+
+
+def _read_roster(content: bytes) -> dict[str, Any]:
+    from msgspec.structs import asdict
+
+    from parser.rosters.model import UnreadableList
+    from parser.rosters.reader import read_roster
+    from templates.wording import Wording
+
+    try:
+        army_list = read_roster(content)
+    except UnreadableList as unreadable:
+        return {"error": Wording().phrase("lists", unreadable.reason, unreadable.facts)}
+    units = [asdict(unit) for unit in army_list.units]
+    return {
+        "points": army_list.points,
+        "stated_points": army_list.stated_points,
+        "units": units,
+        "unread": army_list.unread,
+    }

@@ -1,0 +1,47 @@
+"""Commands for a new home: init, login and demo."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gateway.cli.root import app_of
+
+commands = typer.Typer()
+
+
+@commands.command()
+def init(
+    context: typer.Context,
+    address: Annotated[str, typer.Option(help="The address that players send their orders to.")],
+    provider: Annotated[
+        str | None, typer.Option(help="gmail, fastmail or microsoft, for a domain of your own.")
+    ] = None,
+) -> None:
+    """Make a home, with a commented settings file."""
+    from gateway.app import open_app
+    from gateway.settings.starter import write_starter
+
+    advice = write_starter(context.obj.home, address, provider)
+    open_app(context.obj.home).close()
+    print(advice)
+
+
+@commands.command()
+def login(context: typer.Context) -> None:
+    """Get the first OAuth2 token for the mailbox, in a browser."""
+    from gateway.channels.mail.transports.oauth import authorize
+
+    with app_of(context) as app:
+        authorize(app.settings, app.home, print)
+
+
+@commands.command()
+def demo(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to make its home. [default: demo]")] = None,
+) -> None:
+    """Play sample campaigns through the real listener, and say where to look."""
+    from gateway.demo.script import run_demo
+
+    run_demo(home or context.obj.given_home or Path("demo"))

@@ -1,0 +1,40 @@
+"""How far deadlines may fire: not past mail that may still be on its way to us."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.storage import home
+from gateway.storage.home import HomeRow
+
+OUTAGE = timedelta(hours=1)
+GRACE = timedelta(hours=4)  # senders' servers hold mail while we are down, and take about this long to try again
+JUMP = timedelta(days=7)
+
+
+def horizon_of(app: App, connection: Connection, at: datetime, *, from_mailbox: bool = False) -> datetime:
+    row, now = home.read(connection), app.clock()
+    if app.is_rehearsal:
+        return min(at, row.polls_failing_since or at)
+    # A laptop may wake between the watch and the work, so a gap counts even before it is on record.
+    limits = [at, jumped_from(row, now), unnoticed_outage(row, now)]
+    if row.grace_until and now < row.grace_until:
+        limits.append(row.down_since)
+    if app.settings.imap and not from_mailbox:
+        limits.append(place.polled_at if (place := row.place_in_mailbox) else row.created)
+    return min(filter(None, limits))
+
+
+def jumped_from(row: HomeRow, now: datetime) -> datetime | None:
+    return row.heartbeat if row.heartbeat and now - row.heartbeat > JUMP else None
+
+
+def down_since(row: HomeRow, now: datetime) -> datetime | None:
+    return row.served if row.served and now - row.served >= OUTAGE else None
+
+
+def unnoticed_outage(row: HomeRow, now: datetime) -> datetime | None:
+    """When `serve` went down, unless a grace has begun since."""
+    since = down_since(row, now)
+    return None if since and row.grace_until and row.grace_until - GRACE > since else since

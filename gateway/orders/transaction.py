@@ -1,0 +1,122 @@
+"""A sitting is one commit: the journal, the state, the outgoing mail and the done mark stand or fall together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from engine import steps
+from engine.core.events import Entry
+from engine.core.state import AnyCampaign
+from engine.core.transition import StepInputs
+from gateway.app import App
+from gateway.channels.mail.keys import ReplyContext
+from gateway.channels.mail.outgoing.channel import post
+from gateway.channels.mail.outgoing.text import RenderedMessage
+from gateway.messages import Message
+from gateway.orders.horizon import horizon_of
+from gateway.storage import campaigns, jobs, people
+from gateway.storage.campaigns import CampaignRow
+from gateway.storage.rate_limits import HOUR
+
+_BATTLE_NEWS = ("report", "disputed", "dispute", "result")
+
+
+class GameTransaction:
+    def __init__(self, app: App, connection: Connection) -> None:
+        self.app = app
+        self.connection = connection
+        self.now = app.clock()
+        self.at = self.now  # the moment that its orders count from (C9)
+        self.queued_job = False
+        self._from_mailbox = False
+        self._ledgers: dict[int, OpenCampaign] = {}
+        self._battle_news: dict[tuple[object, ...], Message] = {}
+
+    def turn_to(self, at: datetime, *, from_mailbox: bool = False) -> None:
+        """Take up a mail that arrived at this moment."""
+        self.at, self._from_mailbox = at, from_mailbox
+        self._catch_up()
+
+    @property
+    def horizon(self) -> datetime:
+        return horizon_of(self.app, self.connection, self.at, from_mailbox=self._from_mailbox)
+
+    def ledger(self, id: int) -> "OpenCampaign":
+        """A campaign, with its clock brought up to the horizon."""
+        if id not in self._ledgers:
+            self._ledgers[id] = OpenCampaign(self, *campaigns.load(self.connection, id))
+            self._ledgers[id].catch_up()
+        return self._ledgers[id]
+
+    def send(self, message: Message) -> RenderedMessage:
+        return post(self.app, self.connection, message, self.now)
+
+    def send_unless_outdated(self, message: Message) -> None:
+        """One mail may change a report several times. Each reader hears only how it stands at the end."""
+        topic = message.context.campaign, message.context.about.battle, message.kind == "dispute"
+        self._battle_news[message.to, topic] = message
+
+    def finish_orders(self) -> None:
+        """Send what was held back, and fire any timer that the orders have made due."""
+        for message in self._battle_news.values():
+            self.send(message)
+        self._battle_news.clear()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        for ledger in self._ledgers.values():
+            ledger.catch_up()
+
+    def queue(self, job: jobs.Job) -> None:
+        jobs.add(self.connection, job, self.now)
+        self.queued_job = True
+
+
+class OpenCampaign:
+    """One campaign within a sitting."""
+
+    def __init__(self, transaction: GameTransaction, row: CampaignRow, campaign: AnyCampaign) -> None:
+        self._sitting = transaction
+        self.row = row
+        self.campaign = campaign
+
+    def inputs(self, at: datetime | None = None) -> StepInputs:
+        """While a deadline is overdue and waits, an order counts as given just in time for it."""
+        transaction, app = self._sitting, self._sitting.app
+        at = at or min(transaction.at, steps.next_due(self.campaign) or transaction.at)
+        is_late = not app.is_rehearsal and transaction.now - at >= HOUR
+        dice = app.dice_from(self.row.secret)
+        return StepInputs(at, dice, transaction.now if is_late else None, app.settings.limits.name_length)
+
+    def catch_up(self) -> None:
+        while (due := steps.next_due(self.campaign)) and due <= self._sitting.at and due <= self._sitting.horizon:
+            self.record(steps.fire_next(self.campaign, self.inputs(due)))
+
+    def record(self, entry: Entry, *, restorable: bool = True, by_order: bool = False) -> None:
+        transaction, id = self._sitting, self.row.id
+        roles = people.roles_in(entry.campaign)
+        if entry.number == 1 or roles != people.roles_in(self.campaign):
+            people.mirror_roles(transaction.connection, id, roles)
+        campaigns.append(transaction.connection, self.row, entry, restorable=restorable)
+        self.campaign = entry.campaign
+        for person in entry.revoked:
+            people.revoke_keys(transaction.connection, person)
+        for notice in entry.notices:
+            facts = {"events": entry.public_events, **notice.facts}
+            context = ReplyContext(id, notice.about)
+            send = transaction.send_unless_outdated if by_order and notice.kind in _BATTLE_NEWS else transaction.send
+            send(Message(to=notice.to, kind=notice.kind, facts=facts, campaign=entry.campaign, context=context))
+        if entry.edition:
+            transaction.queue(jobs.PublishEdition(id, entry.number))
+
+
+@contextmanager
+def game_transaction(app: App) -> Iterator[GameTransaction]:
+    with app.database.playing() as connection:
+        transaction = GameTransaction(app, connection)
+        yield transaction
+    app.messages_wait.set()
+    if transaction.queued_job:
+        app.jobs_wait.set()

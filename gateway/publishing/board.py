@@ -1,0 +1,103 @@
+"""Writing the public board to a folder. Nothing there is ever deleted, since posts point to its pictures."""
+
+import hashlib
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+from msgspec import Struct
+
+from digests.board.campaign import BoardData, Site, campaign_pages, digest_page
+from digests.board.front import front_pages
+from digests.editions.compiler import compile_edition
+from engine.core.events import Honour
+from engine.core.scoring.honours import careers
+from gateway.app import App
+from gateway.publishing.digests import board_url, picture_cache, post_limits, sources_of
+from gateway.publishing.disk import write_file
+from gateway.publishing.pictures import timelapse
+from gateway.storage import campaigns, editions
+from gateway.storage.records import public_record
+
+_STAMP_FILE = ".stamp.json"
+
+
+class Stamp(Struct):
+    """What a folder was last written from."""
+
+    look: str = ""  # a hash of the version, the settings and the club's templates
+    pictures: int = 0
+    campaigns: dict[str, tuple[int, int]] = {}  # each one's last entry and last edition
+
+
+def publish_board(app: App, out: Path) -> Path:
+    """Write all of it, and give its main page."""
+    _write(app, out, Stamp())
+    return out / "index.html"
+
+
+def refresh_board(app: App) -> None:
+    """Bring the folder that the settings name up to date. With nothing changed, this reads a few numbers."""
+    if app.settings.board.folder:
+        out, written = Path(app.settings.board.folder), Stamp()
+        with suppress(OSError, msgspec.DecodeError):
+            written = msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Stamp)
+        _write(app, out, written)
+
+
+def _write(app: App, out: Path, written: Stamp) -> None:
+    site = Site(app.settings.name, board_url(app), post_limits(app), app.wording)
+    with app.database.reading() as connection:
+        rows = campaigns.every(connection)
+        progress = {row.slug: (row.entry, editions.count(connection, row.id)) for row in rows}
+        pictures = editions.picture_names(connection)
+        stamp = Stamp(_look(app, site), len(pictures), progress)
+        if stamp == written:
+            return
+        for name in pictures:
+            if not (out / "pictures" / name).exists():
+                write_file(out / "pictures" / name, editions.picture(connection, name))
+        states = [campaigns.load(connection, row.id)[1] for row in rows]
+        people = careers(campaigns.all_merits(connection))
+    before = written.campaigns if written.look == stamp.look else {}
+    for row in rows:
+        if before.get(row.slug) != progress[row.slug]:
+            _write_campaign(app, site, row.id, out / row.slug, before[row.slug][1] if row.slug in before else 0)
+    _write_honours(out / "honours")
+    for name, page in front_pages(site.club, states, people, app.wording).items():
+        write_file(out / name, page)
+    write_file(out / _STAMP_FILE, msgspec.json.encode(stamp))
+
+
+def _look(app: App, site: Site) -> str:
+    overrides = sorted((str(file), file.stat().st_mtime_ns) for file in (app.home / "templates").rglob("*.*"))
+    look = (version("fieldpost"), site.club, site.url, site.post_limits, app.settings.font, overrides)
+    return hashlib.sha256(repr(look).encode()).hexdigest()
+
+
+def _write_campaign(app: App, site: Site, id: int, folder: Path, editions_written: int) -> None:
+    with app.database.reading() as connection:
+        row, campaign = campaigns.load(connection, id)
+        today = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock)
+        data = BoardData(campaign, today, editions.every(connection, id), list(campaigns.records(connection, id)))
+        if today.secret:
+            write_file(folder / "record.json", public_record(connection, row))
+    cache = picture_cache(app, today.theme)
+    if today.scene:
+        write_file(folder / "map.png", cache.png(today.scene))
+    if data.has_timelapse and editions_written < len(data.issues):
+        write_file(folder / "timelapse.gif", timelapse(data.issues, cache.style))
+    for issue in data.issues[editions_written:]:
+        write_file(folder / f"digest-{issue.edition.number}.html", digest_page(site, issue))
+    for name, page in campaign_pages(site, data).items():
+        write_file(folder / name, page)
+
+
+def _write_honours(folder: Path) -> None:
+    for honour in get_args(Honour):
+        if not (folder / f"{honour}.png").exists():
+            from digests.pictures.drawing import draw_honour  # matplotlib takes half a second to load
+
+            write_file(folder / f"{honour}.png", draw_honour(honour))

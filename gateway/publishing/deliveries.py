@@ -1,0 +1,80 @@
+"""What each job makes. The slow work is done at once; what is given back only writes to the database."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from digests.editions.compiler import compile_edition
+from engine.core.state import AnyCampaign
+from gateway.app import App
+from gateway.channels.mail.keys import ReplyContext
+from gateway.messages import Attachment, Message
+from gateway.orders.transaction import GameTransaction
+from gateway.publishing.digest_messages import digest_message, digest_post_message, post_message
+from gateway.publishing.digests import battle_document, current_digest, make_edition, picture_cache, sources_of
+from gateway.publishing.forum_parts import forums_of, parts_of
+from gateway.storage import campaigns, editions, forum_posts, people
+from gateway.storage.campaigns import CampaignRow
+from gateway.storage.jobs import Job, PublishEdition, SendBattlePost, SendDigest, SendMap
+
+Delivery = Callable[[GameTransaction], object]
+
+
+def prepare(app: App, job: Job) -> Delivery:
+    with app.database.reading() as connection:
+        row, campaign = campaigns.load(connection, job.campaign)
+    match job:
+        case PublishEdition(_, entry):
+            return _edition(app, row, campaign, entry)
+        case SendMap():
+            message = _map(app, row, campaign, job.to)
+        case SendDigest(format=None | "html"):
+            message = digest_message(app, current_digest(app, row.id))
+        case SendDigest(format=format):
+            message = digest_post_message(app, current_digest(app, row.id), str(format))
+        case SendBattlePost():
+            message = _battle(app, row, job)
+    answer = replace(message, to=job.to, campaign=campaign, context=ReplyContext(row.id), thread=job.thread)
+    return lambda transaction: transaction.send(answer)
+
+
+def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> Delivery:
+    """It shows the campaign as it stood at the entry, and goes to those who are its readers now."""
+    with app.database.reading() as connection:
+        then = campaigns.state_at(connection, row, entry)
+    if then is None:  # a rollback has voided that Sunday, and the next edition will say so
+        return lambda _: None
+    made = make_edition(app, row, then, None)
+    digest = digest_message(app, made)
+    post = digest_post_message(app, made, campaign.setup.forum) if campaign.setup.forum else None
+    forums = forums_of(app.settings, row.slug)
+    parts = [(name, part) for name, forum in forums.items() for part in parts_of(made.issue, forum, app.settings)]
+
+    def deliver(transaction: GameTransaction) -> None:
+        editions.add(transaction.connection, row.id, made.issue)
+        made.keep_pictures(transaction.connection)
+        for reader in people.digest_readers(transaction.connection, row.id, campaign):
+            transaction.send(replace(digest, to=reader, campaign=campaign))
+            if post and reader in campaign.setup.referees:
+                transaction.send(replace(post, to=reader, campaign=campaign))
+        for forum, part in parts:
+            forum_posts.add(transaction.connection, row.id, forum, made.issue.edition.number, part, transaction.now)
+
+    return deliver
+
+
+def _map(app: App, row: CampaignRow, campaign: AnyCampaign, address: str) -> Message:
+    with app.database.reading() as connection:
+        army = campaign.army_of(people.look_up(connection, address).person.address)
+        scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
+    assert scene is not None, "the order is refused where there is no map"
+    png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=army.name if army else None))
+    picture = Attachment(f"{row.slug}-map.png", "image/png", png, inline=True)
+    return Message(to=address, kind="map", facts={"picture": picture.name}, attachments=[picture])
+
+
+def _battle(app: App, row: CampaignRow, job: SendBattlePost) -> Message:
+    document = battle_document(app, row.id, job.battle)
+    if document is None:
+        return Message(to=job.to, kind="no_post", facts={"number": job.battle})
+    return post_message(app, document, f"{row.slug}-battle-{job.battle}", job.format)

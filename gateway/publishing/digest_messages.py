@@ -1,0 +1,65 @@
+"""Digests and posts as letters. Each is made once, with no recipient, and then addressed to every reader."""
+
+from digests.dialects.posts import file_names, render_mail_text, render_posts
+from digests.document import Document, Image
+from digests.editions.web import html_of
+from gateway.app import App
+from gateway.channels.mail.outgoing.html import disarm_html
+from gateway.messages import Attachment, Message
+from gateway.publishing.digests import Digest, board_url, post_limits
+from parser.mail.model import HIDDEN_MARK, SENTINEL
+from parser.orders.disarming import disarm
+from parser.orders.script import script_of_text
+
+
+def digest_message(app: App, digest: Digest) -> Message:
+    issue = digest.issue
+    footer = app.wording.phrase("digest", "footer", issue.edition.context)
+    html = html_of(issue, lambda name: f"cid:{name}", app.wording, sentinel=SENTINEL, footer=footer)
+    in_words = Document("", [block for block in issue.document.blocks if not isinstance(block, Image)])
+    pictures = [Attachment(name, "image/png", png, inline=True) for name, png in digest.pictures.items()]
+    return Message(
+        to="",
+        kind="digest",
+        facts={"issue": issue, "text": render_mail_text(in_words), "footer": footer},
+        html=disarm_html(html),
+        attachments=pictures + _record(digest),
+        is_digest=True,
+    )
+
+
+def digest_post_message(app: App, digest: Digest, format: str) -> Message:
+    issue = digest.issue
+    stem = f"{issue.edition.slug}-{issue.edition.number}"
+    message = post_message(app, issue.on_board(board_url(app)), stem, format)
+    message.facts["pictures"] = [] if board_url(app) else issue.attachments
+    message.attachments += [Attachment(name, "image/png", digest.pictures[name]) for name in issue.attachments]
+    message.attachments += _record(digest)
+    message.is_digest = True
+    return message
+
+
+def post_message(app: App, document: Document, stem: str, format: str) -> Message:
+    """The post is attached exactly as it is. It is in the body too, unless disarming would spoil it there."""
+    posts = render_posts(document, format, post_limits(app).get(format))
+    names = file_names(stem, format, len(posts))
+    # The reader takes orders from a file called .txt, so a post that holds one must not be called that.
+    names = [
+        f"{name}.post" if script_of_text(post).statements else name for name, post in zip(names, posts, strict=True)
+    ]
+    shown = posts if all(_survives_disarming(post) for post in posts) else []
+    return Message(
+        to="",
+        kind="post",
+        facts={"title": document.title, "format": format, "files": names, "posts": shown, "pictures": []},
+        attachments=[Attachment(name, "text/plain", post.encode()) for name, post in zip(names, posts, strict=True)],
+    )
+
+
+def _survives_disarming(post: str) -> bool:
+    """A hidden mark does a post no harm."""
+    return disarm(post).replace(HIDDEN_MARK, "") == post
+
+
+def _record(digest: Digest) -> list[Attachment]:
+    return [Attachment("record.json", "application/json", digest.record)] if digest.record else []

@@ -1,0 +1,55 @@
+"""Drawing, with a small cache of finished pictures, so that one state is drawn once however many ask for it."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from digests.editions.documents import Subject
+from digests.editions.issue import Issue
+from digests.pictures.scenes import ScoreChart
+from digests.pictures.style import Style
+from gateway.publishing.disk import write_file
+
+MOST_CACHED = 64
+_ICON_PIXELS = 48  # a forum shows a picture at its own size
+
+
+@dataclass(frozen=True)
+class PictureCache:
+    cache: Path
+    style: Style
+
+    def png(self, subject: Subject) -> bytes:
+        key = hashlib.sha256(msgspec.json.encode((version("fieldpost"), self.style, subject))).hexdigest()
+        file = self.cache / f"{key}.png"
+        with suppress(OSError):
+            return file.read_bytes()
+        png = draw(subject, self.style)
+        with suppress(OSError):  # without a cache, drawing is only slower
+            write_file(file, png)
+            for old in sorted(self.cache.glob("*.png"), key=lambda cached: cached.stat().st_mtime)[:-MOST_CACHED]:
+                old.unlink()
+        return png
+
+
+def draw(subject: Subject, style: Style) -> bytes:
+    from digests.pictures import drawing  # matplotlib takes half a second to load
+
+    if isinstance(subject, str):
+        return drawing.draw_honour(subject, _ICON_PIXELS)
+    return drawing.draw_chart(subject, style) if isinstance(subject, ScoreChart) else drawing.draw_map(subject, style)
+
+
+def timelapse(issues: list[Issue], style: Style) -> bytes:
+    from digests.pictures import drawing
+
+    return drawing.draw_timelapse([issue.edition.scene for issue in issues if issue.edition.scene], style)
+
+
+def lasting_name(png: bytes) -> str:
+    """A file name that no other picture will ever have."""
+    return f"{hashlib.sha256(png).hexdigest()[:20]}.png"

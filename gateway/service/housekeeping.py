@@ -1,0 +1,58 @@
+"""Small chores: freeing dead leases, telling referees of lasting trouble, and pruning."""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
+
+from gateway.app import App
+from gateway.orders.alerts import alert_everyone
+from gateway.orders.transaction import GameTransaction, game_transaction
+from gateway.storage import outbox, rate_limits, tables
+from gateway.storage.leases import free_orphans
+from gateway.storage.rate_limits import DAY
+
+_REMEMBER_MAIL = timedelta(days=400)  # beyond its raw bytes, so that a mail that comes again still acts once
+_POSTS_MAY_WAIT = timedelta(days=7)  # a digest's later parts need the row of its first
+
+
+def free_dead_leases(app: App, *, starting: bool = False) -> None:
+    with app.database.writing() as connection:
+        free_orphans(connection, tables.outbox, app.clock(), outbox.UNSENT, own=starting)
+        free_orphans(connection, tables.jobs, app.clock(), own=starting)
+        free_orphans(connection, tables.forum_posts, app.clock(), own=starting)
+
+
+def do_chores(app: App) -> None:
+    with game_transaction(app) as transaction:
+        if errors := outbox.errors_of_unsent(transaction.connection, transaction.now - DAY):
+            alert_everyone(transaction, "unsent", waiting=len(errors), error=errors[-1] or "sends_per_day is used up")
+        for name, problem in list(app.wording.broken.items()):
+            alert_everyone(transaction, "broken_template", f"{name} {problem}", 7 * DAY, name=name, problem=problem)
+            del app.wording.broken[name]
+        if rate_limits.take(transaction.connection, "pruning", 1, DAY, transaction.now):
+            _prune(transaction)
+
+
+def _prune(transaction: GameTransaction) -> None:
+    connection, retention, now = transaction.connection, transaction.app.settings.retention, transaction.now
+    inbox, outgoing, journal, posts = tables.inbox.c, tables.outbox.c, tables.journal.c, tables.forum_posts.c
+    old_mail, old_state = now - retention.mail_days * DAY, now - retention.state_days * DAY
+    for statement in (
+        delete(tables.inbox).where(inbox.status == "done", inbox.arrived < old_mail - _REMEMBER_MAIL),
+        delete(tables.outbox).where(outgoing.status != "unsent", outgoing.created < old_mail),
+        delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
+        delete(tables.allowances).where(tables.allowances.c.renews < now),
+    ):
+        connection.execute(statement)
+    _empty(connection, tables.inbox, "raw", (inbox.status == "done") & (inbox.arrived < old_mail))
+    if connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
+        present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
+        _empty(connection, tables.journal, "state", (journal.at < old_state) & (journal.entry != present))
+
+
+def _empty(connection: Connection, table: Table, column: str, is_old: ColumnElement[bool]) -> None:
+    """By deleting the rows and putting the rest of each back. After an UPDATE, SQLite leaves each its whole page."""
+    rest = (kept for kept in table.c if kept.name != column)
+    rows = connection.execute(delete(table).where(is_old, table.c[column].is_not(None)).returning(*rest)).all()
+    if rows:
+        connection.execute(insert(table), [row._asdict() for row in rows])

@@ -1,0 +1,178 @@
+"""`serve`: the listener on the event loop, and a thread for each of the other duties."""
+
+import asyncio
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Literal
+
+from gateway.app import App
+from gateway.channels.forum.poster import post_next
+from gateway.channels.mail.intake.reception import MailboxProgress, receive
+from gateway.channels.mail.intake.worker import handle_next
+from gateway.channels.mail.keys import without_keys
+from gateway.channels.mail.outgoing.sender import Sender
+from gateway.channels.mail.transports.faults import summary
+from gateway.channels.mail.transports.listener import start_listener
+from gateway.errors import UserError
+from gateway.publishing.worker import run_next_job
+from gateway.service.deadlines import fire_due
+from gateway.service.housekeeping import do_chores, free_dead_leases
+from gateway.service.outages import keep_watch
+from gateway.storage import inbox
+from gateway.storage.occupancy import is_wanted
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
+_STREAM_GAP_SECONDS = 0.005
+_LONGEST_GATHERING_SECONDS = 0.1
+_CHORE_SECONDS = 15.0
+_BOARD_SECONDS = 5.0
+_LONGEST_REST_SECONDS = 30.0
+_STOP_SECONDS = 10.0
+
+
+class Service:
+    def __init__(self, app: App) -> None:
+        self._office = app
+        self._sender = Sender(app)
+        self.stopping = threading.Event()
+        self.listening = threading.Event()
+        self.port: int | None = None
+        self._died: str | None = None
+        self._stood_aside = False
+        self._next_look = self._next_chores = self._next_board = 0.0
+
+    def run(self) -> Literal["stopped", "stood aside"]:
+        """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
+        keep_watch(self._office, serving=True)
+        free_dead_leases(self._office, starting=True)
+        asyncio.run(self._serve())
+        if self._died:
+            raise UserError(f"Stopped, because the {self._died} died. The log above says why; no mail is lost.")
+        return "stood aside" if self._stood_aside else "stopped"
+
+    def stop(self, *, to_return: bool = False) -> None:
+        self._stood_aside = to_return
+        self.stopping.set()
+        for bell in (self._office.mail_came, self._office.messages_wait, self._office.jobs_wait):
+            bell.set()
+
+    async def _serve(self) -> None:
+        app, smtp = self._office, self._office.settings.smtp
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGTERM, signal.SIGINT):
+                with suppress(NotImplementedError):  # Windows, where Ctrl-C raises instead
+                    asyncio.get_running_loop().add_signal_handler(number, self.stop)
+        server = await start_listener(app.settings, partial(receive, app)) if smtp.enabled else None
+        if server is not None:
+            self.port = server.sockets[0].getsockname()[1]
+            log.info("Listening for %s on %s:%d.", smtp.protocol.upper(), smtp.host, self.port)
+        threads = [self._start(name, duty) for name, duty in self._duties().items()]
+        self.listening.set()
+        try:
+            await asyncio.to_thread(self._wait_for_stop)
+        finally:
+            self.stop(to_return=self._stood_aside)
+            if server is not None:
+                server.close()
+            patience = time.monotonic() + _STOP_SECONDS
+            for thread in threads:  # none may outlive the database that it works on, unless the process ends too
+                await asyncio.to_thread(thread.join, None if self._stood_aside else max(0, patience - time.monotonic()))
+            log.info("Stopped.")
+
+    def _wait_for_stop(self) -> None:
+        while not self.stopping.wait(_LOOK_SECONDS):
+            if is_wanted(self._office.home):
+                log.info("Standing aside while the database is replaced.")
+                self.stop(to_return=True)
+
+    def _duties(self) -> dict[str, Callable[[], None]]:
+        app = self._office
+        duties: dict[str, Callable[[], None]] = {
+            "worker": partial(self._repeat, self._work, app.mail_came),
+            "sender": self._keep_sending,
+            "press": partial(self._repeat, self._press, app.jobs_wait),
+        }
+        if app.settings.forums:
+            duties["forum poster"] = partial(self._repeat, partial(post_next, app), None)
+        if app.settings.imap:
+            from gateway.channels.mail.transports.poller import Poller  # imapclient is only for homes with a mailbox
+
+            log.info("Reading the mailbox %s at %s.", app.settings.imap.user, app.settings.imap.host)
+            duties["poller"] = partial(Poller(app.settings, app.home, MailboxProgress(app)).run, self.stopping)
+        return duties
+
+    def _start(self, name: str, duty: Callable[[], None]) -> threading.Thread:
+        def watched() -> None:
+            try:
+                duty()
+            finally:
+                if not self.stopping.is_set():
+                    self._died = name
+                    self.stop()
+
+        thread = threading.Thread(target=watched, name=name, daemon=True)
+        thread.start()
+        return thread
+
+    def _repeat(self, step: Callable[[], bool], bell: threading.Event | None) -> None:
+        """Take steps while there is work, then wait for the bell. After a fault, rest and begin again."""
+        rest = _LOOK_SECONDS
+        while not self.stopping.is_set():
+            if bell is not None:
+                bell.clear()
+            try:
+                if not step() and not self.stopping.is_set():
+                    (bell or self.stopping).wait(_LOOK_SECONDS)
+                rest = _LOOK_SECONDS
+            except Exception as error:
+                name = threading.current_thread().name
+                log.error("The %s failed, and tries again in %d s: %s", name, rest, without_keys(summary(error)))
+                self.stopping.wait(rest)
+                rest = min(rest * 2, _LONGEST_REST_SECONDS)
+
+    def _work(self) -> bool:
+        app, now = self._office, time.time()  # the wall clock, which also moves while a laptop sleeps
+        if abs(now - self._next_look) >= _LOOK_SECONDS:
+            self._next_look = now
+            keep_watch(app, serving=True)
+            fire_due(app)
+        if abs(now - self._next_chores) >= _CHORE_SECONDS:
+            self._next_chores = now
+            free_dead_leases(app)
+            do_chores(app)
+        self._let_mail_gather()
+        return handle_next(app)
+
+    def _let_mail_gather(self) -> None:
+        """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
+        bell, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
+        while bell.wait(_STREAM_GAP_SECONDS) and time.monotonic() < enough:
+            bell.clear()
+
+    def _keep_sending(self) -> None:
+        try:
+            self._repeat(self._sender.send_batch, self._office.messages_wait)
+            self._sender.record_sent()
+        finally:
+            self._sender.close()
+
+    def _press(self) -> bool:
+        app = self._office
+        with app.database.reading() as connection:
+            if inbox.first_due(connection, app.clock()) is not None:
+                return False  # nothing is drawn while orders wait
+        if run_next_job(app):
+            return True
+        if app.settings.board.folder and time.monotonic() >= self._next_board:
+            from gateway.publishing.board import refresh_board
+
+            refresh_board(app)
+            self._next_board = time.monotonic() + _BOARD_SECONDS
+        return False

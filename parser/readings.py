@@ -1,0 +1,47 @@
+"""What one typed line can come to, in any language."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from engine.core.actions import Action
+
+OPENING_MARK, CLOSING_MARK = "«", "»"
+"""Around every example and echo in our own mail, so that none of it can ever be read as an order."""
+
+IgnoreReason = Literal[
+    "question",
+    "condition",
+    "negation",
+    "roundabout",
+    "marked",
+    "copied",
+    "wrapped",
+    "unclosed",
+    "chat",
+    "signature",
+    "below",
+    "attached",
+    "subject",
+]
+
+
+class Mistake(Exception):
+    """A line that was meant as an order and cannot be read. Its sentence is the template block named `reason`."""
+
+    def __init__(self, reason: str, /, **facts: Any) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.facts = facts
+
+
+Reading = Action | Mistake | IgnoreReason
+
+
+class IgnoredLine(Struct):
+    """A line that is not run, and is listed in the confirmation."""
+
+    text: str
+    why: IgnoreReason
+    literal: Action | None = None  # run after all, if the campaign has a name with that "?" or "if" in it
+    place: int = 0  # the number of statements above it

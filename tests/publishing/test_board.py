@@ -1,0 +1,128 @@
+import os
+import shutil
+import threading
+from contextlib import closing
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from gateway.channels.mail.keys import KEY
+from gateway.publishing.board import publish_board, refresh_board
+from gateway.storage import campaigns
+from tests.support.club import Club
+from tests.support.publishing import digest_of, open_war
+
+AWKWARD = "</textarea><script>alert(1)</script> & " + "W" * 40
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class SilentHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """A finished campaign, whose board is in its home."""
+    with closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
+        open_war(club, second=AWKWARD).does("bo", "I lost")
+        club.wait(days=7)
+        club.does("ann", "move Spear to Oris")
+        club.does("ref", "end campaign\nfinish")
+        club.mail()
+        publish_board(club.app, club.home / "board")
+        yield club
+
+
+@pytest.fixture(scope="module")
+def address(published):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SilentHandler, directory=published.home)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/board"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("There is no chromium on PATH.")
+    with (
+        sync_playwright() as playwright,
+        closing(playwright.chromium.launch(executable_path=chromium, args=QUIET)) as it,
+    ):
+        yield it
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_every_link_works_and_every_page_fits_the_screen(browser, address, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.on("dialog", lambda dialog: pytest.fail("A name ran as a script."))
+    waiting, seen = {f"{address}/index.html"}, set()
+    while waiting:
+        seen.add(url := waiting.pop())
+        if not url.endswith(".html"):
+            assert page.request.get(url).ok, url
+            continue
+        assert page.goto(url).ok, url
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, url
+        found = page.eval_on_selector_all("[href], [src]", "all => all.map(it => (it.href || it.src).split('#')[0])")
+        waiting |= set(found) - seen
+    names = {url.rpartition("/")[2].partition("?")[0] for url in seen}
+    assert names >= {"rules.html", "dice.html", "digest-2.html", "feed.xml", "record.json", "timelapse.gif", "map.png"}
+
+
+@pytest.mark.parametrize("has_clipboard", [True, False], ids=["https", "plain http"])
+def test_the_copy_button_copies_the_exact_post(browser, address, published, has_clipboard):
+    page = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+    page.goto(f"{address}/ford/digest-1.html")
+    if not has_clipboard:
+        page.evaluate("navigator.clipboard.writeText = undefined")
+    format = "smf" if has_clipboard else "phpbb"
+    button = page.locator(f"[data-copy={format}-1]")
+    button.click()
+    expect(button).to_have_text("Copied")
+    post = digest_of(published, format, edition=1)[f"ford-1-{format}.txt"].decode()
+    assert page.evaluate("navigator.clipboard.readText()").replace("\u00a0", " ") == post.replace("\u00a0", " ")
+
+
+def test_the_feed_is_atom_with_the_newest_digest_first(published):
+    feed = ElementTree.parse(published.home / "board/ford/feed.xml")
+    entries = feed.findall("{http://www.w3.org/2005/Atom}entry")
+    assert [entry.find("{*}link").get("href") for entry in entries] == ["digest-2.html", "digest-1.html"]
+    assert "<b>Rust Host</b> beat &lt;/textarea&gt;" in entries[1].find("{*}content").text
+
+
+def test_the_main_page_rates_people_by_their_armies_names(published):
+    front = (published.home / "board/index.html").read_text()
+    assert front.index("<b>1116</b>") < front.index("<b>1084</b>")
+    assert 'src="honours/campaign_winner.png" alt="Campaign Winner"' in front
+
+
+def test_a_running_board_is_refreshed_only_on_change_and_shows_nothing_private(make_club):
+    club = make_club('[board]\nfolder = "site"\nurl = "https://club.example/war/"', drawing=True)
+    open_war(club).does("bo", "I lost\non Friday: move Veil to Road to Ruin\nsay to Rust Host\nA secret truce?\nend")
+    post = digest_of(club, "smf")
+    refresh_board(club.app)
+
+    site = club.home / "site"
+    picture = post["ford-1-smf.txt"].decode().partition("[img]https://club.example/war/")[2].partition("[")[0]
+    assert (site / picture).read_bytes() == post["ford-1-map.png"]
+    with club.app.database.reading() as connection:
+        secret = campaigns.named(connection, "ford").secret
+    text = "".join(path.read_text() for path in site.rglob("*.*") if path.suffix != ".png")
+    assert "Rivet Guard" in text and not KEY.search(text)
+    assert not [
+        private for private in ("players.example", "ref@", "truce", "to Road to Ruin", secret) if private in text
+    ]
+
+    (site / "ford/armies.html").unlink()
+    refresh_board(club.app)
+    assert not (site / "ford/armies.html").exists()
+    club.does("ann", "move Spear to Road to Ruin")
+    refresh_board(club.app)
+    assert "at Road to Ruin" in (site / "ford/armies.html").read_text()
+    assert (site / picture).read_bytes() == post["ford-1-map.png"] != (site / "ford/map.png").read_bytes()

@@ -1,0 +1,60 @@
+import re
+from html import unescape
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from gateway.channels.mail.outgoing.html import disarm_html
+from parser.mail.model import SENTINEL
+from tests.support.publishing import files_of, html_of, open_war, orders_in
+
+
+def press(club, who, mail, label, typed=""):
+    """Send what a mail program writes for a button: a new mail, which quotes nothing."""
+    link = urlsplit(unescape(re.search(rf'href="(mailto:[^"]+)"[^>]*>«{label}»', html_of(mail))[1]))
+    fields = parse_qs(link.query)
+    return club.write(who, fields["body"][0] + typed, subject=fields["subject"][0], headers={"To": link.path})
+
+
+@pytest.mark.parametrize("settings", ["", "plus_addressing = false"])
+def test_a_battle_is_reported_and_approved_with_the_buttons_alone(make_club, settings):
+    club = open_war(make_club(settings))
+    press(club, "ann", club.mail("ann", "Battle 1")[0], r"I\swon")
+    assert club.state["battles"][0]["status"] == "reported"
+    press(club, "bo", club.mail("bo", "please answer")[0], "Approve")
+    assert club.events("battle_settled")[0]["winner"] == "Rust Host"
+
+
+def test_the_dispute_button_leaves_room_for_a_reason(make_club):
+    club = open_war(make_club())
+    club.does("ann", "I won")
+    press(club, "bo", club.mail("bo", "please answer")[0], "Dispute", "we never played")
+    assert club.campaign.battles[1].dispute.reason == "we never played"
+
+
+def test_the_html_shows_the_sentinel_first_and_holds_no_runnable_line(make_club):
+    club = open_war(make_club(), first="approve", second="story <i>")
+    club.does("ann", "I won")
+    for mail in club.mail("bo", "Battle 1"):
+        html = html_of(mail)
+        assert re.sub(r"(?s)<head>.*</head>|<[^>]*>", "", html).split()[0] == SENTINEL
+        assert orders_in(html, "html") == [] and "<i>" not in html
+
+
+@pytest.mark.parametrize("html", ["<p>approve</p>", "<li><b>I</b> won</li>", "<table><tr><td>resign</td></tr></table>"])
+def test_a_line_of_html_that_is_an_order_is_marked(html):
+    assert orders_in(html, "html") and not orders_in(disarm_html(html), "html")
+
+
+def test_a_pairing_carries_its_deadline_and_an_extension_replaces_it(make_club):
+    club = open_war(make_club(), second="Двор; бледный, очень " * 3 + "двор")
+    club.does("ref", "extend battle 1 by 2 days")
+    first, second = (files_of(mail)["battle-1.ics"] for mail in club.mail("ann") if files_of(mail))
+
+    assert all(len(line) <= 75 and line.decode() for line in first.split(b"\r\n")[:-1])
+    old, new = (
+        dict(line.split(":", 1) for line in ics.decode().replace("\r\n ", "").splitlines()) for ics in (first, second)
+    )
+    assert (old["DTSTART"], new["DTSTART"]) == ("20270118T090000Z", "20270120T090000Z")
+    assert old["UID"] == new["UID"] and int(old["SEQUENCE"]) < int(new["SEQUENCE"])
+    assert r"against Двор\; бледный\, очень" in old["SUMMARY"]
