@@ -13,6 +13,11 @@ _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"?|\((?:[^()\\]|\\.|\([^()]*\)
 _BRACKETED = re.compile(r"<([^<>]*)>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}>")
+_LONGEST_NAME = 80
+_NAME_AND_ADDRESS = re.compile(r"(.*)<[^<>]*>[^<>]*|[^\s()]+ ?\((.*)\)")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\S*@\S*")
+_RELAY = re.compile(r" (?:via|über) .*")
+_NAME_SUFFIX = re.compile(r"[JS]n?r\.?|[A-Z.]{2,5}|Ph\.?D\.?|[BM]Sc|Esq\.?|Ltd\.?|Inc\.?")
 
 
 def read_headers(raw: bytes) -> Headers:
@@ -25,14 +30,16 @@ def headers_from(fields: Fields) -> Headers:
     in_reply_to = _first_id(fields.first("in-reply-to"))
     references = _MESSAGE_ID.findall(fields.first("references"))
     recipients = addresses_in(",".join([value for name in _RECIPIENT_FIELDS for value in fields.get(name, ())]))
+    sender = _sender(fields.get("from", []))
     return Headers(
-        sender=_sender(fields.get("from", [])),
+        sender=sender,
         subject=subject,
         message_id=_first_id(fields.first("message-id")),
         in_reply_to=in_reply_to,
         references=references,
         recipients=list(dict.fromkeys(recipients)),
         is_reply=bool(in_reply_to or references or REPLY_PREFIX.match(subject) or FORWARD_PREFIX.match(subject)),
+        sender_name=_display_name(fields.first("from")) if sender else "",
     )
 
 
@@ -55,6 +62,17 @@ def _is_address(text: str) -> bool:
 def _sender(values: list[str]) -> str:
     mailboxes = _mailboxes(values[0]) if len(values) == 1 else []
     return mailboxes[0] if len(mailboxes) == 1 and _is_address(mailboxes[0]) else ""
+
+
+def _display_name(value: str) -> str:
+    """Of `Ann Reed <a@x>`, `"Reed, Ann (Sales)" <a@x>`, `'Ann Reed' via Club <list@x>` and `a@x (Ann Reed)`."""
+    found = _NAME_AND_ADDRESS.fullmatch(value[:1000])
+    name = one_line(decode_words(found[1] or found[2] or "")) if found else ""
+    name = _REMARK.sub("", re.sub(r'[\\"“”«»<>]', "", name))
+    parts = [part.strip("'‘’ ") for part in _RELAY.sub("", name).split(",")]
+    if len(parts) > 1 and parts[1] and (parts[0].isupper() or not _NAME_SUFFIX.fullmatch(parts[1])):
+        parts[0] = f"{parts[1]} {parts[0]}"
+    return one_line(parts[0])[:_LONGEST_NAME] if any(map(str.isalpha, parts[0])) else ""
 
 
 def _first_id(value: str) -> str:

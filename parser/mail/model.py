@@ -42,6 +42,8 @@ class Headers(Struct):
     recipients: list[str]
     is_reply: bool
     """A reply or a forward, whose subject someone else wrote."""
+    sender_name: str = ""
+    """The display name in From, first name first; empty if there is only an address. Anyone can forge it."""
 
 
 class Mail(Struct):

@@ -43,7 +43,7 @@ def test_headers_are_unfolded_decoded_and_made_bare():
         b"Message-ID:\n <A@x>\nIn-Reply-To: <b@x> (Bo's mail)\nReferences: <c@x>\n\t<b@x>\n\nTo: body@x.example"
     )
     recipients = ["orders+k1@club.example", "bo@x.example", "cy@x.example"]
-    expected = Headers("ann@players.example", "Jäger go", "<A@x>", "<b@x>", ["<c@x>", "<b@x>"], recipients, True)
+    expected = Headers("ann@players.example", "Jäger go", "<A@x>", "<b@x>", ["<c@x>", "<b@x>"], recipients, True, "Ann")
     assert read_headers(raw) == expected
 
 
@@ -144,3 +144,27 @@ def test_limits_set_beyond_pythons_own_still_give_an_answer():
 def test_a_refused_mail_still_names_its_sender():
     mail = read_mail(raw_mail("approve", extra="X-Padding: x\n" * 30_000))
     assert (mail.reason, mail.headers.sender) == ("too_large", "ann@players.example")
+
+
+@pytest.mark.parametrize(
+    ("sender", "name"),
+    [
+        ("Ann Reed <ann@x.example>", "Ann Reed"),
+        ('"Reed, Ann" <ann@x.example>', "Ann Reed"),
+        ("Reed, Ann <ann@x.example>", "Ann Reed"),
+        ('"REED, ANN (Sales) [EXT]" <ann@x.example>', "ANN REED"),
+        ('"Ann Reed, PhD" <ann@x.example>', "Ann Reed"),
+        ('"Ann \\"Red\\" O\'Neil" <ann@x.example>', "Ann Red O'Neil"),
+        ("=?utf-8?q?M=C3=BCller=2C_J=C3=B6rg?= <j@x.example>", "Jörg Müller"),
+        ("=?utf-8?q?Ann=0D=0A?=\n =?utf-8?q?Reed?= <ann@x.example>", "Ann Reed"),
+        ("Ann via Club list <club@x.example>", "Ann"),
+        ("\"'Reed, Ann' via Club\" <club@x.example>", "Ann Reed"),
+        ("ann@x.example (Ann Reed)", "Ann Reed"),
+        ('"ann@x.example" <ann@x.example>', ""),
+        ("<ann@x.example>", ""),
+        ("ann@x.example", ""),
+        ("Ann <ann@x.example>, Bo <bo@x.example>", ""),
+    ],
+)
+def test_the_senders_name_is_as_they_would_say_it(sender, name):
+    assert read_mail(f"From: {sender}\n\nstatus".encode()).headers.sender_name == name
