@@ -45,3 +45,4 @@ class IgnoredLine(Struct):
     why: IgnoreReason
     literal: Action | None = None  # run after all, if the campaign has a name with that "?" or "if" in it
     place: int = 0  # the number of statements above it
+    has_price: bool = False  # a line of an army list whose points were not counted, so it is always named

@@ -102,7 +102,8 @@ class BlockFiller:
             return replace(action, order=self.fill(action.order, lines))
         if isinstance(action, ListAction):
             army_list = self._read_list(texts_of(lines))
-            self.unread += [IgnoredLine(text, "chat") for text in army_list.unread]
+            uncounted = set(army_list.uncounted)
+            self.unread += [IgnoredLine(text, "chat", has_price=text in uncounted) for text in army_list.unread]
             return replace(action, units=tuple(army_list.units), stated_points=army_list.stated_points)
         if isinstance(action, Casualties):
             units, remarks = read_casualties(texts_of(lines))

@@ -39,4 +39,4 @@ class Script(Struct):
     def skipped(self) -> list[str]:
         """The lines that look like orders and are not run."""
         misread = [statement.text for statement in self.statements if not statement.action]
-        return misread + [ignored.text for ignored in self.ignored_lines if ignored.why != "chat"]
+        return misread + [ignored.text for ignored in self.ignored_lines if ignored.why != "chat" or ignored.has_price]

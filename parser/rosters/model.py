@@ -16,7 +16,8 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 class ArmyList(Struct):
     units: list[Unit]
     stated_points: int | None = None
-    unread: list[str] = []  # lines of a hand-typed list that gave no unit
+    unread: list[str] = []  # lines that gave no unit: any in a typed list, and those with a price in an export
+    uncounted: list[str] = []  # those of them that have a price
 
     @property
     def points(self) -> int:
