@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from engine.core.days import ONE_DAY
 from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
+from engine.core.facts import NoticeFacts, Reply
 from engine.core.names import find, validate_new_name
 from engine.core.ruleset import AnyRuleSet
 from engine.core.setup import Setup
@@ -98,11 +99,15 @@ class Transition(Generic[SetupT, GameT]):
         """Publish an event. Its facts are stored as JSON, and must hold no address and nothing sealed."""
         self.entry.events.append(Event(kind, facts, by_referee=self.refereeing))
 
-    def reply(self, kind: str, /, **facts: Any) -> None:
+    def reply(self, reply: Reply | str, /, **facts: Any) -> None:
         """Say something to the sender alone."""
+        kind, facts = (reply, facts) if isinstance(reply, str) else (reply.kind, reply.facts)
         self.entry.events.append(Event(kind, facts, private=True))
 
-    def notify(self, people: str | Iterable[str], kind: str, /, about: ReplyTopic | None = None, **facts: Any) -> None:
+    def notify(
+        self, people: str | Iterable[str], notice: NoticeFacts | str, /, about: ReplyTopic | None = None, **facts: Any
+    ) -> None:
+        kind, facts = (notice, facts) if isinstance(notice, str) else (notice.kind, notice.facts)
         for person in [people] if isinstance(people, str) else people:
             self.entry.notices.append(Notice(person, kind, facts, about or ReplyTopic()))
 
