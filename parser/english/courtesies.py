@@ -3,7 +3,12 @@
 import re
 import unicodedata
 
-BULLET = r"(?:[-*•·◦▪‣–—+→➡✅✔☑👉👍\ufe0f]{1,8}|\(?\d{1,3}[.)]|\(?[a-z]\)|[a-h]\.(?= ))"
+# Word draws its bullets with the letters of a symbol font, and a text part has only the letters.
+_WORD_BULLET = r"(?-i:[§oØüv¨](?= )|[\uf020-\uf0ff])"
+BULLET = (
+    r"(?:[-*•·◦▪▫‣⁃●○■□◆❖►▶➢➤✓–—+→➡✅✔☑👉👍\ufe0f]{1,8}|\(?\d{1,3}[.)]|\(?[a-z]\)|[a-h]\.(?= )"
+    rf"|{_WORD_BULLET})"
+)
 
 _COURTESY = (
     r"(?:(?:good|great|nice|fun|close) (?:game|luck|match|battle|fight|one)|well (?:played|fought|done)|gg|wp|ta|thx"

@@ -142,3 +142,8 @@ def test_an_attached_file_counts_only_when_the_body_has_no_orders_and_the_mail_i
 
 def test_text_from_the_console_may_have_a_byte_order_mark_and_any_line_ends():
     assert script_of_text(f"\ufeff{MOVE}\r\nstatus\rmap").orders == [MOVE, "status", "map"]
+
+
+@pytest.mark.parametrize("bullet", ["§  ", "o\t", "Ø ", "ü ", "\uf0b7\t", "● ", "➢ ", "■"])
+def test_a_word_processors_bullet_is_no_part_of_an_order(bullet):
+    assert script(bullet + MOVE).statements[0].action == script(MOVE).statements[0].action
