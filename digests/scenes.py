@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from digests.pictures import scenes
 from digests.pictures.scenes import Scene, Symbol
-from engine.core.events import Event
+from engine.core.events import Event, facts_of
+from engine.core.outputs.events import ControlChanged
 from engine.core.state import AnyCampaign
 from engine.hex.board import board_of
 from engine.hex.state import HexCampaign
@@ -31,9 +32,9 @@ def scene_of(
 def changes_of_hands(events: Sequence[Event]) -> dict[str, tuple[str | None, str | None]]:
     """Who held each place before the events, and who after, where the two differ."""
     holders: dict[str, tuple[str | None, str | None]] = {}
-    for facts in (event.facts for event in events if event.kind == "control"):
-        before = holders[facts["place"]][0] if facts["place"] in holders else facts["loser"]
-        holders[facts["place"]] = (before, facts["army"])
+    for change in facts_of(ControlChanged, events):
+        before = holders[change.place][0] if change.place in holders else change.loser
+        holders[change.place] = (before, change.army)
     return {place: (before, after) for place, (before, after) in holders.items() if before != after}
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from engine.core.actions import Action
 from engine.core.days import ONE_DAY
 from engine.core.events import Entry, Record, Refusal
+from engine.core.ids import PersonId
 from engine.core.lifecycle import creation, rollback
 from engine.core.lifecycle.clock import fire_timers, next_timer
 from engine.core.lifecycle.phases import stop_clocks
@@ -13,6 +14,8 @@ from engine.core.lifecycle.todo import hear_from
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.sealed import unseal
+from engine.core.outputs.events import Halted
+from engine.core.outputs.notices import HaltedNotice, PostdatedNotice
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Campaign, Sealed
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
@@ -63,12 +66,12 @@ def fire_next(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     return transition.entry
 
 
-def is_unheard_for_a_day(campaign: AnyCampaign, person: str, at: datetime) -> bool:
+def is_unheard_for_a_day(campaign: AnyCampaign, person: PersonId, at: datetime) -> bool:
     army = campaign.army_of(person)
     return campaign.status == "running" and army is not None and at - campaign.paused_for - army.heard >= ONE_DAY
 
 
-def hear(campaign: AnyCampaign, person: str, inputs: StepInputs) -> Entry:
+def hear(campaign: AnyCampaign, person: PersonId, inputs: StepInputs) -> Entry:
     """Note only that a player is not silent (C17). That is worth an entry a day."""
     transition = _begin(campaign, inputs, Actor(person))
     hear_from(transition, transition.army)
@@ -85,8 +88,8 @@ def halt(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     """Pause because the gateway's clock has jumped, and ask the referees."""
     transition = _begin(campaign, inputs)
     stop_clocks(transition)
-    transition.emit("halted")
-    transition.notify(transition.setup.referees, "halted")
+    transition.emit(Halted())
+    transition.notify(transition.setup.referees, HaltedNotice())
     return transition.entry
 
 
@@ -110,5 +113,5 @@ def _run_postdated(campaign: AnyCampaign, sealed: Sealed, inputs: StepInputs) ->
     except Refusal as refusal:
         transition, failure = _begin(campaign, inputs, actor), refusal
     transition.campaign.sealed.remove(sealed)
-    transition.notify(actor.person, "postdated", text=sealed.text, refusal=failure)
+    transition.notify(actor.person, PostdatedNotice(text=sealed.text, refusal=failure))
     return transition.entry

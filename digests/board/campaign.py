@@ -11,6 +11,7 @@ from digests.editions.model import Edition
 from digests.pictures.style import look_of
 from engine.core.events import Record
 from engine.core.missions import missions_of
+from engine.core.outputs.events import Roll
 from engine.core.public import public_state
 from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
@@ -51,7 +52,7 @@ def campaign_pages(site: Site, data: BoardData) -> dict[str, str]:
         "chart": next((kept for name, kept in latest.items() if name.endswith("-scores.png")), None),
         "has_timelapse": data.has_timelapse,
         "fought": finished_battles(record for record in data.journal if not record.void),
-        "rolls": [(record, event) for record in data.journal for event in record.events if event.kind == "roll"],
+        "rolls": [(record, event) for record in data.journal for event in record.events if event.is_a(Roll)],
         "rulebook": site.wording.render("rules.txt", today.context | {"campaign": campaign}),
         "missions": missions_of(campaign.setup),
     }

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from digests.pictures.style import look_of
 from digests.scenes import has_map
+from engine.core.ids import PersonId
 from engine.core.scoring.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign
 from templates.escaping import printable
@@ -18,7 +19,7 @@ class Commander(Struct):
 
 
 def front_pages(
-    club: str, campaigns: Sequence[AnyCampaign], careers: Mapping[str, Career], wording: Wording
+    club: str, campaigns: Sequence[AnyCampaign], careers: Mapping[PersonId, Career], wording: Wording
 ) -> dict[str, str]:
     """By path. `campaigns` are oldest first."""
     shown = sorted(campaigns, key=lambda campaign: campaign.status == "ended")
@@ -46,7 +47,7 @@ def _card(campaign: AnyCampaign) -> dict[str, object]:
     }
 
 
-def _commanders(campaigns: Sequence[AnyCampaign], careers: Mapping[str, Career]) -> list[Commander]:
+def _commanders(campaigns: Sequence[AnyCampaign], careers: Mapping[PersonId, Career]) -> list[Commander]:
     commanders = {person: Commander([], career) for person, career in careers.items()}
     for army in (army for campaign in campaigns for army in campaign.armies.values()):
         if army.player in commanders and army.name not in commanders[army.player].armies:

@@ -7,7 +7,10 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.events import Record
-from engine.core.state import AnyCampaign, Battle
+from engine.core.outputs.battle_events import BattleLapsed, BattleSettled
+from engine.core.outputs.draws import ResultDraw
+from engine.core.outputs.events import Roll
+from engine.core.state import AnyCampaign, Battle, HowSettled
 
 
 class BattleNote(Struct, kw_only=True, omit_defaults=True):
@@ -21,7 +24,7 @@ class BattleNote(Struct, kw_only=True, omit_defaults=True):
     deadline: datetime | None = None
     ended: datetime | None = None
     winner: str | None = None
-    how: Literal["played", "rolled", "forfeit"] | None = None
+    how: HowSettled | None = None
     total: bool = False
     die: int | None = None
 
@@ -52,11 +55,9 @@ def finished_battles(records: Iterable[Record]) -> list[BattleNote]:
     notes, dice = [], {}
     for record in records:
         for event in record.events:
-            facts = event.facts
-            if event.kind == "roll" and facts["purpose"] == "result":
-                dice[facts["battle"]] = facts["value"]
-            elif event.kind in ("battle_settled", "battle_lapsed"):
-                known = {key: value for key, value in facts.items() if key in BattleNote.__struct_fields__}
-                known |= {"status": event.kind.removeprefix("battle_"), "die": dice.get(facts["battle"])}
-                notes.append(BattleNote(**known, ended=record.at))
+            if (draw := event.read(ResultDraw)) and (roll := event.read(Roll)):
+                dice[draw.battle] = roll.value
+            elif over := event.read(BattleSettled) or event.read(BattleLapsed):
+                status: Literal["settled", "lapsed"] = "settled" if isinstance(over, BattleSettled) else "lapsed"
+                notes.append(BattleNote(**over.facts, status=status, ended=record.at, die=dice.get(over.battle)))
     return notes

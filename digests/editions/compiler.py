@@ -11,7 +11,10 @@ from digests.editions.battles import finished_battles, pending_battles
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
 from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import changes_of_hands, scene_of
-from engine.core.events import Event, Honour, Record
+from engine.core.events import Event, Honour, Record, facts_of
+from engine.core.facts import DigestSection
+from engine.core.ids import PersonId
+from engine.core.outputs.events import HonourEarned, Roll, RolledBack
 from engine.core.public import public_state
 from engine.core.scoring.honours import Career
 from engine.core.scoring.standings import Standing, standings, team_scores
@@ -22,25 +25,13 @@ from templates.wording import Wording
 Journal = Callable[[int, int], list[Record]]
 """The records from one entry to another, both included."""
 
-_WRITINGS = {"story", "said", "announced"}
-_MILESTONES = {
-    *("started", "halted", "closing", "table_held"),
-    *("joined", "army_retired", "away", "bye", "destroyed", "out"),
-}
-# Told better by another part of the digest, or too small to tell. Any other kind of event is a manoeuvre.
-_UNTOLD = {
-    *("created", "ended", "honour", "roll", "control", "ap", "vp", "points", "described", "fielded"),
-    *("battle_opened", "battle_settled", "battle_lapsed", "reported", "approved", "disputed", "unanswered", "stands"),
-    *("random_asked", "ready", "unready", "list_filed", "unit_lost", "turn", "round", "moved_in"),
-}
-
 
 @dataclass(frozen=True)
 class Sources:
     campaign: AnyCampaign
     journal: Journal
     previous: Edition | None
-    careers: Mapping[str, Career]  # by person
+    careers: Mapping[PersonId, Career]
     secret: str
 
     def records(self) -> list[Record]:
@@ -52,7 +43,7 @@ class Sources:
 
 def has_news(sources: Sources) -> bool:
     """Whether anything but income has come since the last edition."""
-    return any(event.facts.get("why") != "income" for record in sources.records() for event in record.events)
+    return any(not event.is_routine for record in sources.records() for event in record.events)
 
 
 def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | None = None) -> Edition:
@@ -60,7 +51,6 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
     campaign, previous, setup = sources.campaign, sources.previous, sources.campaign.setup
     records = sources.records()
     events = [event for record in records for event in record.events]
-    by_others = [event for event in events if not _is_act(event)]
     kind: Kind = "final" if campaign.status == "ended" else "interim" if interim_at else "weekly"
     table = standings(rules_of(campaign), campaign)
     view = public_state(rules_of(campaign), campaign)
@@ -88,11 +78,11 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         results=finished_battles(records),
         pending=pending_battles(campaign),
         ground=[Ground(place, *holders) for place, holders in changes_of_hands(events).items()],
-        writings=[event for event in events if event.kind in _WRITINGS],
-        acts=_acts(events, sources.journal),
-        milestones=[event for event in by_others if event.kind in _MILESTONES],
-        manoeuvres=[event for event in by_others if event.kind not in _WRITINGS | _MILESTONES | _UNTOLD],
-        rolls=[event for event in by_others if event.kind == "roll"],
+        writings=_in_section("writing", events),
+        acts=_acts(_in_section("act", events), sources.journal),
+        milestones=_in_section("milestone", events),
+        manoeuvres=_in_section("manoeuvre", events),
+        rolls=[event for event in _in_section("untold", events) if event.is_a(Roll)],
         honours=_honours(sources, events),
         scene=None,
         chart=ScoreChart("", "", (), ()),
@@ -120,22 +110,18 @@ def _team_lines(table: list[Standing], previous: Edition | None) -> list[TeamLin
     return [replace(line, movement=_movement(line, before.get(line.team))) for line in lines]
 
 
-def _is_act(event: Event) -> bool:
-    return event.by_referee or event.kind == "sole_referee"
+def _in_section(section: DigestSection, events: list[Event]) -> list[Event]:
+    return [event for event in events if event.section == section]
 
 
 def _acts(events: list[Event], journal: Journal) -> list[Act]:
     acts: list[Act] = []
     for event in events:
-        if not _is_act(event) or event.kind == "announced":
-            continue
         if acts and acts[-1].event == event:
             acts[-1].times += 1
-        elif event.kind == "rolled_back":
-            voided = [
-                undone for record in journal(event.facts["first"], event.facts["last"]) for undone in record.events
-            ]
-            acts.append(Act(event, voided=[undone for undone in voided if undone.facts.get("why") != "income"]))
+        elif rollback := event.read(RolledBack):
+            voided = [undone for record in journal(rollback.first, rollback.last) for undone in record.events]
+            acts.append(Act(event, voided=[undone for undone in voided if not undone.is_routine]))
         else:
             acts.append(Act(event))
     return acts
@@ -144,7 +130,7 @@ def _acts(events: list[Event], journal: Journal) -> list[Act]:
 def _honours(sources: Sources, events: list[Event]) -> dict[Honour, list[Holder]]:
     """Honours belong to people (C20 to C26), so an army shows those that its player won elsewhere too."""
     previous = sources.previous
-    awarded = {(event.facts["army"], event.facts["honour"]) for event in events if event.kind == "honour"}
+    awarded = {(earned.army, earned.honour) for earned in facts_of(HonourEarned, events)}
 
     def is_new(army: str, honour: Honour) -> bool:
         if previous is None or army not in previous.armies:

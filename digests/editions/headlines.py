@@ -6,6 +6,8 @@ from typing import Any
 
 from digests.editions.battles import BattleNote
 from digests.editions.model import Edition
+from engine.core.events import facts_of
+from engine.core.outputs.events import RolledBack, StoryPosted
 
 Angle = tuple[str, dict[str, Any]]
 
@@ -21,7 +23,7 @@ def angle_of(edition: Edition) -> Angle:
 def _of_the_campaign(edition: Edition) -> Iterator[Angle]:
     if edition.kind == "final":
         yield "crowned", {}
-    if any(act.event.kind == "rolled_back" for act in edition.acts):
+    if any(act.event.is_a(RolledBack) for act in edition.acts):
         yield "rolled_back", {}
     if edition.status != "running":
         yield edition.status, {}
@@ -64,6 +66,6 @@ def _of_a_slow_week(edition: Edition) -> Iterator[Angle]:
         yield "looming", {"battle": edition.pending[-1]}
     if taken := [ground for ground in edition.ground if ground.army]:
         yield "advance", {"ground": taken[-1]}
-    if stories := [event for event in edition.writings if event.kind == "story"]:
+    if stories := facts_of(StoryPosted, edition.writings):
         yield "story", stories[-1].facts
     yield "quiet", {}

@@ -111,7 +111,7 @@ class Edition(Struct, kw_only=True):
         """In the order of the standings. What an army did twice is told once, where it last came."""
         told: dict[str | None, list[Event]] = {line.army: [] for line in self.table}
         for event in self.manoeuvres:
-            army = event.facts.get("army")
+            army = typed.army_concerned if (typed := event.typed) else None
             told[army] = [*(earlier for earlier in told.get(army, ()) if earlier != event), event]
         return [events for events in told.values() if events]
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.days import Day
+from engine.core.ids import PersonId
 from engine.core.units import Unit
 
 
@@ -97,15 +98,15 @@ class Random(Action, frozen=True, tag="Random"):
 
 
 class Invite(Action, frozen=True, tag="Invite"):
-    address: str
+    address: PersonId
 
 
 class AddReferee(Action, frozen=True, tag="AddReferee"):
-    address: str
+    address: PersonId
 
 
 class RemoveReferee(Action, frozen=True, tag="RemoveReferee"):
-    address: str
+    address: PersonId
 
 
 class Start(Action, frozen=True, tag="Start"): ...
@@ -160,7 +161,7 @@ class ActFor(PrefixAction, frozen=True, tag="ActFor"):
 
 class Replace(Action, frozen=True, tag="Replace"):
     army: str
-    address: str
+    address: PersonId
 
 
 class RetireArmy(Action, frozen=True, tag="RetireArmy"):

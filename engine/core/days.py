@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from engine.core.events import Refusal
+from engine.core.outputs.refusals import DateOutOfReach, NoSuchDate, WrongWeekday
 
 ONE_DAY = timedelta(days=1)
 
@@ -25,11 +26,11 @@ class Day(Struct, frozen=True, omit_defaults=True):
         try:
             found = date(year, self.month, self.day)
         except ValueError:
-            raise Refusal("C9", "no_such_date") from None
+            raise Refusal("C9", NoSuchDate()) from None
         if self.weekday not in (None, found.weekday()):
-            raise Refusal("C9", "wrong_weekday", day=found)
+            raise Refusal("C9", WrongWeekday(day=found))
         if not today < found <= today + 366 * ONE_DAY:
-            raise Refusal("C9", "date_out_of_reach", day=found)
+            raise Refusal("C9", DateOutOfReach(day=found))
         return found
 
 

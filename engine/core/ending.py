@@ -1,6 +1,9 @@
 """From closing to the final table (C8)."""
 
-from engine.core.events import Award, battle_facts
+from engine.core.events import Award
+from engine.core.outputs.battle_events import BattleLapsed, describe
+from engine.core.outputs.events import ClosingBegan, Ended, HonourEarned, TableHeld
+from engine.core.outputs.notices import ClosingNotice
 from engine.core.scoring.honours import final_honours
 from engine.core.scoring.standings import standings
 from engine.core.transition import AnyTransition
@@ -18,8 +21,8 @@ def begin_closing(transition: AnyTransition) -> None:
     for battle in campaign.battles.values():
         if battle.report is None:
             battle.timers = {}
-    transition.emit("closing", until=campaign.timers["finish"])
-    transition.notify(campaign.people, "closing", until=campaign.timers["finish"])
+    transition.emit(ClosingBegan(until=campaign.timers["finish"]))
+    transition.notify(campaign.people, ClosingNotice(until=campaign.timers["finish"]))
 
 
 def begin_finishing(transition: AnyTransition) -> None:
@@ -27,7 +30,7 @@ def begin_finishing(transition: AnyTransition) -> None:
     transition.campaign.timers.pop("finish", None)
     end_if_nothing_holds(transition)
     if transition.campaign.status != "ended":
-        transition.emit("table_held", battles=list(transition.campaign.battles))
+        transition.emit(TableHeld(battles=list(transition.campaign.battles)))
 
 
 def end_if_nothing_holds(transition: AnyTransition) -> None:
@@ -38,7 +41,7 @@ def end_if_nothing_holds(transition: AnyTransition) -> None:
     for battle in list(campaign.battles.values()):
         if battle.report is None:
             del campaign.battles[battle.id]
-            transition.emit("battle_lapsed", **battle_facts(battle))
+            transition.emit(BattleLapsed(*describe(battle)))
     if not campaign.battles:
         _end(transition)
 
@@ -51,8 +54,8 @@ def _end(transition: AnyTransition) -> None:
     campaign.timers = {}
     campaign.paused_at = None
     campaign.winners = [line.army for line in table if line.rank == 1 and not line.retired]
-    transition.emit("ended", winners=campaign.winners)
+    transition.emit(Ended(winners=campaign.winners))
     for army, honour in final_honours(campaign, table, transition.rules.winners_honour):
         transition.entry.merits.append(Award(campaign.armies[army].player, honour))
-        transition.emit("honour", army=army, honour=honour)
+        transition.emit(HonourEarned(army=army, honour=honour))
     transition.entry.edition = True

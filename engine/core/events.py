@@ -1,12 +1,17 @@
 """What one step of a campaign gives back: events to publish, people to tell, and merits to keep."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+import msgspec
 from msgspec import Struct
 
-from engine.core.facts import Reason
-from engine.core.state import AnyCampaign, Battle, Outcome
+from engine.core.facts import DigestSection, Draw, EventFacts, Facts, Reason, kinds_of
+from engine.core.ids import PersonId
+from engine.core.state import AnyCampaign, Outcome
+
+FactsT = TypeVar("FactsT", bound=Facts)
 
 Honour = Literal[
     "victor", "veteran", "campaign_winner", "tournament_winner", "battle_honours", "team_honours", "storyteller"
@@ -14,12 +19,50 @@ Honour = Literal[
 
 
 class Event(Struct, omit_defaults=True):
-    """Something that happened. Its sentence is the template block named `kind`."""
+    """An EventFacts or a Reply, in the form that is stored and that templates get."""
 
     kind: str
     facts: dict[str, Any]
     by_referee: bool = False  # C4
     private: bool = False  # shown to the sender alone, and never stored
+
+    @property
+    def typed(self) -> EventFacts | None:
+        """None for a reply, or a kind that this version does not know. Raises ValidationError if it is damaged."""
+        kind = None if self.private else _event_class(self.kind)
+        return msgspec.convert(self.facts, kind) if kind else None
+
+    @property
+    def section(self) -> DigestSection:
+        kind = _event_class(self.kind)
+        section = kind.section if kind else "manoeuvre"
+        return "act" if self.by_referee and section != "writing" else section
+
+    @property
+    def is_routine(self) -> bool:
+        return (typed := self.typed) is not None and typed.is_routine
+
+    def is_a(self, kind: type[Facts]) -> bool:
+        """A roll is both a Roll and the Draw that it was for."""
+        tag = self.facts.get("purpose") if issubclass(kind, Draw) else self.kind
+        return tag == kind.__struct_config__.tag and not self.private
+
+    def read(self, kind: type[FactsT]) -> FactsT | None:
+        """None if it is of another kind. Raises ValidationError if it is damaged."""
+        return msgspec.convert(self.facts, kind) if self.is_a(kind) else None
+
+
+def facts_of(kind: type[FactsT], events: Iterable[Event]) -> list[FactsT]:
+    return [facts for event in events if (facts := event.read(kind)) is not None]
+
+
+_EVENT_CLASSES: dict[object, type[EventFacts]] = {}
+
+
+def _event_class(tag: str) -> type[EventFacts] | None:
+    if tag not in _EVENT_CLASSES:  # a rule set may have been loaded since the last look
+        _EVENT_CLASSES.update({kind.__struct_config__.tag: kind for kind in kinds_of(EventFacts)})
+    return _EVENT_CLASSES.get(tag)
 
 
 class ReplyTopic(Struct, frozen=True, omit_defaults=True):
@@ -31,9 +74,9 @@ class ReplyTopic(Struct, frozen=True, omit_defaults=True):
 
 
 class Notice(Struct):
-    """A mail to one person. Its text is the template named `kind`."""
+    """A NoticeFacts for one person, in the form that templates get."""
 
-    to: str
+    to: PersonId
     kind: str
     facts: dict[str, Any]
     about: ReplyTopic = ReplyTopic()
@@ -42,13 +85,13 @@ class Notice(Struct):
 class Duel(Struct, tag="duel"):
     """A played battle between two people (C27)."""
 
-    attacker: str
-    defender: str
+    attacker: PersonId
+    defender: PersonId
     outcome: Outcome
 
 
 class Award(Struct, tag="award"):
-    person: str
+    person: PersonId
     honour: Honour
 
 
@@ -61,7 +104,7 @@ class Entry(Struct, kw_only=True):
     events: list[Event] = []
     notices: list[Notice] = []
     merits: list[Duel | Award] = []
-    revoked: list[str] = []  # people whose reply keys must stop working
+    revoked: list[PersonId] = []  # people whose reply keys must stop working
     edition: bool = False  # a digest is due
 
     @property
@@ -87,14 +130,3 @@ class Refusal(Exception):
         self.about = about
         self.reason, self.facts = (cause, facts) if isinstance(cause, str) else (cause.kind, cause.facts)
         super().__init__(f"{rule}: {self.reason} {self.facts}")
-
-
-def battle_facts(battle: Battle) -> dict[str, str | int]:
-    return {
-        "battle": battle.id,
-        "place": battle.place,
-        "attacker": battle.attacker,
-        "defender": battle.defender,
-        "mission": battle.mission.name,
-        "points": battle.points,
-    }

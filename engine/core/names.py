@@ -9,6 +9,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz, process
 
 from engine.core.events import Refusal
+from engine.core.outputs.refusals import Ambiguous, NameTaken, NameTooLong, UnknownName
 
 T = TypeVar("T")
 
@@ -40,7 +41,7 @@ def find(typed: str, names: Iterable[str], what: str, rule: str | None = None) -
     if (name := match(typed, known)) is not None:
         return name
     choices = known if len(known) <= _MOST_CHOICES_SHOWN else None
-    raise Refusal(rule, "unknown_name", what=what, typed=typed, suggestion=nearest(typed, known), choices=choices)
+    raise Refusal(rule, UnknownName(what=what, typed=typed, suggestion=nearest(typed, known), choices=choices))
 
 
 def read_pair(left: str, keyword: str, right: str, read: Callable[[str, str], T]) -> T:
@@ -55,17 +56,17 @@ def read_pair(left: str, keyword: str, right: str, read: Callable[[str, str], T]
         except Refusal as refusal:
             refusals.append(refusal)
     if len(readings) > 1:
-        raise Refusal(None, "ambiguous", keyword=keyword, readings=[halves for halves, _ in readings])
+        raise Refusal(None, Ambiguous(keyword=keyword, readings=[halves for halves, _ in readings]))
     if readings:
         return readings[0][1]
-    raise max(refusals, key=_telling)
+    raise max(refusals, key=_closeness)
 
 
-def _telling(refusal: Refusal) -> float:
+def _closeness(refusal: Refusal) -> float:
     """The best refusal to show comes from the reading that was closest to right."""
-    if refusal.reason != "unknown_name":
+    if not isinstance(refusal.cause, UnknownName):
         return 101
-    return fuzz.ratio(fold(refusal.facts["typed"]), fold(refusal.facts["suggestion"] or ""))
+    return fuzz.ratio(fold(refusal.cause.typed), fold(refusal.cause.suggestion or ""))
 
 
 def find_each(text: str, names: Iterable[str], what: str, rule: str | None = None) -> list[str]:
@@ -90,7 +91,7 @@ def validate_new_name(typed: str, taken: Iterable[str], what: str, longest: int)
     """Check a name that a player has just made up (C2)."""
     name = re.sub(r'^["“](.+)["”]$', r"\1", typed).strip()
     if len(name) > longest:
-        raise Refusal("C2", "name_too_long", what=what, length=len(name), longest=longest)
+        raise Refusal("C2", NameTooLong(what=what, length=len(name), longest=longest))
     if not fold(name) or match(name, taken) is not None:
-        raise Refusal("C2", "name_taken", what=what, name=name)
+        raise Refusal("C2", NameTaken(what=what, name=name))
     return name

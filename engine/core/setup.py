@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from engine.core.ids import PersonId
+
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 Days = Annotated[int, Meta(ge=1, le=366)]
@@ -41,11 +43,11 @@ class Setup(Table, frozen=True, kw_only=True):
     slug: str
     name: Name
     rules: str
-    referees: Annotated[tuple[str, ...], Meta(min_length=1)]
+    referees: Annotated[tuple[PersonId, ...], Meta(min_length=1)]
     timezone: str = "UTC"
     description: str = ""
     open: bool = False
-    invited: tuple[str, ...] = ()
+    invited: tuple[PersonId, ...] = ()
     starts: datetime | None = None
     ends: datetime | None = None
     forum: ForumFormat | None = None

@@ -1,4 +1,4 @@
-"""The stored state of a campaign. People appear as their first address, which no public view may show (C3)."""
+"""The stored state of a campaign. No public view may show a PersonId from it (C3)."""
 
 from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
@@ -6,15 +6,17 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from engine.core.ids import PersonId
 from engine.core.setup import Mission, Setup
 
 Phase = Literal["muster", "running", "paused", "closing", "ended"]
 Outcome = Literal["attacker", "draw", "defender"]
+HowSettled = Literal["played", "rolled", "forfeit"]
 
 
 class Army(Struct, omit_defaults=True):
     name: str
-    player: str
+    player: PersonId
     heard: datetime
     faction: str = ""
     team: str | None = None
@@ -132,7 +134,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     secret_hash: str
     status: Phase = "muster"
     armies: dict[str, Army] = {}
-    invited: list[str] = []
+    invited: list[PersonId] = []
     battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
     sealed: list[Sealed] = []
     timers: dict[str, datetime] = {}
@@ -156,14 +158,14 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
         return [army for army in self.armies.values() if not army.retired]
 
     @property
-    def people(self) -> list[str]:
+    def people(self) -> list[PersonId]:
         return list(dict.fromkeys([*(army.player for army in self.active_armies), *self.setup.referees]))
 
     @property
     def is_closing(self) -> bool:
         return "closing" in (self.status, self.resumes_as)
 
-    def army_of(self, person: str) -> Army | None:
+    def army_of(self, person: PersonId) -> Army | None:
         return next((army for army in self.armies.values() if army.player == person), None)
 
     def battles_of(self, army: str) -> list[Battle]:

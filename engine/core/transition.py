@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Generic, TypeVar
 
+from msgspec import UNSET, UnsetType
+
 from engine.core.days import ONE_DAY
 from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
-from engine.core.facts import NoticeFacts, Reply
+from engine.core.facts import Draw, EventFacts, NoticeFacts, Reply
+from engine.core.ids import PersonId
 from engine.core.names import find, validate_new_name
+from engine.core.outputs.events import Roll
+from engine.core.outputs.refusals import NotAPlayer
 from engine.core.ruleset import AnyRuleSet
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Army, Campaign, GameT, SetupT
@@ -29,7 +34,7 @@ class StepInputs:
 
 @dataclass(frozen=True)
 class Actor:
-    person: str
+    person: PersonId
     answering: ReplyTopic = ReplyTopic()  # noqa: RUF009 (frozen)
     follows: bool = False
     other_campaigns: Callable[[], list[AnyCampaign]] = list  # newest first
@@ -44,7 +49,7 @@ class Transition(Generic[SetupT, GameT]):
         self.campaign.last_entry += 1
         self.campaign.clock = self.now = max(inputs.at, campaign.clock)
         self.entry = Entry(number=self.campaign.last_entry, at=self.now, campaign=self.campaign)
-        self.actor = actor or Actor("")
+        self.actor = actor or Actor(PersonId(""))
         self.acting_for = self.campaign.army_of(self.actor.person)
         self.by_proxy = False  # a referee speaks for `acting_for`, and must learn nothing sealed
         self.refereeing = False  # what is emitted is a referee's act (C4)
@@ -64,7 +69,7 @@ class Transition(Generic[SetupT, GameT]):
     def army(self) -> Army:
         """The army that gives the order."""
         if self.acting_for is None:
-            raise Refusal("C2", "not_a_player")
+            raise Refusal("C2", NotAPlayer())
         return self.acting_for
 
     @property
@@ -95,9 +100,11 @@ class Transition(Generic[SetupT, GameT]):
     def validate_new_name(self, typed: str, taken: Iterable[str], what: str) -> str:
         return validate_new_name(typed, taken, what, self._inputs.name_length)
 
-    def emit(self, kind: str, /, **facts: Any) -> None:
-        """Publish an event. Its facts are stored as JSON, and must hold no address and nothing sealed."""
-        self.entry.events.append(Event(kind, facts, by_referee=self.refereeing))
+    def emit(self, event: EventFacts) -> Event:
+        """Publish an event, and give the form in which it is stored."""
+        stored = Event(event.kind, event.facts, self.refereeing)
+        self.entry.events.append(stored)
+        return stored
 
     def reply(self, reply: Reply | str, /, **facts: Any) -> None:
         """Say something to the sender alone."""
@@ -105,31 +112,26 @@ class Transition(Generic[SetupT, GameT]):
         self.entry.events.append(Event(kind, facts, private=True))
 
     def notify(
-        self, people: str | Iterable[str], notice: NoticeFacts | str, /, about: ReplyTopic | None = None, **facts: Any
+        self, people: PersonId | Iterable[PersonId], notice: NoticeFacts, about: ReplyTopic | None = None
     ) -> None:
-        kind, facts = (notice, facts) if isinstance(notice, str) else (notice.kind, notice.facts)
+        kind, facts = notice.kind, notice.facts
         for person in [people] if isinstance(people, str) else people:
             self.entry.notices.append(Notice(person, kind, facts, about or ReplyTopic()))
 
-    def roll(self, purpose: str, /, **facts: Any) -> int:
-        """Roll a D6 in public (C19). The purpose is a block of the `draws` template."""
-        value = self._draw(6)
-        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=6, value=value, **facts)
-        return value
+    def roll(self, purpose: Draw) -> int:
+        """Roll a D6 in public (C19)."""
+        return self._draw(purpose, 6)
 
-    def pick(self, purpose: str, options: Sequence[T], label: Callable[[T], str] = str, /, **facts: Any) -> T:
+    def pick(self, purpose: Draw, options: Sequence[T], label: Callable[[T], str] = str) -> T:
         """Pick at random in public (C19). One option is no draw."""
         if len(options) == 1:
             return options[0]
-        value = self._draw(len(options))
-        labels = [label(option) for option in options]
-        self.emit("roll", purpose=purpose, index=self._draws - 1, sides=len(labels), value=value, of=labels, **facts)
-        return options[value - 1]
+        return options[self._draw(purpose, len(options), [label(option) for option in options]) - 1]
 
-    def shuffle(self, purpose: str, names: Sequence[str]) -> list[str]:
-        waiting, drawn = list(names), list[str]()
+    def shuffle(self, purpose_of_place: Callable[[int], Draw], names: Sequence[T]) -> list[T]:
+        waiting, drawn = list(names), list[T]()
         while waiting:
-            drawn.append(self.pick(purpose, waiting, place=len(drawn) + 1))
+            drawn.append(self.pick(purpose_of_place(len(drawn) + 1), waiting))
             waiting.remove(drawn[-1])
         return drawn
 
@@ -137,10 +139,12 @@ class Transition(Generic[SetupT, GameT]):
         """A copy to try things on. Nothing that happens in it is kept."""
         return Transition(self.rules, self.campaign, self._inputs)
 
-    def _draw(self, sides: int) -> int:
+    def _draw(self, purpose: Draw, sides: int, labels: list[str] | UnsetType = UNSET) -> int:
         self.rules.check_whole(self.campaign)  # a change left half made is undone, and a roll must never be
+        value = self._inputs.dice(self.entry.number, self._draws, sides)
+        self.emit(Roll(purpose.kind, self._draws, sides, value, labels, purpose.facts))
         self._draws += 1
-        return self._inputs.dice(self.entry.number, self._draws - 1, sides)
+        return value
 
 
 AnyTransition = Transition[Setup, object]

@@ -2,25 +2,34 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
 
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.events import Refusal, ReplyTopic
 from engine.core.missions import missions_for
 from engine.core.order_book import RUNNING, Order
 from engine.core.orders.sealed import seal
+from engine.core.outputs.draws import MissionDraw
 from engine.hex.actions import Stand, Withdraw
 from engine.hex.board import board_of, read_hex
 from engine.hex.forces import emit_for_report, lose, march
 from engine.hex.ground import refuges
-from engine.hex.readiness import can_stand, check_step, end_early_if_all_in, is_answered
+from engine.hex.outputs.draws import RefugeDraw, WithdrawalDraw
+from engine.hex.outputs.events import MovedIn, Withdrew
+from engine.hex.outputs.notices import AttackNotice, GivenUpNotice
+from engine.hex.outputs.refusals import BadStand, NoRefugeThere, TooWeakToStand, WhichAttack
+from engine.hex.outputs.replies import Answered
+from engine.hex.readiness import can_stand, check_step, end_early_if_all_in, hex_answered, is_answered
 from engine.hex.resolution import Resolution
 from engine.hex.state import Assault, HexTransition
 
 
-def give_notice(transition: HexTransition, assault: Assault, **facts: object) -> None:
+def give_notice(transition: HexTransition, assault: Assault, reminder: Literal[True] | UnsetType = UNSET) -> None:
     defender = transition.campaign.armies[assault.defender].player
-    choices = {"refuges": refuges(transition, assault), "can_stand": can_stand(transition, assault)}
-    transition.notify(defender, "attack", ReplyTopic(place=assault.target), assault=assault, **choices, **facts)
+    notice = AttackNotice(assault, refuges(transition, assault), can_stand(transition, assault), reminder)
+    transition.notify(defender, notice, ReplyTopic(place=assault.target))
 
 
 def _attack_meant(
@@ -35,15 +44,15 @@ def _attack_meant(
     elif len(fitting) > 1 and not transition.by_proxy:
         fitting = [assault for assault in fitting if not is_answered(transition, assault)] or fitting
     if len(fitting) != 1:
-        raise Refusal("H15", "which_attack", attacked=[assault.target for assault in own])
+        raise Refusal("H15", WhichAttack(attacked=[assault.target for assault in own]))
     return fitting[0]
 
 
 def _file(transition: HexTransition, answer: Stand | Withdraw) -> None:
     campaign = transition.campaign
-    campaign.sealed = [one for one in campaign.sealed if one.action.get("hex") != answer.hex]
+    campaign.sealed = [one for one in campaign.sealed if hex_answered(transition, one) != answer.hex]
     seal(transition, answer, transition.typed)
-    transition.reply("answered", place=answer.hex)
+    transition.reply(Answered(place=answer.hex))
     end_early_if_all_in(transition)
 
 
@@ -60,9 +69,9 @@ def _file(transition: HexTransition, answer: Stand | Withdraw) -> None:
 def stand(transition: HexTransition, action: Stand) -> None:
     assault = _attack_meant(transition, action.hex)
     if not can_stand(transition, assault):
-        raise Refusal("H13", "too_weak_to_stand", place=assault.target, refuges=refuges(transition, assault))
+        raise Refusal("H13", TooWeakToStand(place=assault.target, refuges=refuges(transition, assault)))
     if action.points is not None and not assault.base <= action.points <= assault.defender_fields:
-        raise Refusal("H12", "bad_stand", least=assault.base, most=assault.defender_fields)
+        raise Refusal("H12", BadStand(least=assault.base, most=assault.defender_fields))
     _file(transition, Stand(assault.target, action.points))
 
 
@@ -87,7 +96,7 @@ def _check_refuge(transition: HexTransition, assault: Assault, refuge: str) -> N
     open_to_it = refuges(transition, assault)
     board_of(transition.setup).check(refuge, open_to_it)
     if refuge not in open_to_it:
-        raise Refusal("H15", "no_refuge_there", place=assault.target, refuge=refuge, refuges=open_to_it)
+        raise Refusal("H15", NoRefugeThere(place=assault.target, refuge=refuge, refuges=open_to_it))
 
 
 def carry_out_answers(transition: HexTransition, resolution: Resolution) -> None:
@@ -113,16 +122,16 @@ def carry_out_answers(transition: HexTransition, resolution: Resolution) -> None
         for assault in (assault for assault in game.assaults if assault.battle is None):
             players = [transition.campaign.armies[army].player for army in (assault.attacker, assault.defender)]
             transition.notify(
-                [one for one in players if one in transition.campaign.people], "given_up", assault=assault
+                [one for one in players if one in transition.campaign.people], GivenUpNotice(assault=assault)
             )
 
 
 def _withdraw(transition: HexTransition, assault: Assault, refuge: str) -> None:
     _check_refuge(transition, assault, refuge)
     settings, army, place = transition.setup.settings, assault.defender, assault.target
-    die = transition.roll("withdrawal", army=army, place=place)
+    die = transition.roll(WithdrawalDraw(army=army, place=place))
     points = transition.game.points_at(army, place)
-    emit_for_report(transition, "withdrew", army=army, source=place, target=refuge, points=points, die=die)
+    emit_for_report(transition, Withdrew(army=army, source=place, target=refuge, points=points, die=die))
     if die <= settings.withdrawal_fails_on:
         lose(transition, army, place, points * settings.withdrawal_loss_percent // 100, "withdrawal")
     march(transition, army, place, refuge, transition.game.points_at(army, place))
@@ -131,7 +140,7 @@ def _withdraw(transition: HexTransition, assault: Assault, refuge: str) -> None:
 def _give_way(transition: HexTransition, assault: Assault) -> None:
     army, place = assault.defender, assault.target
     if options := refuges(transition, assault):
-        _withdraw(transition, assault, transition.pick("refuge", options, army=army, place=place))
+        _withdraw(transition, assault, transition.pick(RefugeDraw(army=army, place=place), options))
     else:
         lose(transition, army, place, transition.game.points_at(army, place), "cut_off")
 
@@ -140,7 +149,7 @@ def move_in(transition: HexTransition, assault: Assault) -> None:
     army = assault.attacker
     points = min(assault.declared - assault.lost.get(army, 0), transition.game.points_at(army, assault.source))
     if points:
-        emit_for_report(transition, "moved_in", army=army, source=assault.source, target=assault.target, points=points)
+        emit_for_report(transition, MovedIn(army=army, source=assault.source, target=assault.target, points=points))
         march(transition, army, assault.source, assault.target, points)
 
 
@@ -151,7 +160,7 @@ def _join_battle(transition: HexTransition, assault: Assault) -> None:
         place=assault.target,
         attacker=assault.attacker,
         defender=assault.defender,
-        mission=transition.pick("mission", fitting, lambda mission: mission.name, place=assault.target),
+        mission=transition.pick(MissionDraw(place=assault.target), fitting, lambda mission: mission.name),
         points=assault.base,
         days=transition.setup.settings.battles_days,
     )

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from engine.core.events import Refusal
 from engine.core.names import fold
 from engine.core.setup import SetupError
+from engine.hex.outputs.refusals import OffTheBoard
 from engine.hex.setup import HexSetup
 
 SPACE = "."
@@ -33,7 +34,7 @@ class Board:
     def check(self, name: str, choices: Sequence[str]) -> None:
         """Refuse a hex that is off the board, offering the choices that the order does have."""
         if name not in self.places:
-            raise Refusal("H1", "off_the_board", typed=name, last=next(reversed(self.places)), choices=choices)
+            raise Refusal("H1", OffTheBoard(typed=name, last=next(reversed(self.places)), choices=choices))
 
     def neighbours(self, name: str) -> list[str]:
         column, row = self.places[name]

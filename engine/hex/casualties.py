@@ -2,11 +2,14 @@
 
 import msgspec
 
+from engine.core.outputs.battle_events import BattleSettled
 from engine.core.ruleset import Settlement
 from engine.hex.actions import Casualty
 from engine.hex.answers import move_in
 from engine.hex.forces import emit_for_report, lose, march
 from engine.hex.ground import refuges
+from engine.hex.outputs.draws import RefugeDraw, TenacityDraw
+from engine.hex.outputs.events import FellBack, HeldOn, UnitLost
 from engine.hex.readiness import end_early_if_all_in
 from engine.hex.setup import HexSettings
 from engine.hex.state import Assault, HexTransition
@@ -18,7 +21,9 @@ def take_losses(transition: HexTransition, settlements: list[Settlement]) -> Non
         assault = transition.game.assault_in(battle.id)
         assault.outcome = settlement.outcome
         transition.game.chronicle += [
-            e for e in transition.entry.events if e.kind == "battle_settled" and e.facts["battle"] == battle.id
+            event
+            for event in transition.entry.events
+            if (settled := event.read(BattleSettled)) and settled.battle == battle.id
         ]
         for army, place in ((assault.attacker, assault.source), (assault.defender, assault.target)):
             assault.lost[army] = lose(
@@ -39,12 +44,15 @@ def _losses_of(transition: HexTransition, settlement: Settlement, army: str) -> 
 
 
 def _is_lost(transition: HexTransition, settlement: Settlement, army: str, unit: Casualty) -> bool:
-    facts = {"battle": settlement.battle.id, "army": army, "unit": unit.name, "points": unit.points}
+    battle = settlement.battle.id
     if unit.state in ("destroyed", "falling back"):  # H17
-        transition.emit("unit_lost", state=unit.state, **facts)
+        transition.emit(UnitLost(state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points))
         return True
     needs = _needs(transition.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
-    return needs is not None and transition.roll("tenacity", needs=needs, state=unit.state, **facts) < needs
+    if needs is None:
+        return False
+    tenacity = TenacityDraw(needs=needs, state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points)
+    return transition.roll(tenacity) < needs
 
 
 def _needs(settings: HexSettings, settlement: Settlement, army: str, *, is_devastated: bool) -> int | None:
@@ -69,9 +77,7 @@ def change_hands(transition: HexTransition) -> None:
             _fall_back(transition, assault)
     for assault in won:
         if game.owner_of(assault.target):
-            emit_for_report(
-                transition, "held_on", army=assault.defender, attacker=assault.attacker, place=assault.target
-            )
+            emit_for_report(transition, HeldOn(army=assault.defender, attacker=assault.attacker, place=assault.target))
         else:
             move_in(transition, assault)
 
@@ -83,9 +89,7 @@ def _fall_back(transition: HexTransition, assault: Assault) -> None:
             lose(transition, army, place, survivors, "cut_off")
         return
     own = [name for name in options if transition.game.owner_of(name) == army]
-    refuge, points = (
-        transition.pick("refuge", own or options, army=army, place=place),
-        transition.game.points_at(army, place),
-    )
-    emit_for_report(transition, "fell_back", army=army, source=place, target=refuge, points=points)
+    refuge = transition.pick(RefugeDraw(army=army, place=place), own or options)
+    points = transition.game.points_at(army, place)
+    emit_for_report(transition, FellBack(army=army, source=place, target=refuge, points=points))
     march(transition, army, place, refuge, points)

@@ -1,27 +1,32 @@
 """Moving and losing points. They change only here: they are never created, and every loss is an event (H24)."""
 
-from typing import Any
+from msgspec import UNSET, UnsetType
 
 from engine.core.events import Refusal
+from engine.core.facts import EventFacts
+from engine.core.outputs.events import ControlChanged
+from engine.hex.outputs.events import LossCause, PointsChanged
+from engine.hex.outputs.refusals import BadAmount
 from engine.hex.state import Arrow, Fleet, Garrison, HexTransition
 
 
-def emit_for_report(transition: HexTransition, kind: str, /, **facts: Any) -> None:
+def emit_for_report(transition: HexTransition, event: EventFacts) -> None:
     """Publish an event, and keep it for the turn report."""
-    transition.emit(kind, **facts)
-    transition.game.chronicle.append(transition.entry.events[-1])
+    transition.game.chronicle.append(transition.emit(event))
 
 
 def launch(transition: HexTransition, army: str, start: str, points: int) -> None:
     """H2."""
     transition.game.fleets.append(Fleet(f"{army} Fleet", army, start, points))
-    transition.emit("points", army=army, change=points, why="start", place=start)
+    transition.emit(PointsChanged(army=army, change=points, why="start", place=start))
 
 
-def lose(transition: HexTransition, army: str, place: str, points: int, why: str, **facts: object) -> int:
+def lose(
+    transition: HexTransition, army: str, place: str, points: int, why: LossCause, battle: int | UnsetType = UNSET
+) -> int:
     lost = min(points, transition.game.points_at(army, place))
-    _take(transition, army, place, lost, **facts)
-    emit_for_report(transition, "points", army=army, change=-lost, why=why, place=place, **facts)
+    _take(transition, army, place, lost, battle)
+    emit_for_report(transition, PointsChanged(army=army, change=-lost, why=why, place=place, battle=battle))
     return lost
 
 
@@ -36,7 +41,7 @@ def march(transition: HexTransition, army: str, source: str, target: str, points
 def land(transition: HexTransition, army: str, target: str, points: int) -> None:
     if points and target not in transition.game.garrisons:
         transition.game.garrisons[target] = Garrison(army, 0)
-        transition.emit("control", place=target, army=army, loser=_last_owner(transition, target, army))
+        transition.emit(ControlChanged(place=target, army=army, loser=_last_owner(transition, target, army)))
     if points:
         assert transition.game.owner_of(target) == army, "no hex holds two armies"
         transition.game.garrisons[target].points += points
@@ -46,17 +51,17 @@ def _last_owner(transition: HexTransition, target: str, army: str) -> str | None
     return next((a.defender for a in transition.game.assaults if a.target == target and a.defender != army), None)
 
 
-def lift(transition: HexTransition, place: str, points: int, **facts: object) -> None:
+def lift(transition: HexTransition, place: str, points: int, battle: int | UnsetType = UNSET) -> None:
     garrison = transition.game.garrisons[place]
     garrison.points -= points
     if garrison.points == 0:  # H3
         del transition.game.garrisons[place]
-        transition.emit("control", place=place, army=None, loser=garrison.army, **facts)
+        transition.emit(ControlChanged(place=place, army=None, loser=garrison.army, battle=battle))
 
 
-def _take(transition: HexTransition, army: str, place: str, points: int, **facts: object) -> None:
+def _take(transition: HexTransition, army: str, place: str, points: int, battle: int | UnsetType = UNSET) -> None:
     if transition.game.owner_of(place) == army:
-        lift(transition, place, points, **facts)
+        lift(transition, place, points, battle)
     elif points:
         next(fleet for fleet in transition.game.fleets_of(army) if fleet.hex == place).points -= points
         remove_empty_fleets(transition)
@@ -69,4 +74,4 @@ def remove_empty_fleets(transition: HexTransition) -> None:
 
 def check_amount(rule: str, points: int, most: int, where: str) -> None:
     if not 0 < points <= most:
-        raise Refusal(rule, "bad_amount", points=points, most=most, where=where)
+        raise Refusal(rule, BadAmount(points=points, most=most, where=where))

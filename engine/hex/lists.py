@@ -11,6 +11,9 @@ from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
 from engine.core.state import Battle
 from engine.hex.actions import Casualties, Losses
+from engine.hex.outputs.events import ListFiled
+from engine.hex.outputs.refusals import MoreThanFielded, NoCasualties, WhoseLosses
+from engine.hex.outputs.replies import ListRead
 from engine.hex.state import HexTransition
 
 
@@ -28,7 +31,7 @@ from engine.hex.state import HexTransition
 )
 def casualties(transition: HexTransition, action: Casualties) -> None:
     if not action.units:
-        raise Refusal("H19", "no_casualties")
+        raise Refusal("H19", NoCasualties())
     _file(
         transition,
         action,
@@ -55,7 +58,7 @@ def losses(transition: HexTransition, action: Losses) -> None:
 
 def _file(transition: HexTransition, action: Casualties | Losses, points: int, content: dict[str, Any]) -> None:
     if action.army is None and transition.acting_for is None:
-        raise Refusal("H19", "whose_losses")
+        raise Refusal("H19", WhoseLosses())
     named = transition.find_army(action.army).name if action.army else transition.army.name
     battle = _battle_meant(transition, action.battle, named)
     army = find(named, battle.sides, "side", "H19")
@@ -66,9 +69,9 @@ def _file(transition: HexTransition, action: Casualties | Losses, points: int, c
         own_battle(transition, battle.id)
         by = transition.army.name
     if points > (fielded := transition.game.assault_in(battle.id).fielded_by(army)):
-        raise Refusal("H20", "more_than_fielded", army=army, points=points, fielded=fielded)
-    transition.emit("list_filed", battle=battle.id, army=army, by=by)
-    transition.reply("list_read", content=content, points=points, fielded=fielded)
+        raise Refusal("H20", MoreThanFielded(army=army, points=points, fielded=fielded))
+    transition.emit(ListFiled(battle=battle.id, army=army, by=by))
+    transition.reply(ListRead(content=content, points=points, fielded=fielded))
     file_report_part(transition, battle, army, content, by)
 
 

@@ -2,10 +2,12 @@
 
 from engine.core.events import Refusal
 from engine.core.order_book import RUNNING, Order
-from engine.core.orders.sealed import sealed_by
+from engine.core.orders.sealed import sealed_by, unseal
 from engine.core.state import Army, Sealed
-from engine.hex.actions import Ready, Unready
+from engine.hex.actions import Ready, Reinforce, Stand, Unready, Withdraw
 from engine.hex.ground import refuges
+from engine.hex.outputs.events import Readied, Unreadied
+from engine.hex.outputs.refusals import IsOut, NotInTheFighting, WrongStep
 from engine.hex.state import Assault, HexCampaign, HexTransition, StepName
 
 
@@ -24,13 +26,20 @@ def may_reinforce_late(transition: HexTransition, army: str) -> bool:
 
 
 def can_stand(transition: HexTransition, assault: Assault) -> bool:
-    return (
-        transition.game.points_at(assault.defender, assault.target) >= transition.setup.settings.min_stand_points
-    )  # H13
+    """H13."""
+    return transition.game.points_at(assault.defender, assault.target) >= transition.setup.settings.min_stand_points
+
+
+def hex_answered(transition: HexTransition, sealed: Sealed) -> str | None:
+    """The hex whose attack a sealed order answers, if it is an answer."""
+    order = unseal(transition.rules, sealed)
+    return order.hex if isinstance(order, Stand | Withdraw) else None
 
 
 def is_answered(transition: HexTransition, assault: Assault) -> bool:
-    return any(one.action.get("hex") == assault.target for one in sealed_by(transition.campaign, assault.defender))
+    return any(
+        hex_answered(transition, one) == assault.target for one in sealed_by(transition.campaign, assault.defender)
+    )
 
 
 def waiting_for(transition: HexTransition) -> list[str]:
@@ -66,16 +75,16 @@ def end_early_if_all_in(transition: HexTransition) -> None:
 def check_step(transition: HexTransition, *steps: StepName) -> None:
     army, step = transition.army.name, transition.game.step
     if army in transition.game.out:
-        raise Refusal("H24", "out")
+        raise Refusal("H24", IsOut())
     if step not in steps:
-        raise Refusal("H5", "wrong_step", step=step, steps=steps)
+        raise Refusal("H5", WrongStep(step=step, steps=steps))
     if step == "reinforce" and not may_reinforce_late(transition, army):
-        raise Refusal("H5", "not_in_the_fighting")
+        raise Refusal("H5", NotInTheFighting())
 
 
 def check_drop(transition: HexTransition, sealed: Sealed) -> None:
     """An order can be dropped while it could be replaced."""
-    if sealed.action["type"] == "Reinforce":
+    if isinstance(unseal(transition.rules, sealed), Reinforce):
         check_step(transition, "orders", "reinforce")
 
 
@@ -92,7 +101,7 @@ def ready(transition: HexTransition, _: Ready) -> None:
     check_step(transition, "orders", "reinforce")
     if transition.army.name not in transition.game.ready:
         transition.game.ready.append(transition.army.name)
-    transition.emit("ready", army=transition.army.name)
+    transition.emit(Readied(army=transition.army.name))
     end_early_if_all_in(transition)
 
 
@@ -109,7 +118,7 @@ def ready(transition: HexTransition, _: Ready) -> None:
 def unready(transition: HexTransition, _: Unready) -> None:
     check_step(transition, "orders", "reinforce")
     wait_again(transition, transition.army)
-    transition.emit("unready", army=transition.army.name)
+    transition.emit(Unreadied(army=transition.army.name))
 
 
 def wait_again(transition: HexTransition, army: Army) -> None:

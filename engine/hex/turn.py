@@ -1,10 +1,13 @@
 """The turn and its steps (H4, H5), and armies coming and going (H2, H24, H25)."""
 
 from statistics import median
-from typing import Any
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
 
 from engine.core.ending import begin_closing
 from engine.core.events import Refusal
+from engine.core.outputs.refusals import TooFewArmies
 from engine.core.scoring.standings import standings
 from engine.core.state import Army
 from engine.hex.actions import Attack, Reinforce, Stand, Withdraw
@@ -13,6 +16,10 @@ from engine.hex.board import board_of, starting_hexes
 from engine.hex.casualties import change_hands
 from engine.hex.fleets import make_names_unique
 from engine.hex.forces import emit_for_report, launch, lose
+from engine.hex.outputs.draws import InitiativeDraw, StartDraw
+from engine.hex.outputs.events import CalledOff, TurnBegan, WipedOut
+from engine.hex.outputs.notices import CalledOffNotice, LapsesNotice, TurnReport, TurnSheet
+from engine.hex.outputs.refusals import NoRoom
 from engine.hex.readiness import end_early_if_all_in, in_play, is_all_in, is_answered, is_decided, waiting_for
 from engine.hex.resolution import FLEET_ORDERS, Resolution
 from engine.hex.state import HexCampaign, HexTransition, Lapse, StepName
@@ -21,17 +28,17 @@ from engine.hex.views import situation
 
 def check_start(campaign: HexCampaign) -> None:
     if is_decided(campaign):
-        raise Refusal("H25", "too_few_armies")
+        raise Refusal("H25", TooFewArmies())
 
 
 def start(transition: HexTransition) -> None:
     game, armies, free = transition.game, in_play(transition.campaign), starting_hexes(transition.setup)
     points = transition.setup.settings.points_per_hex * len(board_of(transition.setup).planet_hexes)
     for army in armies:
-        place = transition.pick("start", free, army=army)
+        place = transition.pick(StartDraw(army=army), free)
         free.remove(place)
         launch(transition, army, place, points)
-    game.initiative = transition.shuffle("initiative", armies)
+    game.initiative = transition.shuffle(InitiativeDraw, armies)
     _begin_turn(transition)
 
 
@@ -46,8 +53,8 @@ def admit(transition: HexTransition, army: Army) -> None:
         n for n in coast if n not in taken
     ]
     if not free or not points:
-        raise Refusal("H2", "no_room")
-    launch(transition, army.name, transition.pick("start", free, army=army.name), int(median(points)))
+        raise Refusal("H2", NoRoom())
+    launch(transition, army.name, transition.pick(StartDraw(army=army.name), free), int(median(points)))
     make_names_unique(transition)
     game.initiative.append(army.name)
     if game.step == "orders":
@@ -63,8 +70,8 @@ def retire(transition: HexTransition, army: Army) -> None:
     if game.step == "answers":
         for assault in [assault for assault in game.assaults if assault.attacker == army.name]:
             game.assaults.remove(assault)
-            emit_for_report(transition, "called_off", army=army.name, place=assault.target)
-            transition.notify(transition.campaign.armies[assault.defender].player, "called_off", assault=assault)
+            emit_for_report(transition, CalledOff(army=army.name, place=assault.target))
+            transition.notify(transition.campaign.armies[assault.defender].player, CalledOffNotice(assault=assault))
     end_early_if_all_in(transition)
 
 
@@ -79,7 +86,7 @@ def _begin_turn(transition: HexTransition) -> None:
     game = transition.game
     game.turn += 1
     game.assaults, game.chronicle, game.lapses = [], [], []
-    transition.emit("turn", turn=game.turn, initiative=list(game.initiative))
+    transition.emit(TurnBegan(turn=game.turn, initiative=list(game.initiative)))
     _begin_step(transition, "orders", transition.setup.settings.orders_days)
 
 
@@ -95,22 +102,22 @@ def _begin_step(transition: HexTransition, step: StepName, days: int | None, lap
     _remind(transition)
     for army in dict.fromkeys(lapse.army for lapse in lapses or ()):  # the turn report is still days away
         own = [lapse for lapse in lapses or () if lapse.army == army]
-        transition.notify(transition.campaign.armies[army].player, "orders_lapsed", lapses=own)
+        transition.notify(transition.campaign.armies[army].player, LapsesNotice(lapses=own))
 
 
-def _remind(transition: HexTransition, **facts: object) -> None:
+def _remind(transition: HexTransition, reminder: Literal[True] | UnsetType = UNSET) -> None:
     if transition.game.step != "answers":
         for army in waiting_for(transition):
-            _send_sheet(transition, army, **facts)
+            _send_sheet(transition, army, reminder)
         return
     for assault in transition.game.assaults:
         if transition.game.owner_of(assault.target) and not is_answered(transition, assault):
-            give_notice(transition, assault, **facts)
+            give_notice(transition, assault, reminder)
 
 
-def _send_sheet(transition: HexTransition, name: str, **facts: Any) -> None:
+def _send_sheet(transition: HexTransition, name: str, reminder: Literal[True] | UnsetType = UNSET) -> None:
     army = transition.campaign.armies[name]
-    transition.notify(army.player, "sheet", **situation(transition, army), **facts)
+    transition.notify(army.player, TurnSheet(situation(transition, army), reminder))
 
 
 def _end_step(transition: HexTransition, lapses: list[Lapse] | None = None) -> None:
@@ -142,12 +149,12 @@ def _end_turn(transition: HexTransition) -> None:
         if game.points_of(army) == 0:
             game.out.append(army)
             game.fleets = [fleet for fleet in game.fleets if fleet.army != army]
-            emit_for_report(transition, "out", army=army)
+            emit_for_report(transition, WipedOut(army=army))
     table = standings(transition.rules, campaign)
     for person in campaign.people:
         own = campaign.army_of(person)
         lapses = [lapse for lapse in game.lapses if own and lapse.army == own.name]
-        transition.notify(person, "turn_report", turn=game.turn, chronicle=game.chronicle, lapses=lapses, table=table)
+        transition.notify(person, TurnReport(turn=game.turn, chronicle=game.chronicle, lapses=lapses, table=table))
     if game.turn >= transition.setup.settings.turns or is_decided(campaign):
         begin_closing(transition)
         return

@@ -12,6 +12,8 @@ from engine.hex import ground
 from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split
 from engine.hex.board import read_hex
 from engine.hex.forces import check_amount
+from engine.hex.outputs.refusals import HeldByOther, SpoilsEarlier
+from engine.hex.outputs.replies import Filed, FiledByProxy
 from engine.hex.readiness import check_step
 from engine.hex.resolution import FLEET_ORDERS, Resolution
 from engine.hex.state import HexTransition
@@ -57,7 +59,7 @@ def _check_reinforcing(transition: HexTransition, order: Reinforce, held: dict[s
     ground.check_ground_step(transition, "H23", order, list(held))
     check_amount("H23", order.points, held[order.source], order.source)
     if order.target not in held and (owner := transition.game.owner_of(order.target)):
-        raise Refusal("H23", "held_by_other", target=order.target, army=owner)
+        raise Refusal("H23", HeldByOther(target=order.target, army=owner))
 
 
 def _file(transition: HexTransition, order: Action, *, is_part: bool = False) -> None:
@@ -72,11 +74,11 @@ def _file(transition: HexTransition, order: Action, *, is_part: bool = False) ->
         raise failing[new.number]
     spoilt = [one for one in _plan(transition) if one.number in failing and one.number not in failing_already]
     if clash := next((one for one in spoilt if isinstance(unseal(transition.rules, one), FLEET_ORDERS)), None):
-        raise Refusal(failing[clash.number].rule, "spoils_earlier", sealed=clash, refusal=failing[clash.number])
+        raise Refusal(failing[clash.number].rule, SpoilsEarlier(sealed=clash, refusal=failing[clash.number]))
     if transition.by_proxy:
-        transition.reply("filed_by_proxy")
+        transition.reply(FiledByProxy())
     else:
-        transition.reply("filed", sealed=new, replaced=replaced, spoilt=spoilt, is_part=is_part)
+        transition.reply(Filed(sealed=new, replaced=replaced, spoilt=spoilt, is_part=is_part))
 
 
 def _fleet(transition: HexTransition, typed: str) -> str:

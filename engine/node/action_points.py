@@ -4,11 +4,14 @@ from engine.core.events import Refusal
 from engine.core.names import fold
 from engine.core.order_book import BEFORE_CLOSING, Order
 from engine.core.orders.armies import EVERYONE, active_army
+from engine.core.outputs.notices import News
 from engine.node.actions import GiveAp
+from engine.node.outputs.events import ApCause, ApChanged
+from engine.node.outputs.refusals import NoChange, TooDear
 from engine.node.state import NodeTransition
 
 
-def gain(transition: NodeTransition, army: str, ap: int, why: str) -> None:
+def gain(transition: NodeTransition, army: str, ap: int, why: ApCause) -> None:
     balance = transition.game.ap.setdefault(army, 0)
     cap = transition.setup.settings.max_ap  # N29
     _change(transition, army, max(-balance, ap if cap is None else min(ap, cap - balance)), why)
@@ -17,7 +20,7 @@ def gain(transition: NodeTransition, army: str, ap: int, why: str) -> None:
 def check_affordable(transition: NodeTransition, cost: int) -> None:
     balance = transition.game.ap[transition.army.name]
     if cost > balance:
-        raise Refusal("N3", "too_dear", cost=cost, balance=balance)
+        raise Refusal("N3", TooDear(cost=cost, balance=balance))
 
 
 def spend(transition: NodeTransition, cost: int) -> None:
@@ -25,10 +28,10 @@ def spend(transition: NodeTransition, cost: int) -> None:
     _change(transition, transition.army.name, -cost, "spent")
 
 
-def _change(transition: NodeTransition, army: str, change: int, why: str) -> None:
+def _change(transition: NodeTransition, army: str, change: int, why: ApCause) -> None:
     if change:
         transition.game.ap[army] += change
-        transition.emit("ap", army=army, change=change, total=transition.game.ap[army], why=why)
+        transition.emit(ApChanged(army=army, change=change, total=transition.game.ap[army], why=why))
 
 
 @Order(
@@ -49,6 +52,7 @@ def give_ap(transition: NodeTransition, action: GiveAp) -> None:
     for army in armies:
         gain(transition, army.name, action.ap, "gift")
     if not transition.entry.events:
-        raise Refusal("N2", "no_change")
-    for gift in transition.entry.events:
-        transition.notify(transition.campaign.armies[gift.facts["army"]].player, "news", events=[gift])
+        raise Refusal("N2", NoChange())
+    for event in transition.entry.events:
+        if gift := event.read(ApChanged):
+            transition.notify(transition.campaign.armies[gift.army].player, News(events=[event]))

@@ -6,6 +6,8 @@ from engine.core.state import Army
 from engine.node.factions import battle_vp_of, may_enter
 from engine.node.ground import begin_fight, enemies_at, put, release, take
 from engine.node.node_map import NodeMap
+from engine.node.outputs.draws import RetreatDraw
+from engine.node.outputs.events import Destroyed, Retreated
 from engine.node.state import Force, NodeTransition
 
 
@@ -67,12 +69,13 @@ def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, c
         and campaign.allied(force.army, transition.game.control[node])
         and may_enter(campaign, force.army, node_map[here], node_map[node])
     ]
-    facts = {"army": force.army, "force": force.name, "battle": settlement.battle.id}
+    army, battle = force.army, settlement.battle.id
     if refuges:
-        put(transition, force, transition.pick("retreat", refuges, **facts))
-        transition.emit("retreated", node=force.node, **facts)
+        refuge = transition.pick(RetreatDraw(army=army, force=force.name, battle=battle), refuges)
+        put(transition, force, refuge)
+        transition.emit(Retreated(node=refuge, army=army, force=force.name, battle=battle))
     else:
-        transition.emit("destroyed", **facts)  # N23
+        transition.emit(Destroyed(army=army, force=force.name, battle=battle))  # N23
 
 
 def clear_away(transition: NodeTransition, army: Army) -> None:

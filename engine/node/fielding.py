@@ -8,9 +8,13 @@ from engine.core.battles.selection import own_battle
 from engine.core.events import Refusal
 from engine.core.names import find, fold, match
 from engine.core.order_book import Order
+from engine.core.outputs.notices import News
+from engine.core.outputs.refusals import AlreadyPlayed, EmptyBlock
 from engine.core.state import Battle
 from engine.node.actions import Field
 from engine.node.node_map import NodeMap
+from engine.node.outputs.events import Fielded
+from engine.node.outputs.refusals import CannotField, TooManyFielded, WhichToField
 from engine.node.state import Force, NodeCampaign, NodeTransition
 
 _Pick = tuple[Force, int]
@@ -39,7 +43,7 @@ def field(transition: NodeTransition, action: Field) -> None:
     army = transition.army.name
     battle = own_battle(transition, action.battle, lambda battle: battle.report is None)
     if battle.report is not None:
-        raise Refusal("N19", "already_played", battle=battle)
+        raise Refusal("N19", AlreadyPlayed(battle=battle))
     forces = briefing(transition.campaign, battle)["forces"][army]
     picks: list[_Pick] = []
     for line in filter(None, (line.strip().lstrip("-*• ") for line in action.lines)):
@@ -48,11 +52,11 @@ def field(transition: NodeTransition, action: Field) -> None:
     units = [force.units[number] for force, number in picks]
     points = sum(unit.points for unit in units)
     if not units:
-        raise Refusal("N19", "empty_block")
+        raise Refusal("N19", EmptyBlock())
     if points > battle.points:
-        raise Refusal("N19", "too_many_fielded", battle=battle, points=points)
-    transition.emit("fielded", army=army, battle=battle.id, points=points, units=[unit.name for unit in units])
-    notify_side(transition, battle, battle.opponent_of(army), "news")
+        raise Refusal("N19", TooManyFielded(battle=battle, points=points))
+    transition.emit(Fielded(army=army, battle=battle.id, points=points, units=[unit.name for unit in units]))
+    notify_side(transition, battle, battle.opponent_of(army), News)
 
 
 def _read_pick(forces: list[Force], line: str, taken: list[_Pick]) -> _Pick:
@@ -70,7 +74,7 @@ def _read_pick(forces: list[Force], line: str, taken: list[_Pick]) -> _Pick:
         fitting = [(force, number) for force, number in everything if fold(force.units[number].name) == wanted]
     free = [pick for pick in fitting if pick not in taken]
     if not free:
-        raise Refusal("N19", "cannot_field", line=line)
+        raise Refusal("N19", CannotField(line=line))
     if len({force.units[number] for force, number in free}) > 1:  # among identical units the choice is no guess
-        raise Refusal("N19", "which_to_field", line=line, picks=free)
+        raise Refusal("N19", WhichToField(line=line, picks=free))
     return free[0]

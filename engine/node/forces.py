@@ -12,6 +12,9 @@ from engine.core.units import Unit
 from engine.node.action_points import spend
 from engine.node.actions import AddUnits, CopyForce, CreateForce, Describe, RetireUnit, Roster
 from engine.node.factions import cost_of
+from engine.node.outputs.events import Described, ForceCreated, UnitRetired, UnitsAdded
+from engine.node.outputs.refusals import Engaged, LacksCategory, NotYourForce, OverLimit, WhichUnit
+from engine.node.outputs.replies import OtherTotal, Rosters, UnitsRead
 from engine.node.setup import NodeSettings
 from engine.node.state import Force, NodeCampaign, NodeGame, NodeTransition
 
@@ -19,7 +22,7 @@ from engine.node.state import Force, NodeCampaign, NodeGame, NodeTransition
 def own_force(transition: NodeTransition, typed: str) -> Force:
     forces = transition.game.forces
     if (name := match(typed, forces)) and forces[name].army != transition.army.name:
-        raise Refusal("C2", "not_your_force", force=forces[name])
+        raise Refusal("C2", NotYourForce(force=forces[name]))
     return forces[
         name or find(typed, (force.name for force in transition.game.forces_of(transition.army.name)), "force")
     ]
@@ -27,7 +30,7 @@ def own_force(transition: NodeTransition, typed: str) -> Force:
 
 def check_free(transition: NodeTransition, force: Force) -> None:
     if fight := transition.game.fights.get(force.node or ""):
-        raise Refusal("N17", "engaged", force=force, battle=fight.battle, fighting=transition.game.is_fighting(force))
+        raise Refusal("N17", Engaged(force=force, battle=fight.battle, fighting=transition.game.is_fighting(force)))
 
 
 def find_unit(force: Force, typed: str) -> int:
@@ -37,20 +40,20 @@ def find_unit(force: Force, typed: str) -> int:
     name = find(typed, dict.fromkeys(unit.name for unit in force.units.values()), "unit", "N4")
     numbers = [number for number, unit in force.units.items() if fold(unit.name) == fold(name)]
     if len(numbers) > 1:
-        raise Refusal("N4", "which_unit", force=force, numbers=numbers)
+        raise Refusal("N4", WhichUnit(force=force, numbers=numbers))
     return numbers[0]
 
 
 def _check_roster(settings: NodeSettings, force: Force) -> None:
     units = list(force.units.values())
     if force.points > settings.force_points:
-        raise Refusal("N4", "over_limit", force=force, limit=settings.force_points, units=units)
+        raise Refusal("N4", OverLimit(force=force, limit=settings.force_points, units=units))
     aliases = {_singular(alias): _singular(category) for alias, category in settings.aliases.items()}
     own = [_singular(unit.category) for unit in units]
     counts = Counter(counted for category in own for counted in {category, aliases.get(category)})
     short = {name: needed for name, needed in settings.requirement.items() if counts[_singular(name)] < needed}
     if short or not units:
-        raise Refusal("N5", "lacks_category", force=force, short=short, units=units)
+        raise Refusal("N5", LacksCategory(force=force, short=short, units=units))
 
 
 def _singular(category: str) -> str:
@@ -77,8 +80,8 @@ def _raise_force(transition: NodeTransition, typed: str, units: tuple[Unit, ...]
     force = Force(name, transition.army.name, dict(enumerate(units, 1)), last_unit=len(units))
     _check_roster(transition.setup.settings, force)
     transition.game.forces[name] = force
-    transition.emit("force_created", army=force.army, force=name, points=force.points, units=len(units))
-    transition.reply("units_read", units=force.units)
+    transition.emit(ForceCreated(army=force.army, force=name, points=force.points, units=len(units)))
+    transition.reply(UnitsRead(units=force.units))
     spend(transition, cost_of(transition.campaign, force.army, "create"))
     return force
 
@@ -86,7 +89,7 @@ def _raise_force(transition: NodeTransition, typed: str, units: tuple[Unit, ...]
 def _note_other_total(transition: NodeTransition, action: ListAction) -> None:
     points = sum(unit.points for unit in action.units)
     if action.stated_points not in (None, points):
-        transition.reply("other_total", stated=action.stated_points, points=points)
+        transition.reply(OtherTotal(stated=action.stated_points, points=points))
 
 
 @Order(
@@ -142,7 +145,7 @@ def copy_force(transition: NodeTransition, action: CopyForce) -> None:
 def describe(transition: NodeTransition, action: Describe) -> None:
     force = own_force(transition, action.force)
     force.background = text_of(action)
-    transition.emit("described", army=force.army, force=force.name)
+    transition.emit(Described(army=force.army, force=force.name))
 
 
 @Order(
@@ -163,8 +166,8 @@ def add_units(transition: NodeTransition, action: AddUnits) -> None:
     added = dict(enumerate(action.units, force.last_unit + 1))
     force.units |= added
     force.last_unit += len(added)
-    transition.emit("units_added", army=force.army, force=force.name, units=len(added), points=force.points)
-    transition.reply("units_read", units=added)
+    transition.emit(UnitsAdded(army=force.army, force=force.name, units=len(added), points=force.points))
+    transition.reply(UnitsRead(units=added))
     _note_other_total(transition, action)
     _changed(transition, force, len(added))
 
@@ -188,7 +191,7 @@ def retire_unit(transition: NodeTransition, action: RetireUnit) -> None:
     force, number = read_pair(action.unit, "from", action.force, read)
     check_free(transition, force)
     unit = force.units.pop(number)
-    transition.emit("unit_retired", army=force.army, force=force.name, unit=unit.name, points=force.points)
+    transition.emit(UnitRetired(army=force.army, force=force.name, unit=unit.name, points=force.points))
     _changed(transition, force, 1)
 
 
@@ -212,7 +215,7 @@ def roster(transition: NodeTransition, action: Roster) -> None:
         if action.force
         else transition.game.forces_of(transition.army.name)
     )
-    transition.reply("roster", forces=shown)
+    transition.reply(Rosters(forces=shown))
 
 
 ORDERS = (create_force, copy_force, describe, add_units, retire_unit, roster)

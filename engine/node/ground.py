@@ -1,9 +1,15 @@
 """Arriving at a node: control, the queue, and the battle that follows (N9, N10, N14 to N16, N18)."""
 
+from msgspec import UNSET, UnsetType
+
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.missions import missions_of
+from engine.core.outputs.draws import MissionDraw
+from engine.core.outputs.events import ControlChanged
 from engine.core.setup import Mission
 from engine.node.node_map import NodeMap
+from engine.node.outputs.draws import DefenderDraw, SizeDraw
+from engine.node.outputs.events import Queued
 from engine.node.state import Fight, Force, NodeTransition
 
 
@@ -27,23 +33,25 @@ def arrive(transition: NodeTransition, force: Force, node: str) -> None:
     put(transition, force, node)
     if fight := transition.game.fights.get(node):
         force.queued_since = transition.game_time
-        transition.emit("queued", army=force.army, force=force.name, node=node, behind=fight.battle)
+        transition.emit(Queued(army=force.army, force=force.name, node=node, behind=fight.battle))
     elif enemies := enemies_at(transition, force, node):
-        begin_fight(transition, node, force, transition.pick("defender", enemies, lambda enemy: enemy.name, node=node))
+        begin_fight(
+            transition, node, force, transition.pick(DefenderDraw(node=node), enemies, lambda enemy: enemy.name)
+        )
     else:
         take(transition, force.army, node)
 
 
-def take(transition: NodeTransition, army: str, node: str, **facts: object) -> None:
+def take(transition: NodeTransition, army: str, node: str, battle: int | UnsetType = UNSET) -> None:
     owner = transition.game.control.get(node)
     if owner is None or not transition.campaign.allied(army, owner):  # C5: a teammate's ground keeps its owner
         transition.game.control[node] = army
-        transition.emit("control", place=node, army=army, loser=owner, **facts)
+        transition.emit(ControlChanged(place=node, army=army, loser=owner, battle=battle))
 
 
-def release(transition: NodeTransition, node: str, **facts: object) -> None:
+def release(transition: NodeTransition, node: str, battle: int | UnsetType = UNSET) -> None:
     if owner := transition.game.control.pop(node, None):
-        transition.emit("control", place=node, army=None, loser=owner, **facts)
+        transition.emit(ControlChanged(place=node, army=None, loser=owner, battle=battle))
 
 
 def begin_fight(transition: NodeTransition, node: str, attacker: Force, defender: Force) -> None:
@@ -72,5 +80,5 @@ def _draw_mission(transition: NodeTransition, node: str, armies: tuple[str, str]
     local = NodeMap(transition.setup)[node].missions
     missions = [mission for mission in missions_of(transition.setup) if not local or mission.name in local]
     fitting = [mission for mission in missions if any(map(mission.suits, sizes))]
-    mission = transition.pick("mission", fitting or missions, lambda mission: mission.name, place=node)
-    return mission, transition.pick("size", [size for size in sizes if mission.suits(size)] or sizes, place=node)
+    mission = transition.pick(MissionDraw(place=node), fitting or missions, lambda mission: mission.name)
+    return mission, transition.pick(SizeDraw(place=node), [size for size in sizes if mission.suits(size)] or sizes)

@@ -13,6 +13,18 @@ from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, own_force
 from engine.node.ground import arrive, is_hostile
 from engine.node.node_map import NodeMap
+from engine.node.outputs.draws import FirstForceDraw, FirstNodeDraw
+from engine.node.outputs.events import Deployed, Moved
+from engine.node.outputs.refusals import (
+    AlreadyDeployed,
+    CannotDeployThere,
+    CannotLaunch,
+    LeaveQueueHome,
+    NoLink,
+    NotDeployed,
+    TooFarToday,
+)
+from engine.node.outputs.replies import RouteCut
 from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
@@ -20,15 +32,15 @@ def deploy_at_start(transition: NodeTransition) -> None:
     free = NodeMap(transition.setup).starting_nodes()
     for army in transition.campaign.active_armies:
         if forces := transition.game.forces_of(army.name):
-            force = transition.pick("first_force", forces, lambda force: force.name, army=army.name)
-            node = transition.pick("first_node", free, army=army.name)
+            force = transition.pick(FirstForceDraw(army=army.name), forces, lambda force: force.name)
+            node = transition.pick(FirstNodeDraw(army=army.name), free)
             free.remove(node)
             _land(transition, force, node)
 
 
 def _land(transition: NodeTransition, force: Force, node: str) -> None:
     force.has_deployed = True
-    transition.emit("deployed", army=force.army, force=force.name, node=node)
+    transition.emit(Deployed(army=force.army, force=force.name, node=node))
     arrive(transition, force, node)
 
 
@@ -57,9 +69,9 @@ def deploy(transition: NodeTransition, action: Deploy) -> None:
     force, node = read_pair(action.force, "to", action.node, lambda f, n: (own_force(transition, f), node_map.find(n)))
     check_free(transition, force)
     if force.node is not None:
-        raise Refusal("N8", "already_deployed", force=force)
+        raise Refusal("N8", AlreadyDeployed(force=force))
     if node not in (allowed := landing_grounds(transition.campaign, force.army)):
-        raise Refusal("N8", "cannot_deploy_there", force=force, node=node, allowed=allowed)
+        raise Refusal("N8", CannotDeployThere(force=force, node=node, allowed=allowed))
     is_first = not any(other.has_deployed for other in transition.game.forces_of(force.army))  # N7
     _land(transition, force, node)
     spend(transition, 0 if is_first else cost_of(transition.campaign, force.army, "deploy"))
@@ -85,7 +97,7 @@ def move(transition: NodeTransition, action: Move) -> None:
         lambda f, r: (own_force(transition, f), find_each(r, node_map.nodes, "node")),
     )
     if force.node is None:
-        raise Refusal("N8", "not_deployed", force=force, allowed=landing_grounds(transition.campaign, force.army))
+        raise Refusal("N8", NotDeployed(force=force, allowed=landing_grounds(transition.campaign, force.army)))
     if not _may_leave_queue(transition, force, route):
         check_free(transition, force)
     _check_route(transition, node_map, force, [force.node, *route])
@@ -94,11 +106,11 @@ def move(transition: NodeTransition, action: Move) -> None:
     check_affordable(transition, sum(costs))
     steps = next((step for step, node in enumerate(route, 1) if is_hostile(transition, force, node)), len(route))
     force.moves, force.moved_on = _moves_today(transition, force) + steps, transition.today
-    transition.emit("moved", army=force.army, force=force.name, start=force.node, route=route[:steps])
+    transition.emit(Moved(army=force.army, force=force.name, start=force.node, route=route[:steps]))
     for node in route[:steps]:
         arrive(transition, force, node)
     if steps < len(route):
-        transition.reply("route_cut", untaken=route[steps:])
+        transition.reply(RouteCut(untaken=route[steps:]))
     spend(transition, sum(costs[:steps]))
 
 
@@ -109,12 +121,10 @@ def _check_route(transition: NodeTransition, node_map: NodeMap, force: Force, pa
     for here, there in pairwise(path):
         if there not in node_map.neighbours(here):
             way = node_map.routes_from(path[0], may_step).get(path[-1])
-            raise Refusal(
-                "N11", "no_link", force=force, here=here, there=there, links=node_map.neighbours(here), way=way
-            )
+            raise Refusal("N11", NoLink(force=force, here=here, there=there, links=node_map.neighbours(here), way=way))
         if not may_step(here, there):
             grounded = faction_of(transition.campaign, force.army).space == "never"
-            raise Refusal("N12", "cannot_launch", here=here, there=there, grounded=grounded)
+            raise Refusal("N12", CannotLaunch(here=here, there=there, grounded=grounded))
 
 
 def _moves_today(transition: NodeTransition, force: Force) -> int:
@@ -124,7 +134,7 @@ def _moves_today(transition: NodeTransition, force: Force) -> int:
 def _check_pace(transition: NodeTransition, force: Force, steps: int) -> None:
     limit = transition.setup.settings.moves_per_day
     if limit is not None and _moves_today(transition, force) + steps > limit:
-        raise Refusal("N30", "too_far_today", force=force, limit=limit, left=limit - _moves_today(transition, force))
+        raise Refusal("N30", TooFarToday(force=force, limit=limit, left=limit - _moves_today(transition, force)))
 
 
 def _may_leave_queue(transition: NodeTransition, force: Force, route: list[str]) -> bool:
@@ -133,7 +143,7 @@ def _may_leave_queue(transition: NodeTransition, force: Force, route: list[str])
     if days is None or force.queued_since is None or transition.game_time - force.queued_since < days * ONE_DAY:
         return False
     if len(route) > 1 or transition.game.control.get(route[0]) != force.army or route[0] in transition.game.fights:
-        raise Refusal("N31", "leave_queue_home", force=force)
+        raise Refusal("N31", LeaveQueueHome(force=force))
     return True
 
 

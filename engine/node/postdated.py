@@ -7,6 +7,8 @@ from engine.core.order_book import RUNNING, Order
 from engine.core.orders.dispatch import declared
 from engine.core.orders.sealed import seal, sealed_by
 from engine.node.actions import Postdate
+from engine.node.outputs.refusals import CannotPostdate, TooManyPostdated
+from engine.node.outputs.replies import Postdated
 from engine.node.state import NodeTransition
 
 _MOST_WAITING = 50
@@ -24,11 +26,11 @@ _MOST_WAITING = 50
 def postdate(transition: NodeTransition, action: Postdate) -> None:
     order = declared(transition.rules, action.order)
     if order.role != "player" or order.personal or isinstance(action.order, PrefixAction):
-        raise Refusal("N32", "cannot_postdate")
+        raise Refusal("N32", CannotPostdate())
     if transition.by_proxy and order.needs_a_battle:  # it would run as the player's, even in the referee's own battle
-        raise Refusal("C4", "cannot_postdate")
+        raise Refusal("C4", CannotPostdate())
     if len(sealed_by(transition.campaign, transition.army.name)) >= _MOST_WAITING:
-        raise Refusal("N32", "too_many_postdated", most=_MOST_WAITING)
+        raise Refusal("N32", TooManyPostdated(most=_MOST_WAITING))
     due = start_of(action.day.next_from(transition.today), transition.campaign.zone)
     sealed = seal(transition, action.order, action.text, due)
-    transition.reply("postdated", due=due, number=None if transition.by_proxy else sealed.number)
+    transition.reply(Postdated(due=due, number=None if transition.by_proxy else sealed.number))

@@ -13,6 +13,8 @@ from engine.node.actions import Perform
 from engine.node.factions import faction_of
 from engine.node.forces import check_free, own_force
 from engine.node.node_map import NodeMap
+from engine.node.outputs.events import DeedPerformed
+from engine.node.outputs.refusals import DeedTooSoon, DeedUsedUp, WrongPlaceForDeed
 from engine.node.state import NodeCampaign, NodeTransition
 
 
@@ -68,13 +70,13 @@ def perform(transition: NodeTransition, action: Perform) -> None:
     )
     check_free(transition, force)
     if force.node is None or (deed.kinds and NodeMap(transition.setup)[force.node].kind not in deed.kinds):
-        raise Refusal("N26", "wrong_place_for_deed", deed=deed, force=force)
+        raise Refusal("N26", WrongPlaceForDeed(deed=deed, force=force))
     done = transition.game.deeds.setdefault(army.name, {}).setdefault(deed.name, [])
     if deed.times is not None and len(done) >= deed.times:
-        raise Refusal("N26", "deed_used_up", deed=deed)
+        raise Refusal("N26", DeedUsedUp(deed=deed))
     if done and (wait := done[-1] + deed.every_days * ONE_DAY - transition.game_time).total_seconds() > 0:
-        raise Refusal("N26", "deed_too_soon", deed=deed, again=transition.now + wait)
+        raise Refusal("N26", DeedTooSoon(deed=deed, again=transition.now + wait))
     done.append(transition.game_time)
-    transition.emit("deed", army=army.name, force=force.name, deed=deed.name, node=force.node)
+    transition.emit(DeedPerformed(army=army.name, force=force.name, deed=deed.name, node=force.node))
     score(transition, army, deed.vp, "deed")
     spend(transition, deed.ap)

@@ -10,10 +10,13 @@ from engine.core.missions import missions_for
 from engine.core.order_book import OrderBook
 from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
+from engine.core.outputs.draws import MissionDraw
+from engine.core.outputs.refusals import TooFewArmies
 from engine.core.ruleset import RuleSet, Score, Settlement
 from engine.core.scoring.victory import score, score_battle, score_stories
 from engine.core.setup import Mission
 from engine.core.state import Army
+from engine.tournament.outputs import ByeGiven, ByeNotice, RoundPaired, SeatDraw
 from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
 
@@ -33,7 +36,7 @@ def _is_played_out(campaign: TournamentCampaign) -> bool:
 
 def _check_start(campaign: TournamentCampaign) -> None:
     if not _rivals(campaign):
-        raise Refusal("C28", "too_few_armies")
+        raise Refusal("C28", TooFewArmies())
 
 
 def _admit(transition: TournamentTransition, army: Army) -> None:
@@ -44,7 +47,7 @@ def _admit(transition: TournamentTransition, army: Army) -> None:
 
 def _start(transition: TournamentTransition) -> None:
     game, settings = transition.game, transition.setup.settings
-    game.seats = transition.shuffle("seat", [army.name for army in transition.campaign.active_armies])
+    game.seats = transition.shuffle(SeatDraw, [army.name for army in transition.campaign.active_armies])
     field = len(game.seats)
     enough = (field - 1).bit_length() if settings.pairing == "swiss" else field - 1 + field % 2
     game.rounds = settings.rounds or enough
@@ -57,7 +60,7 @@ def _next_round(transition: TournamentTransition) -> None:
         begin_closing(transition)
         return
     game.round += 1
-    transition.emit("round", round=game.round, rounds=game.rounds)
+    transition.emit(RoundPaired(round=game.round, rounds=game.rounds))
     mission = _draw_mission(transition)
     planned = round_robin(campaign) if settings.pairing == "round robin" else None
     for army, opponent in planned or best_matching(campaign):
@@ -83,7 +86,7 @@ def _draw_mission(transition: TournamentTransition) -> Mission:
     fitting = missions_for(transition.setup, transition.setup.settings.points)
     fresh = [mission for mission in fitting if mission.name not in transition.game.missions_played]
     mission = transition.pick(
-        "mission", fresh or fitting, lambda mission: mission.name, place=f"Round {transition.game.round}"
+        MissionDraw(place=f"Round {transition.game.round}"), fresh or fitting, lambda mission: mission.name
     )
     transition.game.missions_played.append(mission.name)
     return mission
@@ -92,9 +95,9 @@ def _draw_mission(transition: TournamentTransition) -> Mission:
 def _give_bye(transition: TournamentTransition, army: Army) -> None:
     transition.game.byes[army.name] += 1
     army.wins += 1
-    transition.emit("bye", army=army.name, round=transition.game.round)
+    transition.emit(ByeGiven(army=army.name, round=transition.game.round))
     score(transition, army, transition.setup.settings.battle_vp.win, "bye")
-    transition.notify(army.player, "bye", round=transition.game.round)
+    transition.notify(army.player, ByeNotice(round=transition.game.round))
 
 
 def _settled(transition: TournamentTransition, settlements: list[Settlement]) -> None:

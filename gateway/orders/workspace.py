@@ -8,6 +8,7 @@ from typing import Literal
 from engine import steps
 from engine.core.dice import dice_from
 from engine.core.events import Entry, Event, Refusal, ReplyTopic
+from engine.core.ids import PersonId
 from engine.core.names import nearest
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
@@ -91,7 +92,7 @@ class Counter:
 
     @property
     def actor(self) -> Actor:
-        id, person = self.ledger.row.id, self.requester.person
+        id, person = self.ledger.row.id, PersonId(self.requester.person)
         about = self.context.about if self.context.campaign == id else ReplyTopic()
         if about.seen is None and id in self.held_at:
             about = ReplyTopic(about.battle, self.held_at[id], about.place)
@@ -125,7 +126,7 @@ class Counter:
         """A question or a refused order shows that its sender is not silent (C17), if it is proven to be theirs."""
         if self.requester.proof == "none" or self.dry_run or self.campaign_if_any is None:
             return
-        ledger, person = self.ledger, self.requester.person
+        ledger, person = self.ledger, PersonId(self.requester.person)
         if steps.is_unheard_for_a_day(ledger.campaign, person, self.transaction.at):
             ledger.record(steps.hear(ledger.campaign, person, ledger.inputs()))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from digests.editions.compiler import compile_edition
+from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.channels.mail.keys import ReplyContext
@@ -65,7 +66,7 @@ def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> D
 
 def _map(app: App, row: CampaignRow, campaign: AnyCampaign, address: str) -> Message:
     with app.database.reading() as connection:
-        army = campaign.army_of(people.look_up(connection, address).person.address)
+        army = campaign.army_of(PersonId(people.look_up(connection, address).person.address))
         scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
     assert scene is not None, "the order is refused where there is no map"
     png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=army.name if army else None))

@@ -1,15 +1,17 @@
 """A campaign's public record, and checking its dice from that alone (C19)."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from sqlalchemy import Connection
 
 from engine.core.battles.settlement import ROLLED
 from engine.core.dice import Dice, dice_from, hash_of
-from engine.core.events import Record
+from engine.core.events import Event, FactsT, Record
+from engine.core.outputs.battle_events import BattleSettled
+from engine.core.outputs.draws import ResultDraw
+from engine.core.outputs.events import Roll, Started
 from gateway.storage import campaigns
 from gateway.storage.campaigns import CampaignRow
 
@@ -23,12 +25,12 @@ class PublicRecord(Struct):
 
     @property
     def rolls(self) -> int:
-        return sum(event.kind == "roll" for record in self.entries for event in record.events)
+        return sum(event.is_a(Roll) for record in self.entries for event in record.events)
 
     def faults(self, secret: str) -> Iterator[str]:
         """Each way in which the record differs from what its secret gives."""
         dice = dice_from(secret)
-        promised = [e.facts.get("secret_hash") for record in self.entries for e in record.events if e.kind == "started"]
+        promised = [start and start.secret_hash for record in self.entries for start in _read_all(Started, record)]
         if any(promise != hash_of(secret) for promise in (self.secret_hash, *promised)):
             yield "The secret does not have the SHA-256 that was published at the start."
         for earlier, record in zip([None, *self.entries], self.entries, strict=False):
@@ -38,27 +40,39 @@ class PublicRecord(Struct):
             yield from _false_results(record)
 
 
-def _facts(record: Record, kind: str) -> list[dict[str, Any]]:
-    return [event.facts for event in record.events if event.kind == kind]
+def _read(kind: type[FactsT], event: Event) -> FactsT | None:
+    """None if it is damaged, as a record from anywhere may be."""
+    try:
+        return event.read(kind)
+    except msgspec.ValidationError:
+        return None
+
+
+def _read_all(kind: type[FactsT], record: Record) -> list[FactsT | None]:
+    return [_read(kind, event) for event in record.events if event.is_a(kind)]
 
 
 def _false_draws(record: Record, dice: Dice) -> Iterator[str]:
-    for index, roll in enumerate(_facts(record, "roll")):
-        options = roll.get("of")
-        sides = len(options) if isinstance(options, list) and options else 6
-        if (roll.get("index"), roll.get("sides")) != (index, sides):
+    for index, roll in enumerate(_read_all(Roll, record)):
+        if roll is None or (roll.index, roll.sides) != (index, len(roll.of) if roll.of else 6):
             yield f"Entry {record.number}: draw {index} is missing or damaged."
-        elif roll.get("value") != (value := dice(record.number, index, sides)):
-            yield f"Entry {record.number}: draw {index} shows {roll.get('value')}, but should be {value}."
+        elif roll.value != (value := dice(record.number, index, roll.sides)):
+            yield f"Entry {record.number}: draw {index} shows {roll.value}, but should be {value}."
 
 
 def _false_results(record: Record) -> Iterator[str]:
     """An honest die is no use if the battle was given to the other side (C15)."""
-    rolls = [(roll.get("battle"), roll.get("value")) for roll in _facts(record, "roll") if "of" not in roll]
-    for battle in _facts(record, "battle_settled"):
-        winners = [battle.get(outcome) for face, outcome in ROLLED.items() if (battle.get("battle"), face) in rolls]
-        if battle.get("how") == "rolled" and winners != [battle.get("winner")]:
-            yield f"Entry {record.number}: the result of battle {battle.get('battle')} is not what was rolled."
+    draws = ((_read(ResultDraw, event), _read(Roll, event)) for event in record.events)
+    rolls = [(draw.battle, roll.value) for draw, roll in draws if draw and roll and roll.of is UNSET]
+    for battle in _read_all(BattleSettled, record):
+        if battle is None:
+            yield f"Entry {record.number}: the result of a battle is damaged."
+        elif battle.how == "rolled":
+            sides = {"attacker": battle.attacker, "draw": None, "defender": battle.defender}
+            if [sides[outcome] for face, outcome in ROLLED.items() if (battle.battle, face) in rolls] != [
+                battle.winner
+            ]:
+                yield f"Entry {record.number}: the result of battle {battle.battle} is not what was rolled."
 
 
 def public_record(connection: Connection, row: CampaignRow) -> bytes:

@@ -7,7 +7,9 @@ from engine import steps
 from engine.core.dice import dice_from, hash_of
 from engine.core.events import Refusal
 from engine.core.orders.requests import Rollback
+from engine.core.outputs.events import ControlChanged, VpChanged
 from engine.core.transition import Actor, StepInputs
+from engine.node.outputs.events import ApChanged
 from engine.rulesets import rules_of
 from parser.campaigns import read_campaign
 from parser.orders.script import script_of_text
@@ -66,12 +68,12 @@ def audit_books(campaign, events):
     """Each balance is the sum of its events, and the events alone tell who holds each node."""
     sums, control = Counter(), {}
     for event in events:
-        if event.kind in ("ap", "vp"):
-            key = event.kind, event.facts["army"]
-            sums[key] += event.facts["change"]
-            assert sums[key] == event.facts["total"]
-        elif event.kind == "control":
-            control[event.facts["place"]] = event.facts["army"]
+        match event.typed:
+            case ApChanged(army=army, change=change, total=total) | VpChanged(army=army, change=change, total=total):
+                sums[event.kind, army] += change
+                assert sums[event.kind, army] == total
+            case ControlChanged(place=place, army=army):
+                control[place] = army
     for name, army in campaign.armies.items():
         assert (campaign.game.ap[name], army.vp) == (sums["ap", name], sums["vp", name])
     assert campaign.game.control == {node: army for node, army in control.items() if army}

@@ -1,6 +1,7 @@
 """Three campaigns, with names and words that look like orders, played so that every kind of mail is sent."""
 
 from engine.core.events import Refusal
+from engine.core.outputs.refusals import TooFewArmies
 from engine.hex.state import Lapse
 from gateway.messages import Message
 from gateway.orders.alerts import alert
@@ -93,7 +94,7 @@ def meet_trouble(club):
         "no_post": {"number": 1},
         "not_drawn": {},
         "halted": {},
-        "start_refused": {"refusal": Refusal("C6", "too_few_armies")},
+        "start_refused": {"refusal": Refusal("C6", TooFewArmies())},
     }
     send(club, "ed", facts)
     with game_transaction(club.app) as transaction:

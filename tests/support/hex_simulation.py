@@ -15,6 +15,7 @@ from engine.core.dice import dice_from
 from engine.core.events import Refusal
 from engine.core.transition import Actor, StepInputs
 from engine.hex.board import board_of
+from engine.hex.outputs.events import PointsChanged
 from gateway.starters.files import starter_text
 from parser.campaigns import read_campaign
 from parser.orders.script import script_of_text
@@ -48,9 +49,9 @@ class Game:
             except Refusal:
                 self.seen["refusal"] += 1
         while (due := steps.next_due(self.campaign)) and due <= self.campaign.clock:
-            self.ring()
+            self.fire_timer()
 
-    def ring(self):
+    def fire_timer(self):
         self._keep(steps.fire_next(self.campaign, StepInputs(steps.next_due(self.campaign), self.dice)))
 
     @property
@@ -65,9 +66,9 @@ class Game:
         self.campaign = entry.campaign
         for event in entry.public_events:
             self.seen[event.kind] += 1
-            if event.kind == "points":
-                assert event.facts["change"] <= 0 or event.facts["why"] == "start", event
-                self.points[event.facts["army"]] += event.facts["change"]
+            if points := event.read(PointsChanged):
+                assert points.change <= 0 or points.why == "start", event
+                self.points[points.army] += points.change
         game, board = self.campaign.game, board_of(self.campaign.setup)
         # Two armies in one hex would show here too: one's points would have gone to the other.
         assert all(game.points_of(army) == self.points[army] for army in self.campaign.armies), entry.events
@@ -93,7 +94,7 @@ def simulate(seed):
             _play_step(game, bots, chance)
     assert game.campaign.status == "closing", game.when
     while steps.next_due(game.campaign):
-        game.ring()
+        game.fire_timer()
     assert game.campaign.status == "ended"
     return game.seen
 
@@ -132,6 +133,6 @@ def _deliver(game, rounds):
         for mail in mails:
             game.send(*mail)
     while game.when == step:
-        game.ring()
+        game.fire_timer()
         for battle in [battle for battle in game.campaign.battles.values() if battle.with_referees]:
             game.send(REFEREE, [f"approve battle {battle.id}"], battle.id)

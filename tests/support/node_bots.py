@@ -96,12 +96,12 @@ class Season:
         return self.luck.choice(words).format(f"battle {battle.id}")
 
     def _force_order(self, campaign, force):
-        chart, choose = NodeMap(campaign.setup), self.luck.choice
+        node_map, choose = NodeMap(campaign.setup), self.luck.choice
         if force.node is None:
             return f"deploy {force.name} to {choose(landing_grounds(campaign, force.army))}"
         route = [force.node]
         for _ in range(self.luck.randint(1, 3)):
-            route.append(choose(chart.neighbours(route[-1])))
+            route.append(choose(node_map.neighbours(route[-1])))
         move = f"move {force.name} to {', '.join(route[1:])}"
         deeds = [f"perform {deed.name} with {force.name}" for deed in faction_of(campaign, force.army).deeds]
         changes = [f"add to {force.name}\nElite: Ram, 50\nend", f"retire {choose(list(force.units))} from {force.name}"]

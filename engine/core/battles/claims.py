@@ -5,6 +5,7 @@ from typing import Any
 from engine.core.battles.pairing import about, notify_side, notify_sides, stop_clock
 from engine.core.battles.selection import judges
 from engine.core.battles.settlement import settle_if_agreed
+from engine.core.outputs.notices import DisputeNotice, ReportNotice
 from engine.core.state import Battle, ReportPart
 from engine.core.transition import AnyTransition
 
@@ -14,9 +15,7 @@ def await_answer(transition: AnyTransition, battle: Battle) -> None:
     if battle.dispute is not None:
         return  # changing a report does not take it away from the referees
     settings = transition.setup.settings
-    annexes_due = battle.timers.get("annexes") or transition.after(
-        settings.answer_days
-    )  # counted from the first report
+    parts_due = battle.timers.get("annexes") or transition.after(settings.answer_days)  # from the first report
     stop_clock(transition, battle)
     battle.overdue = False
     battle.timers = {
@@ -26,7 +25,7 @@ def await_answer(transition: AnyTransition, battle: Battle) -> None:
     if settings.auto_approve_days:
         battle.timers["stand"] = transition.after(settings.auto_approve_days)
     if len(battle.annexes) < len(transition.rules.report_parts(battle)):
-        battle.timers["annexes"] = annexes_due
+        battle.timers["annexes"] = parts_due
 
 
 def pass_on(transition: AnyTransition, battle: Battle, changed_by: str | None) -> None:
@@ -34,9 +33,9 @@ def pass_on(transition: AnyTransition, battle: Battle, changed_by: str | None) -
     if settle_if_agreed(transition, battle):
         return
     if changed_by is None:
-        notify_sides(transition, battle, "report")
+        notify_sides(transition, battle, ReportNotice)
         return
-    notify_side(transition, battle, battle.opponent_of(changed_by), "report")
+    notify_side(transition, battle, battle.opponent_of(changed_by), ReportNotice)
     if battle.dispute is not None:
         ask_referees(transition, battle)
 
@@ -71,4 +70,4 @@ def ask_referees(transition: AnyTransition, battle: Battle) -> None:
     battle.timers.pop("nudge", None)
     battle.timers.pop("ask_referees", None)
     battle.timers["chase"] = transition.after(transition.setup.settings.chase_days)
-    transition.notify(judges(transition.campaign, battle), "dispute", about(transition, battle), battle=battle)
+    transition.notify(judges(transition.campaign, battle), DisputeNotice(battle=battle), about(transition, battle))

@@ -1,12 +1,20 @@
 """Opening a battle, and the clock that runs until it is reported."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from engine.core.days import ONE_DAY
-from engine.core.events import ReplyTopic, battle_facts
+from engine.core.events import ReplyTopic
+from engine.core.facts import NoticeFacts
+from engine.core.outputs.battle_events import BattleOpened, describe
+from engine.core.outputs.notices import Pairing
 from engine.core.setup import Mission
-from engine.core.state import Battle
+from engine.core.state import Army, Battle
 from engine.core.transition import AnyTransition
+
+NoticeForSide = Callable[[Battle, Army], NoticeFacts]
+"""From a battle and the reader's opponent in it."""
 
 
 def open_battle(
@@ -28,23 +36,23 @@ def open_battle(
     set_deadline(
         transition, battle, transition.after(days) + (max(*absences, transition.clock_time) - transition.clock_time)
     )  # C17
-    transition.emit("battle_opened", **battle_facts(battle), deadline=battle.deadline)
+    transition.emit(BattleOpened(*describe(battle), deadline=battle.deadline))
     return battle
 
 
 def send_pairing(transition: AnyTransition, battle: Battle) -> None:
-    notify_sides(transition, battle, "pairing", **transition.rules.briefing(transition.campaign, battle))
+    notify_sides(transition, battle, partial(Pairing, details=transition.rules.briefing(transition.campaign, battle)))
 
 
-def notify_sides(transition: AnyTransition, battle: Battle, kind: str, /, **facts: object) -> None:
+def notify_sides(transition: AnyTransition, battle: Battle, notice: NoticeForSide) -> None:
     for army in battle.sides:
-        notify_side(transition, battle, army, kind, **facts)
+        notify_side(transition, battle, army, notice)
 
 
-def notify_side(transition: AnyTransition, battle: Battle, army: str, kind: str, /, **facts: object) -> None:
+def notify_side(transition: AnyTransition, battle: Battle, army: str, notice: NoticeForSide) -> None:
     armies = transition.campaign.armies
     opponent = armies[battle.opponent_of(army)]
-    transition.notify(armies[army].player, kind, about(transition, battle), battle=battle, opponent=opponent, **facts)
+    transition.notify(armies[army].player, notice(battle, opponent), about(transition, battle))
 
 
 def about(transition: AnyTransition, battle: Battle) -> ReplyTopic:

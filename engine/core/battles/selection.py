@@ -3,6 +3,18 @@
 from collections.abc import Callable
 
 from engine.core.events import Refusal, ReplyTopic
+from engine.core.ids import PersonId
+from engine.core.outputs.battle_events import SoleRefereeRuled
+from engine.core.outputs.refusals import (
+    BattleOver,
+    NoBattle,
+    NoSuchBattle,
+    NotYourBattle,
+    OwnBattle,
+    ProxyInOwnBattle,
+    ReportChanged,
+    WhichBattle,
+)
 from engine.core.state import AnyCampaign, Battle, Claim
 from engine.core.transition import AnyTransition
 
@@ -15,19 +27,18 @@ def choose_battle(transition: AnyTransition, number: int | None, *preferences: C
         number = answering.battle
     if number is not None:
         if number not in battles:
-            raise Refusal(
-                "C10", "battle_over" if 0 < number <= transition.campaign.last_battle else "no_such_battle", id=number
-            )
+            is_over = 0 < number <= transition.campaign.last_battle
+            raise Refusal("C10", BattleOver(id=number) if is_over else NoSuchBattle(id=number))
         return battles[number]
     # A held order cannot have meant a battle that opened while it was held (C9).
     known = [battle for battle in battles.values() if answering.seen is None or battle.entry <= answering.seen]
     for preferred in preferences:
         fitting = [battle for battle in known if preferred(battle)]
         if len(fitting) > 1:
-            raise Refusal("C10", "which_battle", battles=fitting)
+            raise Refusal("C10", WhichBattle(battles=fitting))
         if fitting:
             return fitting[0]
-    raise Refusal("C10", "no_battle")
+    raise Refusal("C10", NoBattle())
 
 
 def own_battle(
@@ -36,9 +47,9 @@ def own_battle(
     army = transition.army.name
     battle = choose_battle(transition, number, lambda b: army in b.sides and preferred(b), lambda b: army in b.sides)
     if army not in battle.sides:
-        raise Refusal("C10", "not_your_battle", battle=battle)
+        raise Refusal("C10", NotYourBattle(battle=battle))
     if transition.by_proxy and plays_in(transition.campaign, battle, transition.actor.person):
-        raise Refusal("C4", "proxy_in_own_battle", battle=battle)
+        raise Refusal("C4", ProxyInOwnBattle(battle=battle))
     return battle
 
 
@@ -50,16 +61,16 @@ def battle_to_rule_on(transition: AnyTransition, number: int | None) -> Battle:
 
 def check_impartial(transition: AnyTransition, battle: Battle) -> None:
     if transition.actor.person not in judges(transition.campaign, battle):
-        raise Refusal("C4", "own_battle", battle=battle)
+        raise Refusal("C4", OwnBattle(battle=battle))
     if plays_in(transition.campaign, battle, transition.actor.person):
-        transition.emit("sole_referee", battle=battle.id)
+        transition.emit(SoleRefereeRuled(battle=battle.id))
 
 
-def plays_in(campaign: AnyCampaign, battle: Battle, person: str) -> bool:
+def plays_in(campaign: AnyCampaign, battle: Battle, person: PersonId) -> bool:
     return any(campaign.armies[army].player == person for army in battle.sides)
 
 
-def judges(campaign: AnyCampaign, battle: Battle) -> list[str]:
+def judges(campaign: AnyCampaign, battle: Battle) -> list[PersonId]:
     """The referees who may rule on a battle: those not in it, if there are any (C4)."""
     referees = list(campaign.setup.referees)
     return [referee for referee in referees if not plays_in(campaign, battle, referee)] or referees
@@ -71,4 +82,4 @@ def check_seen(transition: AnyTransition, battle: Battle, claims: list[Claim]) -
     if answering.seen is None or answering.battle not in (None, battle.id):
         return
     if transition.campaign.is_void(answering.seen) or any(claim.entry > answering.seen for claim in claims):
-        raise Refusal("C14", "report_changed", about=ReplyTopic(battle.id, transition.entry.number - 1), battle=battle)
+        raise Refusal("C14", ReportChanged(battle=battle), about=ReplyTopic(battle.id, transition.entry.number - 1))

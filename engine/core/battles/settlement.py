@@ -1,8 +1,13 @@
 """Settling battles: the result is published, the rule set carries it out, and both players are told."""
 
+from functools import partial
+
 from engine.core.battles.pairing import notify_sides
 from engine.core.ending import end_if_nothing_holds
-from engine.core.events import Duel, battle_facts
+from engine.core.events import Duel
+from engine.core.outputs.battle_events import BattleSettled, describe
+from engine.core.outputs.draws import ResultDraw
+from engine.core.outputs.notices import ResultNotice
 from engine.core.ruleset import Settlement
 from engine.core.state import Battle, Outcome
 from engine.core.transition import AnyTransition
@@ -30,7 +35,7 @@ def settle_if_agreed(transition: AnyTransition, battle: Battle) -> bool:
 
 
 def rolled(transition: AnyTransition, battle: Battle) -> Settlement:
-    return Settlement(battle, ROLLED[transition.roll("result", battle=battle.id)], "rolled")
+    return Settlement(battle, ROLLED[transition.roll(ResultDraw(battle=battle.id))], "rolled")
 
 
 def forfeited(battle: Battle, by: str) -> Settlement:
@@ -40,9 +45,9 @@ def forfeited(battle: Battle, by: str) -> Settlement:
 def _record(transition: AnyTransition, settlement: Settlement) -> None:
     battle = settlement.battle
     del transition.campaign.battles[battle.id]
-    result = {"winner": settlement.winner, "how": settlement.how, "total": settlement.total}
-    transition.emit("battle_settled", **battle_facts(battle), **result)
-    notify_sides(transition, battle, "result", **result)
+    winner, how, total = settlement.winner, settlement.how, settlement.total
+    transition.emit(BattleSettled(*describe(battle), winner=winner, how=how, total=total))
+    notify_sides(transition, battle, partial(ResultNotice, winner=winner, how=how, total=total))
     if settlement.how != "played":
         return  # C15, C16: no wins and no rating
     attacker, defender = (transition.campaign.armies[name] for name in battle.sides)

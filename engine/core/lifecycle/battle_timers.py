@@ -1,11 +1,14 @@
 """What a battle's timers do when they fall due."""
 
 from datetime import datetime
+from functools import partial
 
 from engine.core.battles.claims import agree_to_all, ask_referees, fill_missing_parts
 from engine.core.battles.pairing import notify_side, notify_sides
 from engine.core.battles.settlement import rolled, settle, settle_if_agreed
 from engine.core.lifecycle.todo import request_todo
+from engine.core.outputs.battle_events import ReportStands, Unanswered
+from engine.core.outputs.notices import BattleReminder, ReportNotice
 from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
@@ -18,7 +21,7 @@ def fire_battle_timers(transition: AnyTransition, instant: datetime) -> None:
         if "expire" in due:
             expired.append(battle)
         elif due & {"half_time", "last_call"}:
-            notify_sides(transition, battle, "reminder")
+            notify_sides(transition, battle, BattleReminder)
         elif due and battle.id in transition.campaign.battles:
             _on_report_timer(transition, battle, due)
     if expired:
@@ -29,17 +32,17 @@ def _on_report_timer(transition: AnyTransition, battle: Battle, due: set[str]) -
     if "annexes" in due:
         fill_missing_parts(transition, battle)
     if "stand" in due:
-        transition.emit("stands", battle=battle.id)  # C18
+        transition.emit(ReportStands(battle=battle.id))  # C18
         agree_to_all(battle)
     if battle.dispute is None and settle_if_agreed(transition, battle):
         return
     if "nudge" in due:
         for army in battle.sides:
             if battle.awaits(army) or len(battle.annexes) < len(transition.rules.report_parts(battle)):
-                notify_side(transition, battle, army, "report", reminder=True)
+                notify_side(transition, battle, army, partial(ReportNotice, reminder=True))
     if "ask_referees" in due:
         battle.overdue = True
-        transition.emit("unanswered", battle=battle.id)
+        transition.emit(Unanswered(battle=battle.id))
         ask_referees(transition, battle)
     if "chase" in due:
         battle.timers["chase"] = transition.after(transition.setup.settings.chase_days)

@@ -8,6 +8,7 @@ from engine.core.events import Refusal
 from engine.core.lifecycle.battle_timers import fire_battle_timers
 from engine.core.lifecycle.phases import begin_running, check_start
 from engine.core.lifecycle.todo import notice_silence, send_todo
+from engine.core.outputs.notices import StartRefusedNotice
 from engine.core.state import AnyCampaign
 from engine.core.transition import AnyTransition
 
@@ -40,7 +41,7 @@ def _start(transition: AnyTransition) -> None:
     try:
         check_start(transition)
     except Refusal as refusal:
-        transition.notify(transition.setup.referees, "start_refused", refusal=refusal)
+        transition.notify(transition.setup.referees, StartRefusedNotice(refusal=refusal))
     else:
         begin_running(transition)
 

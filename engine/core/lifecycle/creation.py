@@ -1,5 +1,8 @@
 """Creating a campaign, and changing its file."""
 
+from engine.core.ids import PersonId
+from engine.core.outputs.events import Created, Updated
+from engine.core.outputs.notices import Appointment, Invitation
 from engine.core.setup import Setup, SetupError
 from engine.core.transition import AnyTransition
 
@@ -7,7 +10,7 @@ _FREE_KEYS = ("name", "description", "referees", "open", "invited", "starts", "e
 
 
 def create(transition: AnyTransition) -> None:
-    transition.emit("created", name=transition.setup.name)
+    transition.emit(Created(name=transition.setup.name))
     _take_effect(transition, before=None)
 
 
@@ -27,7 +30,7 @@ def amend(transition: AnyTransition, setup: Setup) -> None:
         raise SetupError("ends", 'that time has passed. Give a later one, or send the order "end campaign".')
     campaign.setup = setup
     transition.refereeing = True
-    transition.emit("updated", keys=changed)
+    transition.emit(Updated(keys=changed))
     _take_effect(transition, before)
 
 
@@ -50,14 +53,14 @@ def _take_effect(transition: AnyTransition, before: Setup | None) -> None:
         if moment is not None:
             campaign.timers[timer] = max(moment, transition.now)
     transition.notify(
-        [person for person in setup.referees if before is None or person not in before.referees], "appointment"
+        [person for person in setup.referees if before is None or person not in before.referees], Appointment()
     )
     for address in setup.invited:
         if address not in campaign.invited:
             send_invitation(transition, address)
 
 
-def send_invitation(transition: AnyTransition, address: str) -> None:
+def send_invitation(transition: AnyTransition, address: PersonId) -> None:
     if address not in transition.campaign.invited:
         transition.campaign.invited.append(address)
-    transition.notify(address, "invitation")
+    transition.notify(address, Invitation())

@@ -3,15 +3,18 @@
 from engine.core.days import next_midnight
 from engine.core.events import Refusal
 from engine.core.lifecycle.todo import hear_from
+from engine.core.outputs.events import Started
+from engine.core.outputs.notices import StartNotice
+from engine.core.outputs.refusals import EndHasPassed, TooFewPlaces
 from engine.core.transition import AnyTransition
 
 
 def check_start(transition: AnyTransition) -> None:
     places, armies = transition.rules.capacity(transition.setup), len(transition.campaign.active_armies)
     if places is not None and places < armies:
-        raise Refusal("C6", "too_few_places", places=places, armies=armies)
+        raise Refusal("C6", TooFewPlaces(places=places, armies=armies))
     if transition.setup.ends and transition.setup.ends <= transition.now:
-        raise Refusal("C6", "end_has_passed", ends=transition.setup.ends)
+        raise Refusal("C6", EndHasPassed(ends=transition.setup.ends))
     transition.rules.check_start(transition.campaign)
 
 
@@ -24,9 +27,9 @@ def begin_running(transition: AnyTransition) -> None:
         campaign.timers["end"] = transition.setup.ends
     for army in campaign.armies.values():
         hear_from(transition, army)
-    transition.emit("started", secret_hash=campaign.secret_hash)
+    transition.emit(Started(secret_hash=campaign.secret_hash))
     transition.refereeing = False
-    transition.notify(campaign.people, "start")
+    transition.notify(campaign.people, StartNotice())
     transition.rules.start(transition)
 
 

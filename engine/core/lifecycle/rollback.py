@@ -5,6 +5,9 @@ from msgspec.structs import replace
 from engine.core.events import Record
 from engine.core.lifecycle.phases import stop_clocks
 from engine.core.names import match
+from engine.core.outputs.events import RolledBack
+from engine.core.outputs.notices import RollbackNotice
+from engine.core.outputs.replies import Voided
 from engine.core.state import AnyCampaign
 from engine.core.transition import AnyTransition
 
@@ -38,6 +41,6 @@ def announce_rollback(
     if campaign.timers.get("start", transition.now) < transition.now:
         del campaign.timers["start"]  # or a start that was just voided would happen again at once
     transition.refereeing = True
-    transition.emit("rolled_back", to=earlier.last_entry, first=earlier.last_entry + 1, last=current.last_entry)
-    transition.notify(dict.fromkeys([*current.people, *campaign.people]), "rolled_back", records=voided)
-    transition.reply("voided", records=voided)
+    transition.emit(RolledBack(to=earlier.last_entry, first=earlier.last_entry + 1, last=current.last_entry))
+    transition.notify(dict.fromkeys([*current.people, *campaign.people]), RollbackNotice(records=voided))
+    transition.reply(Voided(records=voided))

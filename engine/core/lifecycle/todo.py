@@ -1,12 +1,19 @@
 """The referees' to-do mail: everything that waits for them, at most once a day."""
 
-from typing import Any
+from typing import TypedDict
 
 from engine.core.battles.pairing import about
 from engine.core.battles.selection import judges
 from engine.core.days import ONE_DAY
-from engine.core.state import Army
+from engine.core.ids import PersonId
+from engine.core.outputs.notices import TodoNotice
+from engine.core.state import Army, Battle
 from engine.core.transition import AnyTransition
+
+
+class Waiting(TypedDict):
+    disputes: list[Battle]
+    silent: list[Army]
 
 
 def request_todo(transition: AnyTransition) -> None:
@@ -20,10 +27,12 @@ def send_todo(transition: AnyTransition) -> None:
         battles = waiting["disputes"]
         if battles or waiting["silent"]:
             transition.campaign.todo_sent = transition.now
-            transition.notify(referee, "todo", about(transition, battles[0]) if len(battles) == 1 else None, **waiting)
+            transition.notify(
+                referee, TodoNotice(**waiting), about(transition, battles[0]) if len(battles) == 1 else None
+            )
 
 
-def waiting_for(transition: AnyTransition, referee: str) -> dict[str, Any]:
+def waiting_for(transition: AnyTransition, referee: PersonId) -> Waiting:
     campaign = transition.campaign
     disputes = [b for b in campaign.battles.values() if b.with_referees and referee in judges(campaign, b)]
     return {"disputes": disputes, "silent": [army for army in campaign.active_armies if army.silence_reported]}

@@ -1,5 +1,7 @@
 """Joining, teams, absence and leaving (C1, C2, C5, C17)."""
 
+from functools import partial
+
 from engine.core.actions import Away, Join, Replace, Resign, RetireArmy, Team
 from engine.core.battles.pairing import notify_side, postpone, send_pairing
 from engine.core.battles.settlement import forfeited, settle
@@ -9,6 +11,10 @@ from engine.core.lifecycle.todo import hear_from
 from engine.core.names import find_each, match
 from engine.core.order_book import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
 from engine.core.orders.sealed import drop_all
+from engine.core.outputs.events import ArmyRetired, Joined, PlayerReplaced, TeamFormed, WentAway
+from engine.core.outputs.notices import Briefing, ExtendedNotice, News, ReportNotice, Welcome
+from engine.core.outputs.refusals import AlreadyAway, AlreadyJoined, HasAnArmy, IsRetired, NoAbsenceLeft, NotInvited
+from engine.core.outputs.replies import AbsenceCut, NewDeadline
 from engine.core.state import Army
 from engine.core.transition import AnyTransition
 
@@ -29,16 +35,16 @@ EVERYONE = ("all", "everyone")
 def join(transition: AnyTransition, action: Join) -> None:
     campaign, person = transition.campaign, transition.actor.person
     if transition.acting_for is not None:
-        raise Refusal("C2", "already_joined", army=transition.army.name)
+        raise Refusal("C2", AlreadyJoined(army=transition.army.name))
     if not (transition.setup.open or person in campaign.invited or transition.is_referee):
-        raise Refusal("C1", "not_invited")
+        raise Refusal("C1", NotInvited())
     name = transition.validate_new_name(action.army, [*campaign.armies, *EVERYONE], "army")
     faction = transition.validate_new_name(action.faction, [], "faction") if action.faction else ""
     army = campaign.armies[name] = transition.acting_for = Army(
         name, person, heard=transition.game_time, faction=faction
     )
-    transition.emit("joined", army=name, faction=faction)
-    transition.notify(person, "welcome")
+    transition.emit(Joined(army=name, faction=faction))
+    transition.notify(person, Welcome())
     transition.rules.admit(transition, army)
 
 
@@ -63,8 +69,8 @@ def team(transition: AnyTransition, action: Team) -> None:
             army.team = name
         elif army.team == name:
             army.team = None
-    transition.emit("team", team=name, armies=members)
-    transition.notify([armies[member].player for member in members], "news")
+    transition.emit(TeamFormed(team=name, armies=members))
+    transition.notify([armies[member].player for member in members], News())
 
 
 @Order(
@@ -82,20 +88,20 @@ def away(transition: AnyTransition, action: Away) -> None:
     leaves = max(army.away_until or transition.now, transition.now)
     wanted = (action.until.next_from(transition.today) - leaves.astimezone(transition.campaign.zone).date()).days
     if wanted <= 0:
-        raise Refusal("C17", "already_away", until=leaves)
+        raise Refusal("C17", AlreadyAway(until=leaves))
     days = min(wanted, allowance - army.away_days_used)
     if days <= 0:
-        raise Refusal("C17", "no_absence_left", allowance=allowance)
+        raise Refusal("C17", NoAbsenceLeft(allowance=allowance))
     army.away_days_used += days
     army.away_until = leaves + days * ONE_DAY
-    transition.emit("away", army=army.name, days=days, until=army.away_until)
+    transition.emit(WentAway(army=army.name, days=days, until=army.away_until))
     if days < wanted:
-        transition.reply("absence_cut", allowance=allowance)
+        transition.reply(AbsenceCut(allowance=allowance))
     for battle in transition.campaign.battles_of(army.name):
         if battle.deadline and (battle.report is None or battle.awaits(army.name)):
             postpone(transition, battle, days * ONE_DAY)
-            transition.reply("new_deadline", battle=battle)
-            notify_side(transition, battle, battle.opponent_of(army.name), "extended", away=army.name)
+            transition.reply(NewDeadline(battle=battle))
+            notify_side(transition, battle, battle.opponent_of(army.name), partial(ExtendedNotice, away=army.name))
 
 
 @Order(
@@ -112,7 +118,7 @@ def away(transition: AnyTransition, action: Away) -> None:
 )
 def resign(transition: AnyTransition, _: Resign) -> None:
     _retire(transition, transition.army, resigned=True)
-    transition.notify(transition.setup.referees, "news")
+    transition.notify(transition.setup.referees, News())
 
 
 @Order(
@@ -129,13 +135,13 @@ def resign(transition: AnyTransition, _: Resign) -> None:
 def retire_army(transition: AnyTransition, action: RetireArmy) -> None:
     army = active_army(transition, action.army)
     _retire(transition, army, resigned=False)
-    transition.notify(army.player, "news")
+    transition.notify(army.player, News())
 
 
 def active_army(transition: AnyTransition, typed: str) -> Army:
     army = transition.find_army(typed)
     if army.retired:
-        raise Refusal("C17", "retired", army=army.name)
+        raise Refusal("C17", IsRetired(army=army.name))
     return army
 
 
@@ -143,7 +149,7 @@ def _retire(transition: AnyTransition, army: Army, *, resigned: bool) -> None:
     campaign = transition.campaign
     army.retired = True
     drop_all(transition, army)
-    transition.emit("army_retired", army=army.name, resigned=resigned)
+    transition.emit(ArmyRetired(army=army.name, resigned=resigned))
     transition.refereeing = False
     unreported = [battle for battle in campaign.battles_of(army.name) if battle.report is None]
     transition.rules.retire(transition, army)
@@ -164,20 +170,20 @@ def _retire(transition: AnyTransition, army: Army, *, resigned: bool) -> None:
 def replace(transition: AnyTransition, action: Replace) -> None:
     army = active_army(transition, action.army)
     if other := transition.campaign.army_of(action.address):
-        raise Refusal("C2", "has_an_army", army=other.name)
-    transition.emit("replaced", army=army.name)
+        raise Refusal("C2", HasAnArmy(army=other.name))
+    transition.emit(PlayerReplaced(army=army.name))
     transition.entry.revoked.append(army.player)
-    transition.notify(army.player, "news")
+    transition.notify(army.player, News())
     army.player, army.away_until = action.address, None
     hear_from(transition, army)
     drop_all(transition, army)  # or giving an army away would be a way to read its sealed orders (C3)
     transition.rules.hand_over(transition, army)
-    transition.notify(army.player, "briefing", **transition.rules.situation(transition, army))
+    transition.notify(army.player, Briefing(details=transition.rules.situation(transition, army)))
     for battle in transition.campaign.battles_of(army.name):
         if battle.report is None:
             send_pairing(transition, battle)  # to both, since the opponent needs the new address (C3)
         elif battle.awaits(army.name):
-            notify_side(transition, battle, army.name, "report")
+            notify_side(transition, battle, army.name, ReportNotice)
 
 
 ORDERS = (join, away, resign, team, replace, retire_army)

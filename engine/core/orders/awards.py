@@ -5,6 +5,9 @@ from engine.core.events import Refusal
 from engine.core.names import match, read_pair
 from engine.core.order_book import UNDER_WAY, Order
 from engine.core.orders.armies import active_army
+from engine.core.outputs.events import StoryVpAwarded
+from engine.core.outputs.notices import News
+from engine.core.outputs.refusals import ZeroAward
 from engine.core.scoring.victory import score
 from engine.core.state import Army
 from engine.core.transition import AnyTransition
@@ -24,13 +27,13 @@ from engine.core.transition import AnyTransition
 def award(transition: AnyTransition, action: AwardVp) -> None:
     army, reason = _army_and_reason(transition, action.army_and_reason)
     if action.vp == 0:
-        raise Refusal("N26", "zero")
+        raise Refusal("N26", ZeroAward())
     if action.story:
         army.story_vp += action.vp
-        transition.emit("story_vp", army=army.name, change=action.vp, reason=reason)
+        transition.emit(StoryVpAwarded(army=army.name, change=action.vp, reason=reason))
     else:
         score(transition, army, action.vp, "award", reason=reason)
-    transition.notify(army.player, "news")
+    transition.notify(army.player, News())
 
 
 def _army_and_reason(transition: AnyTransition, text: str) -> tuple[Army, str]:

@@ -3,6 +3,7 @@
 from engine.core.actions import Action
 from engine.core.events import Refusal
 from engine.core.order_book import Order
+from engine.core.outputs.refusals import IsRetired, NotAPlayer, NotAReader, NotAReferee, NotInTheseRules, WrongPhase
 from engine.core.ruleset import AnyRuleSet
 from engine.core.transition import AnyTransition
 
@@ -11,7 +12,7 @@ _PHASE_RULES = {"paused": "C7", "closing": "C8"}
 
 def declared(rules: AnyRuleSet, action: Action) -> Order:
     if (order := rules.orders.get(action)) is None:
-        raise Refusal(None, "not_in_these_rules", rules=rules.name)
+        raise Refusal(None, NotInTheseRules(rules=rules.name))
     return order
 
 
@@ -19,18 +20,18 @@ def objection(transition: AnyTransition, order: Order) -> Refusal | None:
     """Why the actor may not give this order now, if they may not."""
     army, status = transition.acting_for, transition.campaign.status
     if order.role == "referee" and not transition.is_referee:
-        return Refusal("C4", "not_a_referee")
+        return Refusal("C4", NotAReferee())
     is_welcome = (
         transition.setup.open or transition.actor.follows or transition.actor.person in transition.campaign.invited
     )
     if order.role == "reader" and not (army or transition.is_referee or is_welcome):
-        return Refusal("C3", "not_a_reader")
+        return Refusal("C3", NotAReader())
     if army is None and (order.role == "player" or (order.role == "combatant" and not transition.is_referee)):
-        return Refusal("C2", "not_a_player")
+        return Refusal("C2", NotAPlayer())
     if order.role == "player" and army is not None and army.retired:
-        return Refusal("C17", "retired", army=army.name)
+        return Refusal("C17", IsRetired(army=army.name))
     if status not in order.phases:
-        return Refusal(_PHASE_RULES.get(status, "C6"), "wrong_phase", phases=order.phases)
+        return Refusal(_PHASE_RULES.get(status, "C6"), WrongPhase(phases=order.phases))
     return None
 
 

@@ -2,9 +2,14 @@
 
 from engine.core.actions import Announce, BlockAction, Say, Story
 from engine.core.events import Refusal
+from engine.core.ids import PersonId
 from engine.core.names import fold
 from engine.core.order_book import ALWAYS, UNTIL_ENDED, Order
 from engine.core.orders.armies import EVERYONE, active_army
+from engine.core.outputs.events import Announced, Said, StoryPosted
+from engine.core.outputs.notices import MessageNotice
+from engine.core.outputs.refusals import EmptyBlock, TextTooLong
+from engine.core.outputs.replies import MessageSent
 from engine.core.transition import AnyTransition
 
 _LONGEST_TEXT = 20_000
@@ -13,13 +18,13 @@ _LONGEST_TEXT = 20_000
 def text_of(action: BlockAction) -> str:
     text = "\n".join(action.lines).strip()
     if not text:
-        raise Refusal(None, "empty_block")
+        raise Refusal(None, EmptyBlock())
     if len(text) > _LONGEST_TEXT:
-        raise Refusal(None, "text_too_long", length=len(text), longest=_LONGEST_TEXT)
+        raise Refusal(None, TextTooLong(length=len(text), longest=_LONGEST_TEXT))
     return text
 
 
-def _everyone_else(transition: AnyTransition) -> list[str]:
+def _everyone_else(transition: AnyTransition) -> list[PersonId]:
     return [person for person in transition.campaign.people if person != transition.actor.person]
 
 
@@ -38,12 +43,12 @@ def say(transition: AnyTransition, action: Say) -> None:
     speaker = transition.army.name
     if fold(action.army) in EVERYONE:
         text = text_of(action)
-        transition.emit("said", army=speaker, text=text)
-        transition.notify(_everyone_else(transition), "message", speaker=speaker, text=text, to_all=True)
+        transition.emit(Said(army=speaker, text=text))
+        transition.notify(_everyone_else(transition), MessageNotice(speaker=speaker, text=text, to_all=True))
         return
     listener = active_army(transition, action.army)
-    transition.notify(listener.player, "message", speaker=speaker, text=text_of(action), to_all=False)
-    transition.reply("message_sent", army=listener.name)
+    transition.notify(listener.player, MessageNotice(speaker=speaker, text=text_of(action), to_all=False))
+    transition.reply(MessageSent(army=listener.name))
 
 
 @Order(
@@ -60,10 +65,11 @@ def say(transition: AnyTransition, action: Say) -> None:
 )
 def story(transition: AnyTransition, action: Story) -> None:
     transition.emit(
-        "story",
-        army=transition.army.name,
-        title=transition.validate_new_name(action.title, [], "title"),
-        text=text_of(action),
+        StoryPosted(
+            army=transition.army.name,
+            title=transition.validate_new_name(action.title, [], "title"),
+            text=text_of(action),
+        )
     )
 
 
@@ -80,8 +86,8 @@ def story(transition: AnyTransition, action: Story) -> None:
 )
 def announce(transition: AnyTransition, action: Announce) -> None:
     text = text_of(action)
-    transition.emit("announced", text=text)
-    transition.notify(_everyone_else(transition), "message", speaker=None, text=text, to_all=True)
+    transition.emit(Announced(text=text))
+    transition.notify(_everyone_else(transition), MessageNotice(speaker=None, text=text, to_all=True))
 
 
 ORDERS = (say, story, announce)

@@ -4,6 +4,8 @@ from engine.core.actions import EndCampaign, Finish, Pause, Resume, Start
 from engine.core.ending import begin_closing, begin_finishing
 from engine.core.lifecycle.phases import begin_running, check_start, restart_clocks, stop_clocks
 from engine.core.order_book import MUSTER, RUNNING, Order
+from engine.core.outputs.events import FinishCalled, Paused, Resumed
+from engine.core.outputs.notices import PausedNotice, ResumedNotice
 from engine.core.transition import AnyTransition
 
 
@@ -24,8 +26,8 @@ def start(transition: AnyTransition, _: Start) -> None:
 @Order(Pause, "referee", RUNNING, title="pause", usage="pause", example="pause", help="Stops every clock.")
 def pause(transition: AnyTransition, _: Pause) -> None:
     stop_clocks(transition)
-    transition.emit("paused")
-    transition.notify(transition.campaign.people, "paused")
+    transition.emit(Paused())
+    transition.notify(transition.campaign.people, PausedNotice())
 
 
 @Order(
@@ -39,8 +41,8 @@ def pause(transition: AnyTransition, _: Pause) -> None:
 )
 def resume(transition: AnyTransition, _: Resume) -> None:
     restart_clocks(transition)
-    transition.emit("resumed")
-    transition.notify(transition.campaign.people, "resumed")
+    transition.emit(Resumed())
+    transition.notify(transition.campaign.people, ResumedNotice())
 
 
 @Order(
@@ -69,7 +71,7 @@ def end_campaign(transition: AnyTransition, _: EndCampaign) -> None:
     help="Cuts the closing days short, and publishes the final table.",
 )
 def finish(transition: AnyTransition, _: Finish) -> None:
-    transition.emit("finished")
+    transition.emit(FinishCalled())
     begin_finishing(transition)
 
 

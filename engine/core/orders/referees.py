@@ -4,9 +4,14 @@ from msgspec.structs import replace
 
 from engine.core.actions import ActFor, AddReferee, Invite, RemoveReferee
 from engine.core.events import Refusal
+from engine.core.ids import PersonId
 from engine.core.lifecycle.creation import send_invitation
 from engine.core.order_book import BEFORE_CLOSING, UNTIL_ENDED, Order
 from engine.core.orders.dispatch import carry_out, declared
+from engine.core.outputs.events import ActedFor, Invited, RefereesChanged
+from engine.core.outputs.notices import ActedForNotice, Appointment, StoodDownNotice
+from engine.core.outputs.refusals import AlreadyReferee, CannotRemoveReferee, HasAnArmy, NotByProxy
+from engine.core.outputs.replies import InvitationSent
 from engine.core.transition import AnyTransition
 
 
@@ -22,10 +27,10 @@ from engine.core.transition import AnyTransition
 )
 def invite(transition: AnyTransition, action: Invite) -> None:
     if army := transition.campaign.army_of(action.address):
-        raise Refusal("C2", "has_an_army", army=army.name)
+        raise Refusal("C2", HasAnArmy(army=army.name))
     send_invitation(transition, action.address)
-    transition.emit("invited")
-    transition.reply("invitation_sent", address=action.address)
+    transition.emit(Invited())
+    transition.reply(InvitationSent(address=action.address))
 
 
 @Order(
@@ -40,9 +45,9 @@ def invite(transition: AnyTransition, action: Invite) -> None:
 )
 def add_referee(transition: AnyTransition, action: AddReferee) -> None:
     if action.address in transition.setup.referees:
-        raise Refusal("C4", "already_referee", address=action.address)
+        raise Refusal("C4", AlreadyReferee(address=action.address))
     _set_referees(transition, (*transition.setup.referees, action.address))
-    transition.notify(action.address, "appointment")
+    transition.notify(action.address, Appointment())
 
 
 @Order(
@@ -57,14 +62,14 @@ def add_referee(transition: AnyTransition, action: AddReferee) -> None:
 def remove_referee(transition: AnyTransition, action: RemoveReferee) -> None:
     others = tuple(referee for referee in transition.setup.referees if referee != action.address)
     if not others or others == transition.setup.referees:
-        raise Refusal("C4", "cannot_remove_referee")
+        raise Refusal("C4", CannotRemoveReferee())
     _set_referees(transition, others)
-    transition.notify(action.address, "stood_down")
+    transition.notify(action.address, StoodDownNotice())
 
 
-def _set_referees(transition: AnyTransition, referees: tuple[str, ...]) -> None:
+def _set_referees(transition: AnyTransition, referees: tuple[PersonId, ...]) -> None:
     transition.campaign.setup = replace(transition.setup, referees=referees)
-    transition.emit("referees_changed", count=len(referees))
+    transition.emit(RefereesChanged(count=len(referees)))
 
 
 @Order(
@@ -80,10 +85,10 @@ def act_for(transition: AnyTransition, action: ActFor) -> None:
     army = transition.find_army(action.army)
     order = declared(transition.rules, action.order)
     if order.role not in ("player", "combatant") or order.personal or order.run is None:
-        raise Refusal("C4", "not_by_proxy")
-    transition.emit("acted_for", army=army.name)
+        raise Refusal("C4", NotByProxy())
+    transition.emit(ActedFor(army=army.name))
     transition.acting_for, transition.by_proxy, transition.typed = army, True, action.text
-    transition.notify(army.player, "acted_for", text=action.text)
+    transition.notify(army.player, ActedForNotice(text=action.text))
     carry_out(transition, action.order)
 
 

@@ -8,6 +8,10 @@ from engine.core.battles.settlement import rolled, settle, settle_if_agreed
 from engine.core.events import Refusal
 from engine.core.order_book import RUNNING, UNDER_WAY, Order
 from engine.core.orders.rulings import uphold
+from engine.core.outputs.battle_events import Approved, Disputed, RandomAsked, Reported
+from engine.core.outputs.notices import DisputedNotice, RandomAskedNotice
+from engine.core.outputs.refusals import AlreadyAsked, AlreadyPlayed, NothingToDispute, NotReported, OwnReport
+from engine.core.outputs.replies import AlreadyReported, StillNeeded
 from engine.core.state import Battle, Dispute, Outcome, Report
 from engine.core.transition import AnyTransition
 
@@ -43,9 +47,9 @@ def report(transition: AnyTransition, action: ReportResult) -> None:
     if theirs and theirs.outcome == outcome and (action.margin is None or theirs.total == new.total):
         new.agreed, new.total = list(battle.sides), theirs.total
     elif battle.report and army in battle.report.agreed and _same(battle.report, new):
-        transition.reply("already_reported", battle=battle.id)  # no refusal: a corrected list may stand below it
+        transition.reply(AlreadyReported(battle=battle.id))  # no refusal: a corrected list may stand below it
         return
-    transition.emit("reported", battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total)
+    transition.emit(Reported(battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total))
     if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
         _contradict(transition, battle, new)
         return
@@ -79,9 +83,9 @@ def _contradict(transition: AnyTransition, battle: Battle, new: Report) -> None:
 def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -> None:
     battle.dispute = dispute
     battle.timers = {name: due for name, due in battle.timers.items() if name == "annexes"}  # C13: no clock settles it
-    transition.emit("disputed", battle=battle.id, army=dispute.by)
+    transition.emit(Disputed(battle=battle.id, army=dispute.by))
     ask_referees(transition, battle)
-    notify_side(transition, battle, battle.opponent_of(dispute.by), "disputed")
+    notify_side(transition, battle, battle.opponent_of(dispute.by), DisputedNotice)
 
 
 @Order(
@@ -107,9 +111,8 @@ def approve(transition: AnyTransition, action: Approve) -> None:
             lambda b: bool(b.claims),
             lambda _: True,
         )
-        if not plays_in(
-            transition.campaign, battle, transition.actor.person
-        ):  # C4: in their own battle they are a player
+        # C4: in their own battle they are a player.
+        if not plays_in(transition.campaign, battle, transition.actor.person):
             uphold(transition, battle)
             return
         action = Approve(battle.id)
@@ -121,16 +124,16 @@ def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
     battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
     unanswered = [claim for claim in battle.claims if army not in claim.agreed]
     if not unanswered:
-        raise Refusal("C11", "own_report" if battle.claims else "not_reported", battle=battle)
+        raise Refusal("C11", OwnReport(battle=battle) if battle.claims else NotReported(battle=battle))
     check_seen(transition, battle, unanswered)
     for claim in unanswered:
         claim.agreed.append(army)
-    transition.emit("approved", battle=battle.id, army=army)
+    transition.emit(Approved(battle=battle.id, army=army))
     if battle.dispute and battle.dispute.by == army:
         battle.dispute = None
         await_answer(transition, battle)
     if not settle_if_agreed(transition, battle):
-        transition.reply("still_needed", battle=battle)
+        transition.reply(StillNeeded(battle=battle))
 
 
 @Order(
@@ -149,9 +152,9 @@ def dispute(transition: AnyTransition, action: DisputeReport) -> None:
     army = transition.army.name
     battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
     if battle.report is None:
-        raise Refusal("C12", "not_reported", battle=battle)
+        raise Refusal("C12", NotReported(battle=battle))
     if not battle.awaits(army):
-        raise Refusal("C12", "nothing_to_dispute", battle=battle)
+        raise Refusal("C12", NothingToDispute(battle=battle))
     own_version = battle.dispute.report if battle.dispute else None
     _open_dispute(transition, battle, Dispute(army, action.reason or "", own_version))
 
@@ -170,15 +173,15 @@ def random(transition: AnyTransition, action: Random) -> None:
     army = transition.army.name
     battle = own_battle(transition, action.battle, lambda b: b.report is None)
     if battle.report is not None:
-        raise Refusal("C13", "already_played", battle=battle)
+        raise Refusal("C13", AlreadyPlayed(battle=battle))
     if army in battle.wants_random:
-        raise Refusal("C15", "already_asked", battle=battle)
+        raise Refusal("C15", AlreadyAsked(battle=battle))
     battle.wants_random.append(army)
-    transition.emit("random_asked", battle=battle.id, army=army)
+    transition.emit(RandomAsked(battle=battle.id, army=army))
     if len(battle.wants_random) == len(battle.sides):
         settle(transition, rolled(transition, battle))
     else:
-        notify_side(transition, battle, battle.opponent_of(army), "random_asked")
+        notify_side(transition, battle, battle.opponent_of(army), RandomAskedNotice)
 
 
 ORDERS = (report, approve, dispute, random)

@@ -1,6 +1,7 @@
 """The referees' orders about a battle: uphold, cancel, rule, forfeit and extend."""
 
 from datetime import timedelta
+from functools import partial
 
 from engine.core.actions import Cancel, Extend, Forfeit, Rule
 from engine.core.battles.claims import agree_to_all, await_answer, pass_on
@@ -12,6 +13,9 @@ from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Refusal
 from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
+from engine.core.outputs.battle_events import Cancelled, Extended, Forfeited, Ruled, Upheld
+from engine.core.outputs.notices import ExtendedNotice, News, ReopenedNotice
+from engine.core.outputs.refusals import BadExtension, NotReported
 from engine.core.state import Battle, Outcome, Report
 from engine.core.transition import AnyTransition
 
@@ -20,10 +24,10 @@ _LONGEST_EXTENSION_DAYS = 366
 
 def uphold(transition: AnyTransition, battle: Battle) -> None:
     if battle.report is None:
-        raise Refusal("C12", "not_reported", battle=battle)
+        raise Refusal("C12", NotReported(battle=battle))
     check_seen(transition, battle, battle.claims)
     transition.refereeing = True
-    transition.emit("upheld", battle=battle.id)
+    transition.emit(Upheld(battle=battle.id))
     agree_to_all(battle)
     _decide(transition, battle)
 
@@ -48,17 +52,16 @@ def _decide(transition: AnyTransition, battle: Battle) -> None:
 def cancel(transition: AnyTransition, action: Cancel) -> None:
     battle = battle_to_rule_on(transition, action.battle)
     if not battle.claims:
-        raise Refusal("C12", "not_reported", battle=battle)
+        raise Refusal("C12", NotReported(battle=battle))
     check_seen(transition, battle, battle.claims)
     if battle.report is not None:
         days = max((battle.time_left or timedelta()) / ONE_DAY, transition.setup.settings.reopen_days)  # C13
         set_deadline(transition, battle, transition.after(days))
     battle.report = battle.dispute = None
     battle.annexes, battle.wants_random, battle.overdue = {}, [], False
-    transition.emit("cancelled", battle=battle.id, deadline=battle.deadline)
-    notify_sides(
-        transition, battle, "news" if transition.campaign.finishing else "reopened"
-    )  # too late to play it again (C8)
+    transition.emit(Cancelled(battle=battle.id, deadline=battle.deadline))
+    is_too_late = transition.campaign.finishing  # to play it again (C8)
+    notify_sides(transition, battle, News if is_too_late else ReopenedNotice)
     end_if_nothing_holds(transition)
 
 
@@ -85,7 +88,7 @@ def rule(transition: AnyTransition, action: Rule) -> None:
     battle.report = Report(
         by=None, entry=transition.entry.number, agreed=list(battle.sides), outcome=outcome, total=total
     )
-    transition.emit("ruled", battle=battle.id, winner=battle.winner(outcome), total=total)
+    transition.emit(Ruled(battle=battle.id, winner=battle.winner(outcome), total=total))
     _decide(transition, battle)
 
 
@@ -110,7 +113,7 @@ def _battle_with(transition: AnyTransition, number: int | None, typed: str) -> t
 )
 def forfeit(transition: AnyTransition, action: Forfeit) -> None:
     battle, army = _battle_with(transition, action.battle, action.army)
-    transition.emit("forfeit", battle=battle.id, army=army)
+    transition.emit(Forfeited(battle=battle.id, army=army))
     settle(transition, forfeited(battle, army))
 
 
@@ -128,10 +131,10 @@ def forfeit(transition: AnyTransition, action: Forfeit) -> None:
 def extend(transition: AnyTransition, action: Extend) -> None:
     battle = battle_to_rule_on(transition, action.battle)
     if not 1 <= action.days <= _LONGEST_EXTENSION_DAYS:
-        raise Refusal("C16", "bad_extension", longest=_LONGEST_EXTENSION_DAYS)
+        raise Refusal("C16", BadExtension(longest=_LONGEST_EXTENSION_DAYS))
     postpone(transition, battle, action.days * ONE_DAY)
-    transition.emit("extended", battle=battle.id, days=action.days, deadline=battle.deadline)
-    notify_sides(transition, battle, "extended", away=None)
+    transition.emit(Extended(battle=battle.id, days=action.days, deadline=battle.deadline))
+    notify_sides(transition, battle, partial(ExtendedNotice, away=None))
 
 
 ORDERS = (cancel, rule, forfeit, extend)

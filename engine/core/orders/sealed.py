@@ -7,6 +7,8 @@ import msgspec
 from engine.core.actions import Action, DropOrder, Pending
 from engine.core.events import Refusal
 from engine.core.order_book import BEFORE_CLOSING, RUNNING, Order
+from engine.core.outputs.refusals import NoSuchSealedOrder
+from engine.core.outputs.replies import Dropped, PendingOrders
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign, Army, Sealed
 from engine.core.transition import AnyTransition
@@ -44,7 +46,7 @@ def drop_all(transition: AnyTransition, army: Army) -> None:
     personal=True,
 )
 def pending(transition: AnyTransition, _: Pending) -> None:
-    transition.reply("pending", sealed=sealed_by(transition.campaign, transition.army.name))
+    transition.reply(PendingOrders(sealed=sealed_by(transition.campaign, transition.army.name)))
 
 
 @Order(
@@ -62,10 +64,10 @@ def drop_order(transition: AnyTransition, action: DropOrder) -> None:
     own = sealed_by(transition.campaign, transition.army.name)
     dropped = next((sealed for sealed in own if sealed.number == action.number), None)
     if dropped is None:
-        raise Refusal("C3", "no_such_sealed_order", number=action.number, sealed=own)
+        raise Refusal("C3", NoSuchSealedOrder(number=action.number, sealed=own))
     transition.rules.check_drop(transition, dropped)
     transition.campaign.sealed.remove(dropped)
-    transition.reply("dropped", sealed=dropped)
+    transition.reply(Dropped(sealed=dropped))
 
 
 ORDERS = (pending, drop_order)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.core.events import Award, Duel, Honour
+from engine.core.ids import PersonId
 from engine.core.scoring.standings import Standing, team_scores
 from engine.core.state import AnyCampaign
 
@@ -21,9 +22,9 @@ class Career:
     honours: Counter[Honour] = field(default_factory=Counter)
 
 
-def careers(merits: Iterable[Duel | Award]) -> dict[str, Career]:
+def careers(merits: Iterable[Duel | Award]) -> dict[PersonId, Career]:
     """Each person's career, from all merits in the order that they were earned."""
-    people: dict[str, Career] = defaultdict(Career)
+    people: dict[PersonId, Career] = defaultdict(Career)
     for merit in merits:
         if isinstance(merit, Duel):
             _fight(people[merit.attacker], people[merit.defender], merit)

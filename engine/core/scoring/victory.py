@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
+from engine.core.outputs.events import VpCause, VpChanged
 from engine.core.setup import Count, Table
 from engine.core.state import Army
 from engine.core.transition import AnyTransition
@@ -13,11 +16,22 @@ class BattleVp(Table, frozen=True, kw_only=True):
     loss: Count = 1
 
 
-def score(transition: AnyTransition, army: Army, vp: int, why: str, **facts: object) -> None:
+def score(
+    transition: AnyTransition,
+    army: Army,
+    vp: int,
+    why: VpCause,
+    *,
+    battle: int | UnsetType = UNSET,
+    nodes: int | UnsetType = UNSET,
+    reason: str | UnsetType = UNSET,
+) -> None:
     if vp == 0 or army.retired:
         return
     army.vp += vp
-    transition.emit("vp", army=army.name, change=vp, total=army.vp, why=why, **facts)
+    transition.emit(
+        VpChanged(army=army.name, change=vp, total=army.vp, why=why, battle=battle, nodes=nodes, reason=reason)
+    )
 
 
 def score_battle(

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from digests.pictures.style import look_of
+from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.channels.mail.outgoing.html import disarm_html
@@ -34,7 +35,7 @@ def view_of(app: App, campaign: AnyCampaign | None, person: str = "") -> dict[st
     return view | {
         "rules": campaign.setup.rules,
         "zone": campaign.zone,
-        "me": campaign.army_of(person),
+        "me": campaign.army_of(PersonId(person)),
         "is_referee": is_referee,
     }
 

@@ -1,0 +1,1 @@
+"""All that every rule set can say, as the types of `engine.core.facts`. The words are in the templates."""

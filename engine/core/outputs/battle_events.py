@@ -1,0 +1,95 @@
+"""The events of a battle, from its pairing to its settlement."""
+
+from datetime import datetime
+
+from engine.core.facts import RefereeAct, Untold
+from engine.core.state import Battle, HowSettled
+
+
+class BattleEvent(Untold, frozen=True):
+    """It describes the whole battle, since a settled one is kept nowhere but in the journal."""
+
+    battle: int
+    place: str
+    attacker: str
+    defender: str
+    mission: str
+    points: int
+
+
+def describe(battle: Battle) -> tuple[int, str, str, str, str, int]:
+    """The fields of a BattleEvent."""
+    return battle.id, battle.place, battle.attacker, battle.defender, battle.mission.name, battle.points
+
+
+class BattleOpened(BattleEvent, frozen=True, tag="battle_opened"):
+    deadline: datetime | None
+
+
+class BattleSettled(BattleEvent, frozen=True, tag="battle_settled"):
+    winner: str | None
+    how: HowSettled
+    total: bool
+
+
+class BattleLapsed(BattleEvent, frozen=True, tag="battle_lapsed"): ...
+
+
+class Reported(Untold, frozen=True, tag="reported"):
+    battle: int
+    army: str
+    winner: str | None
+    total: bool
+
+
+class Approved(Untold, frozen=True, tag="approved"):
+    battle: int
+    army: str
+
+
+class Disputed(Untold, frozen=True, tag="disputed"):
+    battle: int
+    army: str
+
+
+class Unanswered(Untold, frozen=True, tag="unanswered"):
+    battle: int
+
+
+class ReportStands(Untold, frozen=True, tag="stands"):
+    battle: int
+
+
+class RandomAsked(Untold, frozen=True, tag="random_asked"):
+    battle: int
+    army: str
+
+
+class SoleRefereeRuled(RefereeAct, frozen=True, tag="sole_referee"):
+    battle: int
+
+
+class Upheld(RefereeAct, frozen=True, tag="upheld"):
+    battle: int
+
+
+class Cancelled(RefereeAct, frozen=True, tag="cancelled"):
+    battle: int
+    deadline: datetime | None
+
+
+class Ruled(RefereeAct, frozen=True, tag="ruled"):
+    battle: int
+    winner: str | None
+    total: bool
+
+
+class Forfeited(RefereeAct, frozen=True, tag="forfeit"):
+    battle: int
+    army: str
+
+
+class Extended(RefereeAct, frozen=True, tag="extended"):
+    battle: int
+    days: int
+    deadline: datetime | None

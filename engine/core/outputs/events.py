@@ -1,0 +1,153 @@
+"""The events that every rule set has."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from engine.core.events import Honour
+from engine.core.facts import Milestone, RefereeAct, Untold, Writing
+
+VpCause = Literal["win", "draw", "loss", "bye", "ground", "deed", "award", "stories", "unspent"]
+
+
+# A campaign's life
+
+
+class Created(Untold, frozen=True, tag="created"):
+    name: str
+
+
+class Updated(RefereeAct, frozen=True, tag="updated"):
+    keys: list[str]
+
+
+class Started(Milestone, frozen=True, tag="started"):
+    secret_hash: str
+
+
+class Paused(RefereeAct, frozen=True, tag="paused"): ...
+
+
+class Resumed(RefereeAct, frozen=True, tag="resumed"): ...
+
+
+class Halted(Milestone, frozen=True, tag="halted"): ...
+
+
+class ClosingBegan(Milestone, frozen=True, tag="closing"):
+    until: datetime
+
+
+class FinishCalled(RefereeAct, frozen=True, tag="finished"): ...
+
+
+class TableHeld(Milestone, frozen=True, tag="table_held"):
+    battles: list[int]
+
+
+class Ended(Untold, frozen=True, tag="ended"):
+    winners: list[str]
+
+
+class HonourEarned(Untold, frozen=True, tag="honour"):
+    army: str
+    honour: Honour
+
+
+class RolledBack(RefereeAct, frozen=True, tag="rolled_back"):
+    to: int
+    first: int
+    last: int
+
+
+# People and armies
+
+
+class Invited(RefereeAct, frozen=True, tag="invited"): ...
+
+
+class RefereesChanged(RefereeAct, frozen=True, tag="referees_changed"):
+    count: int
+
+
+class Joined(Milestone, frozen=True, tag="joined"):
+    army: str
+    faction: str
+
+
+class TeamFormed(RefereeAct, frozen=True, tag="team"):
+    team: str
+    armies: list[str]
+
+
+class WentAway(Milestone, frozen=True, tag="away"):
+    army: str
+    days: int
+    until: datetime
+
+
+class ArmyRetired(Milestone, frozen=True, tag="army_retired"):
+    army: str
+    resigned: bool
+
+
+class PlayerReplaced(RefereeAct, frozen=True, tag="replaced"):
+    army: str
+
+
+class ActedFor(RefereeAct, frozen=True, tag="acted_for"):
+    army: str
+
+
+class Said(Writing, frozen=True, tag="said"):
+    army: str
+    text: str
+
+
+class StoryPosted(Writing, frozen=True, tag="story"):
+    army: str
+    title: str
+    text: str
+
+
+class Announced(Writing, frozen=True, tag="announced"):
+    text: str
+
+
+# Dice, points and ground
+
+
+class Roll(Untold, frozen=True, tag="roll"):
+    """A die, or a pick among the options in `of`. Its purpose and details are those of a Draw (C19)."""
+
+    purpose: str
+    index: int
+    sides: int
+    value: int
+    of: list[str] | UnsetType = UNSET
+    details: Mapping[str, object] | UnsetType = UNSET
+
+
+class VpChanged(Untold, frozen=True, tag="vp"):
+    army: str
+    change: int
+    total: int
+    why: VpCause
+    battle: int | UnsetType = UNSET
+    nodes: int | UnsetType = UNSET
+    reason: str | UnsetType = UNSET
+
+
+class StoryVpAwarded(RefereeAct, frozen=True, tag="story_vp"):
+    army: str
+    change: int
+    reason: str
+
+
+class ControlChanged(Untold, frozen=True, tag="control"):
+    place: str
+    army: str | None
+    loser: str | None
+    battle: int | UnsetType = UNSET

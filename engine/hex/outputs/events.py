@@ -1,0 +1,146 @@
+"""The events of the hex campaign."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from engine.core.facts import Manoeuvre, Milestone, Untold
+
+LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
+
+
+class TurnBegan(Untold, frozen=True, tag="turn"):
+    turn: int
+    initiative: list[str]
+
+
+class Readied(Untold, frozen=True, tag="ready"):
+    army: str
+
+
+class Unreadied(Untold, frozen=True, tag="unready"):
+    army: str
+
+
+class PointsChanged(Untold, frozen=True, tag="points"):
+    army: str
+    change: int
+    why: Literal["start"] | LossCause
+    place: str
+    battle: int | UnsetType = UNSET
+
+
+class WipedOut(Milestone, frozen=True, tag="out"):
+    army: str
+
+
+# Fleets
+
+
+class FleetSplit(Manoeuvre, frozen=True, tag="split"):
+    army: str
+    fleet: str
+    part: str
+    points: int
+
+
+class Flew(Manoeuvre, frozen=True, tag="flew"):
+    army: str
+    fleet: str
+    source: str
+    target: str
+
+
+class Embarked(Manoeuvre, frozen=True, tag="embarked"):
+    army: str
+    fleet: str
+    source: str
+    points: int
+
+
+class Landed(Manoeuvre, frozen=True, tag="landed"):
+    army: str
+    fleet: str
+    target: str
+    points: int
+
+
+class Merged(Manoeuvre, frozen=True, tag="merged"):
+    army: str
+    fleet: str
+    part: str
+    place: str
+
+
+class Renamed(Manoeuvre, frozen=True, tag="renamed"):
+    army: str
+    fleet: str
+    name: str
+
+
+# On the ground
+
+
+class Attacked(Manoeuvre, frozen=True, tag="attacked"):
+    army: str
+    defender: str
+    source: str
+    target: str
+    points: int
+
+
+class CalledOff(Manoeuvre, frozen=True, tag="called_off"):
+    army: str
+    place: str
+
+
+class MovedIn(Untold, frozen=True, tag="moved_in"):
+    army: str
+    source: str
+    target: str
+    points: int
+
+
+class Withdrew(Manoeuvre, frozen=True, tag="withdrew"):
+    army: str
+    source: str
+    target: str
+    points: int
+    die: int
+
+
+class FellBack(Manoeuvre, frozen=True, tag="fell_back"):
+    army: str
+    source: str
+    target: str
+    points: int
+
+
+class HeldOn(Manoeuvre, frozen=True, tag="held_on"):
+    army: str
+    attacker: str
+    place: str
+
+
+class Reinforced(Manoeuvre, frozen=True, tag="reinforced"):
+    army: str
+    source: str
+    target: str
+    points: int
+
+
+# Casualties
+
+
+class ListFiled(Untold, frozen=True, tag="list_filed"):
+    battle: int
+    army: str
+    by: str | None
+
+
+class UnitLost(Untold, frozen=True, tag="unit_lost"):
+    state: str
+    battle: int
+    army: str
+    unit: str
+    points: int

@@ -1,0 +1,42 @@
+"""The notices of the hex campaign."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from engine.core.events import Event
+from engine.core.facts import NoticeFacts
+from engine.core.scoring.standings import Standing
+from engine.hex.state import Assault, Lapse
+
+
+class TurnSheet(NoticeFacts, frozen=True, tag="sheet"):
+    details: Mapping[str, object]
+    reminder: Literal[True] | UnsetType = UNSET
+
+
+class AttackNotice(NoticeFacts, frozen=True, tag="attack"):
+    assault: Assault
+    refuges: list[str]
+    can_stand: bool
+    reminder: Literal[True] | UnsetType = UNSET
+
+
+class GivenUpNotice(NoticeFacts, frozen=True, tag="given_up"):
+    assault: Assault
+
+
+class CalledOffNotice(NoticeFacts, frozen=True, tag="called_off"):
+    assault: Assault
+
+
+class LapsesNotice(NoticeFacts, frozen=True, tag="orders_lapsed"):
+    lapses: list[Lapse]
+
+
+class TurnReport(NoticeFacts, frozen=True, tag="turn_report"):
+    turn: int
+    chronicle: list[Event]
+    lapses: list[Lapse]
+    table: list[Standing]

@@ -1,0 +1,97 @@
+"""The events of the node campaign."""
+
+from typing import Literal
+
+from engine.core.facts import Manoeuvre, Milestone, Untold
+
+ApCause = Literal["start", "income", "gift", "spent"]
+
+
+class ApChanged(Untold, frozen=True, tag="ap"):
+    army: str
+    change: int
+    total: int
+    why: ApCause
+
+    @property
+    def is_routine(self) -> bool:
+        return self.why == "income"
+
+
+# Rosters
+
+
+class ForceCreated(Manoeuvre, frozen=True, tag="force_created"):
+    army: str
+    force: str
+    points: int
+    units: int
+
+
+class Described(Untold, frozen=True, tag="described"):
+    army: str
+    force: str
+
+
+class UnitsAdded(Manoeuvre, frozen=True, tag="units_added"):
+    army: str
+    force: str
+    units: int
+    points: int
+
+
+class UnitRetired(Manoeuvre, frozen=True, tag="unit_retired"):
+    army: str
+    force: str
+    unit: str
+    points: int
+
+
+class Fielded(Untold, frozen=True, tag="fielded"):
+    army: str
+    battle: int
+    points: int
+    units: list[str]
+
+
+# On the map
+
+
+class Deployed(Manoeuvre, frozen=True, tag="deployed"):
+    army: str
+    force: str
+    node: str
+
+
+class Moved(Manoeuvre, frozen=True, tag="moved"):
+    army: str
+    force: str
+    start: str
+    route: list[str]
+
+
+class Queued(Manoeuvre, frozen=True, tag="queued"):
+    army: str
+    force: str
+    node: str
+    behind: int
+
+
+class Retreated(Manoeuvre, frozen=True, tag="retreated"):
+    node: str
+    army: str
+    force: str
+    battle: int
+
+
+class Destroyed(Milestone, frozen=True, tag="destroyed"):
+    army: str
+    force: str
+    battle: int
+
+
+class DeedPerformed(Manoeuvre, frozen=True, tag="deed"):
+    army: str
+    force: str
+    deed: str
+    node: str
