@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from engine.core.facts import DigestSection, Draw, EventFacts, Facts, Reason, kinds_of
+from engine.core.facts import DigestSection, Draw, EventFacts, Facts, Reason, subclasses_of
 from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign, Outcome
 
@@ -61,7 +61,7 @@ _EVENT_CLASSES: dict[object, type[EventFacts]] = {}
 
 def _event_class(tag: str) -> type[EventFacts] | None:
     if tag not in _EVENT_CLASSES:  # a rule set may have been loaded since the last look
-        _EVENT_CLASSES.update({kind.__struct_config__.tag: kind for kind in kinds_of(EventFacts)})
+        _EVENT_CLASSES.update({kind.__struct_config__.tag: kind for kind in subclasses_of(EventFacts)})
     return _EVENT_CLASSES.get(tag)
 
 

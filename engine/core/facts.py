@@ -93,7 +93,8 @@ class Untold(EventFacts, frozen=True):
     section = "untold"
 
 
-def kinds_of(base: type[T]) -> Iterator[type[T]]:
-    """The classes under a base that nothing extends, among the modules that are loaded."""
+def subclasses_of(base: type[T]) -> Iterator[type[T]]:
+    """At any depth, among the modules that are loaded."""
     for subclass in base.__subclasses__():
-        yield from kinds_of(subclass) if subclass.__subclasses__() else [subclass]
+        yield subclass
+        yield from subclasses_of(subclass)

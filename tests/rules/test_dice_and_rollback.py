@@ -87,6 +87,20 @@ def test_c19_another_secret_a_loaded_die_or_a_false_result_is_found(record):
     assert "not what was rolled" in faults("battle_settled", winner=None if settled["winner"] else "Rust Host")
 
 
+def test_c19_a_damaged_or_unknown_event_is_a_fault_or_is_passed_over_and_never_a_crash(record):
+    def faults(kind, change):
+        copy = json.loads(json.dumps(record))
+        change(facts_of(copy, kind)[0])
+        copy["entries"][0]["events"].append({"kind": "ambushed", "facts": {"purpose": ["result"]}})
+        return " ".join(msgspec.convert(copy, PublicRecord).faults(record["secret"]))
+
+    assert faults("joined", dict.clear) == ""
+    assert "SHA-256" in faults("started", dict.clear)
+    assert "result of a battle is damaged" in faults("battle_settled", dict.clear)
+    for damage in ({"value": "six"}, {"of": 3}, {"of": [], "sides": 0}, {"index": None}):
+        assert "draw 0 is missing or damaged" in faults("roll", lambda facts, damage=damage: facts.update(damage))
+
+
 def test_c19_a_dry_run_changes_nothing_tells_no_one_and_never_uses_the_real_dice(club):
     begin(club)
     club.does("bo", "move Veil to Cross")

@@ -191,6 +191,18 @@ def test_h22_an_unreported_battle_is_rolled_and_costs_a_share_of_the_base(club, 
     assert (lost(club), table.ground["D2"][0]) == (losses, holder)
 
 
+def test_h22_changing_a_report_does_not_restart_the_wait_for_casualty_lists(club):
+    battle(club)
+    club.does("ann", "report draw")
+    club.wait(days=2)
+    club.does("ann", "report win")
+    club.does("bo", "approve")
+    club.wait(hours=23)
+    assert not club.events("battle_settled")
+    club.wait(hours=1)
+    assert lost(club) == (100, 250)
+
+
 def test_h22_an_extended_or_reported_battle_holds_the_step(club):
     table = battle(club)
     club.does("ref", "extend battle 1 by 4 days")
