@@ -13,6 +13,7 @@ from engine.core.lifecycle.phases import stop_clocks
 from engine.core.lifecycle.todo import hear_from
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, permitted
+from engine.core.orders.offering import Options
 from engine.core.orders.sealed import unseal
 from engine.core.outputs.events import Halted
 from engine.core.outputs.notices import HaltedNotice, PostdatedNotice
@@ -49,6 +50,11 @@ def apply(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepInput
 def authorize(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepInputs) -> Order:
     """The declaration of an order that the actor may give now, or raise Refusal."""
     return permitted(_begin(campaign, inputs, actor), action)
+
+
+def options(campaign: AnyCampaign, actor: Actor, at: datetime) -> Options:
+    """What the actor can order at a moment up to which the timers have fired."""
+    return Options(rules_of(campaign), campaign, actor, at)
 
 
 def next_due(campaign: AnyCampaign) -> datetime | None:

@@ -63,6 +63,10 @@ class Order:
     def verb(self) -> str:
         return self.title.split()[0]
 
+    @property
+    def may_be_by_proxy(self) -> bool:
+        return self.role in ("player", "combatant") and not self.personal and self.run is not None
+
 
 class OrderBook:
     """The orders of one rule set, by action."""

@@ -1,7 +1,7 @@
 """The seam between the core and a rule set: the types that it stores, its orders, and the hooks that it fills."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
@@ -9,12 +9,20 @@ from typing import Any, Generic, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
+from engine.core.actions import Action
 from engine.core.events import Honour
+from engine.core.options import Offer
 from engine.core.order_book import OrderBook
 from engine.core.state import Army, Battle, Campaign, GameT, Outcome, Sealed, SetupT
 
 TransitionT = TypeVar("TransitionT")
 """The rule set's own `Transition`, which in turn holds its rule set."""
+
+OfferTable = Mapping[type[Action], Callable[[TransitionT], Iterable[Offer]]]
+"""What can be ordered now, by action. Role and phase are checked already, and the transition must be left as it is.
+
+An action that is not listed is offered if it has no fields.
+"""
 
 
 class Settlement(Struct):
@@ -55,6 +63,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     setup_type: type[SetupT]
     game_type: type[GameT]  # called with no arguments for a new campaign
     orders: OrderBook
+    offers: OfferTable[TransitionT] = field(default_factory=dict)
     winners_honour: Honour = "campaign_winner"
     map_keys: tuple[str, ...] = ()  # the keys of the campaign file that may change during muster (C1)
 

@@ -7,6 +7,7 @@ from engine.core.orders.common import COMMON_ORDERS
 from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
 from engine.hex import answers, board, casualties, lists, readiness, turn, turn_orders, views
+from engine.hex.options import OFFERS
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
 
@@ -25,6 +26,7 @@ HEX = RuleSet(
         lists.casualties,
         lists.losses,
     ),
+    offers=OFFERS,
     map_keys=("board",),
     check_setup=board.check_setup,
     capacity=lambda setup: len(board.starting_hexes(setup)),

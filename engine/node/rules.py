@@ -9,6 +9,7 @@ from engine.core.ruleset import RuleSet
 from engine.core.state import Army
 from engine.node import action_points, aftermath, fielding, forces, movement, scoring, views
 from engine.node.node_map import NodeMap
+from engine.node.options import OFFERS
 from engine.node.postdated import postdate
 from engine.node.setup import NodeSetup
 from engine.node.setup_checks import check_setup
@@ -37,6 +38,7 @@ NODE = RuleSet(
         action_points.give_ap,
         award,
     ),
+    offers=OFFERS,
     map_keys=("nodes", "kinds"),
     check_setup=check_setup,
     capacity=lambda setup: len(NodeMap(setup).starting_nodes()),

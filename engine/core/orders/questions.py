@@ -1,9 +1,11 @@
 """Orders that ask about the campaign and change nothing."""
 
+from msgspec.structs import replace
+
 from engine.core.actions import Rules, Standings, Status
 from engine.core.lifecycle.todo import waiting_for
 from engine.core.order_book import ALWAYS, Order
-from engine.core.orders.dispatch import objection
+from engine.core.orders.offering import Options
 from engine.core.orders.sealed import sealed_by
 from engine.core.scoring.standings import standings, team_scores
 from engine.core.transition import AnyTransition
@@ -28,19 +30,15 @@ def status(transition: AnyTransition, _: Status) -> None:
         standing=next((line for line in table if army and line.army == army.name), None),
         sealed=sealed_by(transition.campaign, army.name) if army else [],
         waiting=waiting_for(transition, transition.actor.person) if transition.is_referee else None,
-        possible=[order for order in transition.rules.orders if _is_worth_offering(transition, order)],
+        possible=_possible(transition),
         **(transition.rules.situation(transition, army) if army else {}),
     )
 
 
-def _is_worth_offering(transition: AnyTransition, order: Order) -> bool:
-    if order.role == "anyone" or objection(transition, order):
-        return False
-    if not order.needs_a_battle:
-        return True
-    if transition.is_referee and order.role != "player":
-        return bool(transition.campaign.battles)
-    return bool(transition.campaign.battles_of(transition.army.name))
+def _possible(transition: AnyTransition) -> list[Order]:
+    campaign = replace(transition.campaign, last_entry=transition.entry.number - 1)  # a question takes no entry
+    options = Options(transition.rules, campaign, transition.actor, transition.now)
+    return [order for order in options.orders if order.role != "anyone"]
 
 
 @Order(

@@ -1,0 +1,1 @@
+"""The offers of the orders that every rule set has."""

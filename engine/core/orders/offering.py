@@ -1,0 +1,86 @@
+"""Listing what a person can order now. The rule set's table of offers says what, and this says whether."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import ParamSpec
+
+from msgspec.structs import replace
+
+from engine.core.actions import Action
+from engine.core.events import Refusal
+from engine.core.options import Blank, Offer, Option
+from engine.core.order_book import Order
+from engine.core.orders.dispatch import carry_out, objection
+from engine.core.ruleset import AnyRuleSet
+from engine.core.state import AnyCampaign
+from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
+
+P = ParamSpec("P")
+
+
+class Options:
+    """Nothing is worked out until it is asked for, and then only for the orders that are asked about."""
+
+    def __init__(self, rules: AnyRuleSet, campaign: AnyCampaign, actor: Actor, at: datetime) -> None:
+        self._rules, self._campaign, self._actor, self._at = rules, campaign, actor, at
+        self._by_title: dict[str, list[Option]] = {}
+
+    def __iter__(self) -> Iterator[Option]:
+        return (option for order in self._rules.orders for option in self.of(order.title))
+
+    def of(self, title: str) -> list[Option]:
+        """The options of the order with this title. There are none if the rule set has no such order."""
+        if title not in self._by_title:
+            titled = (order for order in self._rules.orders if order.title == title)
+            self._by_title[title] = [option for order in titled for option in options_for(self._transition, order)]
+        return self._by_title[title]
+
+    @cached_property
+    def orders(self) -> list[Order]:
+        """The orders that have an option."""
+        return [order for order in self._rules.orders if any(options_for(self._transition, order))]
+
+    @cached_property
+    def _transition(self) -> AnyTransition:
+        return _without_dice(self._rules, self._campaign, self._actor, self._at)
+
+
+def options_for(transition: AnyTransition, order: Order) -> Iterator[Option]:
+    if objection(transition, order):
+        return
+    for offer in _offers(transition, order):
+        blanks = tuple(replace(part, field=field) for field, part in offer.parts.items() if isinstance(part, Blank))
+        if all(blank.can_be_filled for blank in blanks):
+            fixed = {field: part for field, part in offer.parts.items() if not isinstance(part, Blank)}
+            yield Option(order, offer.pattern, fixed, blanks, offer.inner)
+
+
+def _offers(transition: AnyTransition, order: Order) -> Iterable[Offer]:
+    if offers := transition.rules.offers.get(order.action):
+        return offers(transition)
+    return [] if order.action.__struct_fields__ else [Offer(order.title)]
+
+
+def never(_: AnyTransition) -> Iterable[Offer]:
+    return ()
+
+
+def passes(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
+    try:
+        check(*args, **kwargs)
+    except Refusal:
+        return False
+    return True
+
+
+def is_accepted(transition: AnyTransition, action: Action) -> bool:
+    """Tried on a copy, which costs as much as the order itself."""
+    trial = _without_dice(transition.rules, transition.campaign, transition.actor, transition.now)
+    trial.acting_for = transition.acting_for and trial.campaign.armies[transition.acting_for.name]
+    trial.by_proxy = transition.by_proxy
+    return passes(carry_out, trial, action)
+
+
+def _without_dice(rules: AnyRuleSet, campaign: AnyCampaign, actor: Actor, at: datetime) -> AnyTransition:
+    return Transition(rules, campaign, StepInputs(at, dice=lambda *_: 1), actor)

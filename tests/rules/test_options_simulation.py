@@ -1,0 +1,108 @@
+"""Whole campaigns, played from options alone: all that is offered is accepted, and none of it tells a secret."""
+
+import pytest
+
+from engine.rulesets import rules_of
+from tests.support.club import CAMPAIGNS
+from tests.support.option_table import OptionTable
+
+REFEREE, PLAYING_REFEREE, STRANGER = "ref@club.example", "ref2@club.example", "zed@players.example"
+PLAYERS = ["ann@players.example", "bo@players.example", PLAYING_REFEREE]
+NEVER_OFFERED = {"campaign", "confirm", "add address", "create campaign", "update campaign"}
+DISRUPTIVE = {"resign", "retire army", "replace", "end campaign", "remove referee", "add referee", "away until"}
+EAGER = {
+    "move",
+    "deploy",
+    "land",
+    "attack",
+    "stand",
+    "report",
+    "approve",
+    "losses",
+    "resume",
+    "perform",
+    "create force",
+}
+FACTION = """
+[[factions]]
+name = "Rustkin"
+deeds = [{ name = "Dig with Care", ap = 3, vp = 1, kinds = ["city"], every_days = 3, times = 2 }]
+"""
+
+
+def campaign_file(name, settings="", more=""):
+    text = (CAMPAIGNS / f"{name}.toml").read_text()
+    for old, new in {
+        "Cross": "Road to Ruin",
+        "Mill": "Why Not?",
+        "Oris": "Oris, Upper",
+        REFEREE: f'{REFEREE}", "{PLAYING_REFEREE}',
+    }.items():
+        text = text.replace(f'"{old}"', f'"{new}"')
+    text = text.replace("turns = 10\nfleet_speed = 2", "turns = 5").replace('"B2", "E2"', '"B2", "E2", "B3"')
+    return f"ends = 2027-02-15T00:00:00Z\n{text}".replace("[settings]", f"[settings]\n{settings}") + more
+
+
+GAMES = {
+    "node": campaign_file("cross", "start_ap = 50\nmax_ap = 60\nmoves_per_day = 2\nleave_queue_days = 1", FACTION),
+    "hex": campaign_file("twins", "embark = true\nmin_split_points = 1000\norders_days = 4"),
+    "tournament": campaign_file("cup", "rounds = 6"),
+}
+
+
+def act(table, person, *titles):
+    options = table.options(person)
+    orders = [order.title for order in options.orders if order.run and not order.question]
+    orders = [title for title in orders if title in titles or not titles]
+    eager = EAGER - {"move"} if table.campaign.setup.rules == "hex" else EAGER  # or fleets would only wander
+    weights = [0.02 if title in DISRUPTIVE else 10 if title in eager else 1 for title in orders]
+    if orders:
+        choices = options.of(table.random.choices(orders, weights)[0])
+        table.give(person, table.random.choice([one for one in choices if is_hostile(table, person, one)] or choices))
+
+
+def is_hostile(table, person, option):
+    if option.title not in ("land", "attack"):
+        return False
+    owner = table.campaign.game.owner_of(option.fixed.get("hex") or option.fixed["target"])
+    return owner not in (None, table.campaign.army_of(person).name)
+
+
+def inspect(table):
+    person = table.random.choice(table.people)
+    is_referee = person in table.campaign.setup.referees
+    if not is_referee or table.random.random() < 0.25:  # a referee has every army's options too
+        table.check_every_option(person)
+        table.check_secrecy(person)
+
+
+def play(rules, seed):
+    table = OptionTable(GAMES[rules], [*PLAYERS, REFEREE, STRANGER], seed)
+    for player in PLAYERS:
+        act(table, player, "join")
+        act(table, player, "create force")
+        table.campaign.army_of(player).faction = "Rustkin"
+    for person in table.people:
+        table.check_every_option(person)
+    act(table, REFEREE, "start")
+    for _ in range(400):
+        for _ in range(4):
+            act(table, table.random.choice([*PLAYERS * 3, REFEREE]))
+        inspect(table)
+        table.wait(hours=table.random.choice((2, 8, 24)))
+        if table.campaign.status == "ended":
+            break
+    inspect(table)
+    return table
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_campaigns_are_played_to_their_end_from_options_alone(rules):
+    tables = [play(rules, seed) for seed in range(4)]
+    assert [table.campaign.status for table in tables] == ["ended"] * 4
+    assert sum(table.campaign.last_battle for table in tables) >= 4
+    tried = {title for table in tables for title in table.tried}
+    orders = {order.title for order in rules_of(tables[0].campaign).orders}
+    without_use = {"map", "drop order"} if rules == "tournament" else set()
+    assert orders - tried == NEVER_OFFERED | without_use
+    assert ("secrecy" in tried) == (rules != "tournament")
