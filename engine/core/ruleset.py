@@ -13,7 +13,8 @@ from engine.core.actions import Action
 from engine.core.events import Honour
 from engine.core.options import Offer
 from engine.core.order_book import OrderBook
-from engine.core.state import Army, Battle, Campaign, GameT, Outcome, Sealed, SetupT
+from engine.core.outputs.state import PublicState
+from engine.core.state import Army, Battle, Campaign, GameT, HowSettled, Outcome, Sealed, SetupT
 
 TransitionT = TypeVar("TransitionT")
 """The rule set's own `Transition`, which in turn holds its rule set."""
@@ -28,7 +29,7 @@ An action that is not listed is offered if it has no fields.
 class Settlement(Struct):
     battle: Battle
     outcome: Outcome
-    how: Literal["played", "rolled", "forfeit"]
+    how: HowSettled
     total: bool = False
 
     @property
@@ -86,9 +87,9 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
 
     scores: Callable[[Campaign[SetupT, GameT]], dict[str, Score]]
-    briefing: Callable[[Campaign[SetupT, GameT], Battle], dict[str, Any]] = lambda _, __: {}  # facts for a pairing
-    situation: Callable[[TransitionT, Army], dict[str, Any]] = lambda _, __: {}  # facts for `status`
-    publish: Callable[[Campaign[SetupT, GameT], dict[str, Any]], None]  # adds its own keys to the public state
+    briefing: Callable[[Campaign[SetupT, GameT], Battle], Mapping[str, object]] = lambda _, __: {}  # for a pairing
+    situation: Callable[[TransitionT, Army], Mapping[str, object]] = lambda _, __: {}  # for `status`
+    publish: Callable[[Campaign[SetupT, GameT], PublicState], PublicState]  # extends it with the rule set's own
 
     @cached_property
     def decoder(self) -> msgspec.json.Decoder[Campaign[SetupT, GameT]]:

@@ -1,19 +1,29 @@
 """The hex campaign as a turn sheet, a pairing, the table and the public state show it."""
 
-from typing import Any
+from msgspec.structs import asdict, replace
 
 from engine.core.orders.sealed import sealed_by
+from engine.core.outputs.state import PublicBattle, PublicState
 from engine.core.ruleset import Score, Step
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
 from engine.hex.ground import refuges
+from engine.hex.outputs.state import (
+    AnswerChoices,
+    FleetChoices,
+    GarrisonChoices,
+    HexBriefing,
+    HexSituation,
+    PublicHexBattle,
+    PublicHexState,
+)
 from engine.hex.readiness import can_stand, waiting_for
-from engine.hex.state import HexCampaign, HexTransition
+from engine.hex.state import Assault, HexCampaign, HexTransition
 
 
-def situation(transition: HexTransition, army: Army) -> dict[str, Any]:
+def situation(transition: HexTransition, army: Army) -> HexSituation:
     board, game = board_of(transition.setup), transition.game
-    fleets = [
+    fleets: list[FleetChoices] = [
         {
             "fleet": fleet,
             "reach": [
@@ -23,11 +33,11 @@ def situation(transition: HexTransition, army: Army) -> dict[str, Any]:
         }
         for fleet in game.fleets_of(army.name)
     ]
-    garrisons = [
+    garrisons: list[GarrisonChoices] = [
         {"place": name, "points": points, "beside": board.planets_beside(name)}
         for name, points in sorted(game.garrisons_of(army.name).items(), key=lambda held: board.places[held[0]])
     ]
-    attacks = [
+    attacks: list[AnswerChoices] = [
         {"assault": assault, "refuges": refuges(transition, assault), "can_stand": can_stand(transition, assault)}
         for assault in game.assaults
         if game.step == "answers" and assault.defender == army.name
@@ -38,7 +48,7 @@ def situation(transition: HexTransition, army: Army) -> dict[str, Any]:
     return {"fleets": fleets, "garrisons": garrisons, "attacks": attacks, "awaited": awaited, "filed": sealed}
 
 
-def briefing(campaign: HexCampaign, battle: Battle) -> dict[str, Any]:
+def briefing(campaign: HexCampaign, battle: Battle) -> HexBriefing:
     return {"assault": campaign.game.assault_in(battle.id)}
 
 
@@ -55,9 +65,11 @@ def scores(campaign: HexCampaign) -> dict[str, Score]:
     }
 
 
-def publish(campaign: HexCampaign, view: dict[str, Any]) -> None:
+def publish(campaign: HexCampaign, common: PublicState) -> PublicHexState:
     game = campaign.game
-    view.update(
+    battles = [_with_sizes(battle, game.assault_in(battle.id)) for battle in common.battles]
+    return PublicHexState(
+        **asdict(replace(common, battles=battles)),
         turn=game.turn,
         turns=campaign.setup.settings.turns,
         step=game.step if campaign.status in ("running", "paused") and not campaign.is_closing else None,
@@ -66,8 +78,12 @@ def publish(campaign: HexCampaign, view: dict[str, Any]) -> None:
         fleets=game.fleets,
         garrisons=game.garrisons,
     )
-    for battle in view["battles"]:
-        assault = game.assault_in(battle["id"])
-        battle.update(
-            base=assault.base, attacker_fields=assault.attacker_fields, defender_fields=assault.defender_fields
-        )
+
+
+def _with_sizes(battle: PublicBattle, assault: Assault) -> PublicHexBattle:
+    return PublicHexBattle(
+        **asdict(battle),
+        base=assault.base,
+        attacker_fields=assault.attacker_fields,
+        defender_fields=assault.defender_fields,
+    )

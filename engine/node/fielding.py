@@ -1,7 +1,6 @@
 """The units that a player may use in a battle, and declaring a pick of them (N19)."""
 
 import re
-from typing import Any
 
 from engine.core.battles.pairing import notify_side
 from engine.core.battles.selection import own_battle
@@ -15,12 +14,13 @@ from engine.node.actions import Field
 from engine.node.node_map import NodeMap
 from engine.node.outputs.events import Fielded
 from engine.node.outputs.refusals import CannotField, TooManyFielded, WhichToField
+from engine.node.outputs.state import NodeBriefing
 from engine.node.state import Force, NodeCampaign, NodeTransition
 
 _Pick = tuple[Force, int]
 
 
-def briefing(campaign: NodeCampaign, battle: Battle) -> dict[str, Any]:
+def briefing(campaign: NodeCampaign, battle: Battle) -> NodeBriefing:
     present = campaign.game.forces_at(battle.place)
     return {
         "place": NodeMap(campaign.setup)[battle.place],

@@ -1,15 +1,17 @@
 """The node campaign as a player's status and the public state show it."""
 
-from typing import Any
+from msgspec.structs import asdict
 
+from engine.core.outputs.state import PublicState
 from engine.core.state import Army
 from engine.node.factions import faction_of, may_enter
 from engine.node.movement import landing_grounds
 from engine.node.node_map import NodeMap
+from engine.node.outputs.state import NodeSituation, PublicForce, PublicNodeState, PublicUnit
 from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
-def situation(transition: NodeTransition, army: Army) -> dict[str, Any]:
+def situation(transition: NodeTransition, army: Army) -> NodeSituation:
     node_map = NodeMap(transition.setup)
 
     def options(force: Force) -> list[str]:
@@ -29,26 +31,17 @@ def situation(transition: NodeTransition, army: Army) -> dict[str, Any]:
     }
 
 
-def publish(campaign: NodeCampaign, view: dict[str, Any]) -> None:
+def publish(campaign: NodeCampaign, common: PublicState) -> PublicNodeState:
     game = campaign.game
-    view["forces"] = [
-        {
-            "name": force.name,
-            "army": force.army,
-            "node": force.node,
-            "points": force.points,
-            "background": force.background,
-            "units": [
-                {
-                    "number": n,
-                    "name": unit.name,
-                    "category": unit.category,
-                    "points": unit.points,
-                    "wargear": unit.wargear,
-                }
-                for n, unit in force.units.items()
-            ],
-        }
-        for force in game.forces.values()
+    return PublicNodeState(
+        **asdict(common),
+        forces=[_public_force(force) for force in game.forces.values()],
+        control={node.name: game.control.get(node.name) for node in campaign.setup.nodes},
+    )
+
+
+def _public_force(force: Force) -> PublicForce:
+    units = [
+        PublicUnit(number, unit.name, unit.category, unit.points, unit.wargear) for number, unit in force.units.items()
     ]
-    view["control"] = {node.name: game.control.get(node.name) for node in campaign.setup.nodes}
+    return PublicForce(force.name, force.army, force.node, force.points, force.background, units)

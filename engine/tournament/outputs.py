@@ -1,6 +1,7 @@
-"""A tournament's own events, draws and notices."""
+"""A tournament's own events, draws, notices and public state."""
 
 from engine.core.facts import Draw, Milestone, NoticeFacts, Untold
+from engine.core.outputs.state import PublicState
 
 
 class RoundPaired(Untold, frozen=True, tag="round"):
@@ -19,3 +20,8 @@ class SeatDraw(Draw, frozen=True, tag="seat"):
 
 class ByeNotice(NoticeFacts, frozen=True, tag="bye"):
     round: int
+
+
+class PublicTournamentState(PublicState, frozen=True):
+    round: int
+    rounds: int

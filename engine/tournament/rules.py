@@ -1,7 +1,8 @@
 """The tournament, put together: each round is paired as soon as the last is settled."""
 
 from itertools import combinations
-from typing import Any
+
+from msgspec.structs import asdict
 
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.ending import begin_closing
@@ -12,11 +13,12 @@ from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
 from engine.core.outputs.draws import MissionDraw
 from engine.core.outputs.refusals import TooFewArmies
+from engine.core.outputs.state import PublicState
 from engine.core.ruleset import RuleSet, Score, Settlement
 from engine.core.scoring.victory import score, score_battle, score_stories
 from engine.core.setup import Mission
 from engine.core.state import Army
-from engine.tournament.outputs import ByeGiven, ByeNotice, RoundPaired, SeatDraw
+from engine.tournament.outputs import ByeGiven, ByeNotice, PublicTournamentState, RoundPaired, SeatDraw
 from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
 
@@ -116,8 +118,8 @@ def _scores(campaign: TournamentCampaign) -> dict[str, Score]:
     return {name: Score({"vp": army.vp, "opponents_vp": faced[name]}, faced[name]) for name, army in armies.items()}
 
 
-def _publish(campaign: TournamentCampaign, view: dict[str, Any]) -> None:
-    view.update(round=campaign.game.round, rounds=campaign.game.rounds)
+def _publish(campaign: TournamentCampaign, common: PublicState) -> PublicTournamentState:
+    return PublicTournamentState(**asdict(common), round=campaign.game.round, rounds=campaign.game.rounds)
 
 
 TOURNAMENT = RuleSet(

@@ -1,6 +1,5 @@
 """The notices of the hex campaign."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import UNSET, UnsetType
@@ -8,11 +7,12 @@ from msgspec import UNSET, UnsetType
 from engine.core.events import Event
 from engine.core.facts import NoticeFacts
 from engine.core.scoring.standings import Standing
+from engine.hex.outputs.state import HexSituation
 from engine.hex.state import Assault, Lapse
 
 
 class TurnSheet(NoticeFacts, frozen=True, tag="sheet"):
-    details: Mapping[str, object]
+    details: HexSituation
     reminder: Literal[True] | UnsetType = UNSET
 
 

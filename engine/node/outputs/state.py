@@ -1,0 +1,43 @@
+"""What the node campaign adds to the public state, and to what a player is shown of their own army."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from msgspec import Struct
+
+from engine.core.outputs.state import PublicState
+from engine.node.setup import Deed, Place
+from engine.node.state import Force
+
+
+class PublicUnit(Struct, frozen=True):
+    number: int
+    name: str
+    category: str
+    points: int
+    wargear: str
+
+
+class PublicForce(Struct, frozen=True):
+    name: str
+    army: str
+    node: str | None
+    points: int
+    background: str
+    units: list[PublicUnit]
+
+
+class PublicNodeState(PublicState, frozen=True):
+    forces: list[PublicForce]
+    control: dict[str, str | None]
+
+
+class NodeSituation(TypedDict):
+    forces: list[tuple[Force, list[str]]]  # each with the nodes that it may go to
+    ground: list[str]
+    deeds: Sequence[Deed]
+
+
+class NodeBriefing(TypedDict):
+    place: Place
+    forces: dict[str, list[Force]]  # by army
