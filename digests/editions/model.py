@@ -10,6 +10,7 @@ from digests.editions.battles import BattleNote
 from digests.pictures.scenes import Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
+from engine.core.ids import ArmyName
 from engine.core.scoring.standings import Standing
 from engine.core.state import Phase
 
@@ -71,11 +72,11 @@ class Edition(Struct, kw_only=True):
     ends: datetime | None  # of play, or of the closing days
     progress: dict[str, Any]  # the public state's single values, such as the turn or the round
     is_open: bool  # to anyone who wants to join
-    winners: list[str]
+    winners: list[ArmyName]
     secret_hash: str
     secret: str | None  # C19: in the final edition only
 
-    armies: list[str]  # in order of joining, which fixes their colours
+    armies: list[ArmyName]  # in order of joining, which fixes their colours
     table: list[Line]
     teams: list[TeamLine]
     results: list[BattleNote]

@@ -1,6 +1,6 @@
 """Themes and army colours. This loads no drawing library, so web pages can use it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -77,7 +77,7 @@ def army_colour(index: int, theme: ThemeName) -> str:
     return colours[index % len(colours)]
 
 
-def look_of(theme: ThemeName, armies: list[str]) -> dict[str, Any]:
+def look_of(theme: ThemeName, armies: Sequence[str]) -> dict[str, Any]:
     """The colours of a campaign's maps, for the pages and mails around them."""
     return {"theme": THEMES[theme], "colours": {army: army_colour(place, theme) for place, army in enumerate(armies)}}
 

@@ -4,3 +4,6 @@ from typing import NewType
 
 PersonId = NewType("PersonId", str)
 """How campaigns know a person, for good. It is their first identity, and no public view may show it (C3)."""
+
+ArmyName = NewType("ArmyName", str)
+"""An army's name as its campaign spells it. Not a name as typed, a force's, a fleet's, or the army's player."""

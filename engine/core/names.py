@@ -12,6 +12,7 @@ from engine.core.events import Refusal
 from engine.core.outputs.refusals import Ambiguous, NameTaken, NameTooLong, UnknownName
 
 T = TypeVar("T")
+NameT = TypeVar("NameT", bound=str)
 
 _PLAIN = str.maketrans("‘’‚`´ʼ“”„–—øłđı", "''''''\"\"\"--oldi")
 _MOST_CHOICES_SHOWN = 12
@@ -26,7 +27,7 @@ def fold(name: str) -> str:
     return bare.strip("\"' ").rstrip(".!\"' ") or bare
 
 
-def match(typed: str, names: Iterable[str]) -> str | None:
+def match(typed: str, names: Iterable[NameT]) -> NameT | None:
     wanted = fold(typed)
     return next((name for name in names if fold(name) == wanted), None)
 
@@ -36,7 +37,7 @@ def nearest(typed: str, names: Iterable[str], *, likeness: int = 65) -> str | No
     return best[0] if best else None
 
 
-def find(typed: str, names: Iterable[str], what: str, rule: str | None = None) -> str:
+def find(typed: str, names: Iterable[NameT], what: str, rule: str | None = None) -> NameT:
     known = list(names)
     if (name := match(typed, known)) is not None:
         return name
@@ -69,7 +70,7 @@ def _closeness(refusal: Refusal) -> float:
     return fuzz.ratio(fold(refusal.cause.typed), fold(refusal.cause.suggestion or ""))
 
 
-def find_each(text: str, names: Iterable[str], what: str, rule: str | None = None) -> list[str]:
+def find_each(text: str, names: Iterable[NameT], what: str, rule: str | None = None) -> list[NameT]:
     """Read names with commas, "and" or "then" between them. A name may hold those too: the longest that fits wins."""
     known = {fold(re.sub(r"\s*,\s*", ", ", name)): name for name in names}
     widest = max((name.count(",") for name in known), default=0) + 1

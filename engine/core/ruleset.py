@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from engine.core.actions import Action
 from engine.core.events import Honour
+from engine.core.ids import ArmyName
 from engine.core.options import Offer
 from engine.core.order_book import OrderBook
 from engine.core.outputs.state import PublicState
@@ -33,10 +34,10 @@ class Settlement(Struct):
     total: bool = False
 
     @property
-    def winner(self) -> str | None:
+    def winner(self) -> ArmyName | None:
         return self.battle.winner(self.outcome)
 
-    def result_for(self, army: str) -> Literal["win", "draw", "loss"]:
+    def result_for(self, army: ArmyName) -> Literal["win", "draw", "loss"]:
         return "draw" if self.winner is None else "win" if self.winner == army else "loss"
 
 
@@ -86,7 +87,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
 
-    scores: Callable[[Campaign[SetupT, GameT]], dict[str, Score]]
+    scores: Callable[[Campaign[SetupT, GameT]], dict[ArmyName, Score]]
     briefing: Callable[[Campaign[SetupT, GameT], Battle], Mapping[str, object]] = lambda _, __: {}  # for a pairing
     situation: Callable[[TransitionT, Army], Mapping[str, object]] = lambda _, __: {}  # for `status`
     publish: Callable[[Campaign[SetupT, GameT], PublicState], PublicState]  # extends it with the rule set's own

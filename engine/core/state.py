@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from engine.core.ids import PersonId
+from engine.core.ids import ArmyName, PersonId
 from engine.core.setup import Mission, Setup
 
 Phase = Literal["muster", "running", "paused", "closing", "ended"]
@@ -15,7 +15,7 @@ HowSettled = Literal["played", "rolled", "forfeit"]
 
 
 class Army(Struct, omit_defaults=True):
-    name: str
+    name: ArmyName
     player: PersonId
     heard: datetime
     faction: str = ""
@@ -36,9 +36,9 @@ class Army(Struct, omit_defaults=True):
 class Claim(Struct, kw_only=True):
     """Something said of a battle, which stands once both armies agree to it."""
 
-    by: str | None  # an army, or None for a referee or a deadline
+    by: ArmyName | None  # None for a referee or a deadline
     entry: int
-    agreed: list[str]
+    agreed: list[ArmyName]
 
     @property
     def stands(self) -> bool:
@@ -57,7 +57,7 @@ class ReportPart(Claim, kw_only=True):
 
 
 class Dispute(Struct):
-    by: str
+    by: ArmyName
     reason: str
     report: Report | None = None  # the disputer's own version (C11)
 
@@ -66,8 +66,8 @@ class Battle(Struct, kw_only=True):
     id: int
     entry: int
     place: str
-    attacker: str
-    defender: str
+    attacker: ArmyName
+    defender: ArmyName
     mission: Mission
     points: int
     timers: dict[str, datetime] = {}
@@ -76,10 +76,10 @@ class Battle(Struct, kw_only=True):
     annexes: dict[str, ReportPart] = {}
     dispute: Dispute | None = None
     overdue: bool = False  # the report went unanswered, and the referees have been asked (C12)
-    wants_random: list[str] = []
+    wants_random: list[ArmyName] = []
 
     @property
-    def sides(self) -> tuple[str, str]:
+    def sides(self) -> tuple[ArmyName, ArmyName]:
         return self.attacker, self.defender
 
     @property
@@ -99,23 +99,23 @@ class Battle(Struct, kw_only=True):
     def with_referees(self) -> bool:
         return self.overdue or self.dispute is not None
 
-    def opponent_of(self, army: str) -> str:
+    def opponent_of(self, army: ArmyName) -> ArmyName:
         return self.defender if army == self.attacker else self.attacker
 
-    def winner(self, outcome: Outcome) -> str | None:
+    def winner(self, outcome: Outcome) -> ArmyName | None:
         return {"attacker": self.attacker, "defender": self.defender, "draw": None}[outcome]
 
-    def win_for(self, army: str) -> Outcome:
+    def win_for(self, army: ArmyName) -> Outcome:
         return "attacker" if army == self.attacker else "defender"
 
-    def awaits(self, army: str) -> bool:
+    def awaits(self, army: ArmyName) -> bool:
         return any(army not in claim.agreed for claim in self.claims)
 
 
 class Sealed(Struct):
     """An order that only its own army may see until it is carried out (C3)."""
 
-    army: str
+    army: ArmyName
     number: int
     text: str
     action: dict[str, Any]
@@ -133,7 +133,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     clock: datetime
     secret_hash: str
     status: Phase = "muster"
-    armies: dict[str, Army] = {}
+    armies: dict[ArmyName, Army] = {}
     invited: list[PersonId] = []
     battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
     sealed: list[Sealed] = []
@@ -144,7 +144,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     resumes_as: Phase = "running"
     finishing: bool = False  # closing is over, and only unsettled reports hold the final table (C8)
     todo_sent: datetime | None = None
-    winners: list[str] = []
+    winners: list[ArmyName] = []
     last_entry: int = 0
     last_battle: int = 0
     voided: list[tuple[int, int]] = []  # first and last entry of each rollback
@@ -168,10 +168,10 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     def army_of(self, person: PersonId) -> Army | None:
         return next((army for army in self.armies.values() if army.player == person), None)
 
-    def battles_of(self, army: str) -> list[Battle]:
+    def battles_of(self, army: ArmyName) -> list[Battle]:
         return [battle for battle in self.battles.values() if army in battle.sides]
 
-    def allied(self, one: str, other: str) -> bool:
+    def allied(self, one: ArmyName, other: ArmyName) -> bool:
         team = self.armies[one].team
         return one == other or (team is not None and team == self.armies[other].team)
 

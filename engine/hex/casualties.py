@@ -2,6 +2,7 @@
 
 import msgspec
 
+from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleSettled
 from engine.core.ruleset import Settlement
 from engine.hex.actions import Casualty
@@ -32,7 +33,7 @@ def take_losses(transition: HexTransition, settlements: list[Settlement]) -> Non
     end_early_if_all_in(transition)
 
 
-def _losses_of(transition: HexTransition, settlement: Settlement, army: str) -> int:
+def _losses_of(transition: HexTransition, settlement: Settlement, army: ArmyName) -> int:
     settings, battle, result = transition.setup.settings, settlement.battle, settlement.result_for(army)
     filed = battle.annexes[army].content if settlement.how == "played" else {}
     if "units" in filed:
@@ -43,7 +44,7 @@ def _losses_of(transition: HexTransition, settlement: Settlement, army: str) -> 
     return points
 
 
-def _is_lost(transition: HexTransition, settlement: Settlement, army: str, unit: Casualty) -> bool:
+def _is_lost(transition: HexTransition, settlement: Settlement, army: ArmyName, unit: Casualty) -> bool:
     battle = settlement.battle.id
     if unit.state in ("destroyed", "falling back"):  # H17
         transition.emit(UnitLost(state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points))
@@ -55,7 +56,7 @@ def _is_lost(transition: HexTransition, settlement: Settlement, army: str, unit:
     return transition.roll(tenacity) < needs
 
 
-def _needs(settings: HexSettings, settlement: Settlement, army: str, *, is_devastated: bool) -> int | None:
+def _needs(settings: HexSettings, settlement: Settlement, army: ArmyName, *, is_devastated: bool) -> int | None:
     """H18's table."""
     table, result = settings.tenacity, settlement.result_for(army)
     other, devastated = {

@@ -4,6 +4,7 @@ from itertools import count
 
 from engine.core.actions import Move
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find, fold, match
 from engine.core.outputs.refusals import NameTaken
 from engine.hex.actions import Attack, Embark, Land, Split
@@ -19,14 +20,14 @@ class FleetPhase:
         self._transition = transition
         self._board = board_of(transition.setup)
         self._owners_at_start = {name: garrison.army for name, garrison in transition.game.garrisons.items()}
-        self._has_split: set[tuple[str, str]] = set()
-        self.landing_attacks: dict[str, Attack] = {}
+        self._has_split: set[tuple[ArmyName, str]] = set()
+        self.landing_attacks: dict[ArmyName, Attack] = {}
 
-    def _fleet(self, army: str, typed: str) -> Fleet:
+    def _fleet(self, army: ArmyName, typed: str) -> Fleet:
         fleets = {fleet.name: fleet for fleet in self._transition.game.fleets_of(army)}
         return fleets[find(typed, fleets, "fleet", "H7")]
 
-    def split(self, army: str, order: Split) -> None:
+    def split(self, army: ArmyName, order: Split) -> None:
         transition, fleet = self._transition, self._fleet(army, order.fleet)
         least = transition.setup.settings.min_split_points
         if not least <= order.points <= fleet.points - least:
@@ -38,7 +39,7 @@ class FleetPhase:
         self._has_split |= {(army, fleet.name), (army, order.name)}
         emit_for_report(transition, FleetSplit(army=army, fleet=fleet.name, part=order.name, points=order.points))
 
-    def move(self, army: str, order: Move) -> None:
+    def move(self, army: ArmyName, order: Move) -> None:
         transition, fleet = self._transition, self._fleet(army, order.mover)
         has_split = (army, fleet.name) in self._has_split
         speed = transition.setup.settings.split_speed if has_split else transition.setup.settings.fleet_speed
@@ -63,7 +64,7 @@ class FleetPhase:
             transition.game.arrows.append(Arrow(army, fleet.hex, target, "move"))
             fleet.hex = target
 
-    def embark(self, army: str, order: Embark) -> None:
+    def embark(self, army: ArmyName, order: Embark) -> None:
         transition, fleet = self._transition, self._fleet(army, order.fleet)
         if not transition.setup.settings.embark:
             raise Refusal("H26", NoEmbarking())
@@ -74,7 +75,7 @@ class FleetPhase:
         fleet.points += order.points
         transition.game.arrows.append(Arrow(army, order.hex, fleet.hex, "move"))
 
-    def land(self, army: str, order: Land) -> None:
+    def land(self, army: ArmyName, order: Land) -> None:
         transition, fleet = self._transition, self._fleet(army, order.fleet)
         self._check_alongside(fleet, order.hex, "H10")
         check_amount("H10", order.points, fleet.points, fleet.name)
@@ -100,7 +101,7 @@ class FleetPhase:
         """H9: one army's fleets in one hex merge, and the oldest name survives."""
         transition = self._transition
         remove_empty_fleets(transition)
-        oldest: dict[tuple[str, str], Fleet] = {}
+        oldest: dict[tuple[ArmyName, str], Fleet] = {}
         for fleet in transition.game.fleets:
             survivor = oldest.setdefault((fleet.army, fleet.hex), fleet)
             if survivor is not fleet:

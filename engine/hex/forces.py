@@ -4,6 +4,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.events import Refusal
 from engine.core.facts import EventFacts
+from engine.core.ids import ArmyName
 from engine.core.outputs.events import ControlChanged
 from engine.hex.outputs.events import LossCause, PointsChanged
 from engine.hex.outputs.refusals import BadAmount
@@ -15,14 +16,14 @@ def emit_for_report(transition: HexTransition, event: EventFacts) -> None:
     transition.game.chronicle.append(transition.emit(event))
 
 
-def launch(transition: HexTransition, army: str, start: str, points: int) -> None:
+def launch(transition: HexTransition, army: ArmyName, start: str, points: int) -> None:
     """H2."""
     transition.game.fleets.append(Fleet(f"{army} Fleet", army, start, points))
     transition.emit(PointsChanged(army=army, change=points, why="start", place=start))
 
 
 def lose(
-    transition: HexTransition, army: str, place: str, points: int, why: LossCause, battle: int | UnsetType = UNSET
+    transition: HexTransition, army: ArmyName, place: str, points: int, why: LossCause, battle: int | UnsetType = UNSET
 ) -> int:
     lost = min(points, transition.game.points_at(army, place))
     _take(transition, army, place, lost, battle)
@@ -30,7 +31,7 @@ def lose(
     return lost
 
 
-def march(transition: HexTransition, army: str, source: str, target: str, points: int) -> None:
+def march(transition: HexTransition, army: ArmyName, source: str, target: str, points: int) -> None:
     """From a garrison or a fleet, into a planet hex that is the army's own or empty."""
     _take(transition, army, source, points)
     land(transition, army, target, points)
@@ -38,7 +39,7 @@ def march(transition: HexTransition, army: str, source: str, target: str, points
         transition.game.arrows.append(Arrow(army, source, target, "move"))
 
 
-def land(transition: HexTransition, army: str, target: str, points: int) -> None:
+def land(transition: HexTransition, army: ArmyName, target: str, points: int) -> None:
     if points and target not in transition.game.garrisons:
         transition.game.garrisons[target] = Garrison(army, 0)
         transition.emit(ControlChanged(place=target, army=army, loser=_last_owner(transition, target, army)))
@@ -47,7 +48,7 @@ def land(transition: HexTransition, army: str, target: str, points: int) -> None
         transition.game.garrisons[target].points += points
 
 
-def _last_owner(transition: HexTransition, target: str, army: str) -> str | None:
+def _last_owner(transition: HexTransition, target: str, army: ArmyName) -> ArmyName | None:
     return next((a.defender for a in transition.game.assaults if a.target == target and a.defender != army), None)
 
 
@@ -59,7 +60,7 @@ def lift(transition: HexTransition, place: str, points: int, battle: int | Unset
         transition.emit(ControlChanged(place=place, army=None, loser=garrison.army, battle=battle))
 
 
-def _take(transition: HexTransition, army: str, place: str, points: int, battle: int | UnsetType = UNSET) -> None:
+def _take(transition: HexTransition, army: ArmyName, place: str, points: int, battle: int | UnsetType = UNSET) -> None:
     if transition.game.owner_of(place) == army:
         lift(transition, place, points, battle)
     elif points:

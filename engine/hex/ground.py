@@ -1,6 +1,7 @@
 """Attacks and reinforcing moves (H11 to H14, H23). Each function carries out one order, or raises why it cannot."""
 
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.hex.actions import Attack, Reinforce
 from engine.hex.board import board_of
 from engine.hex.forces import check_amount, emit_for_report, march
@@ -17,7 +18,7 @@ from engine.hex.outputs.refusals import (
 from engine.hex.state import Arrow, Assault, HexTransition
 
 
-def attack(transition: HexTransition, army: str, order: Attack, *, is_landing: bool = False) -> None:
+def attack(transition: HexTransition, army: ArmyName, order: Attack, *, is_landing: bool = False) -> None:
     game, settings, declared = transition.game, transition.setup.settings, order.points
     if not is_landing:
         check_ground_step(transition, "H11", order, list(game.garrisons_of(army)))
@@ -55,7 +56,7 @@ def attack(transition: HexTransition, army: str, order: Attack, *, is_landing: b
     )
 
 
-def reinforce(transition: HexTransition, army: str, order: Reinforce) -> None:
+def reinforce(transition: HexTransition, army: ArmyName, order: Reinforce) -> None:
     check_ground_step(transition, "H23", order, list(transition.game.garrisons_of(army)))
     if (owner := transition.game.owner_of(order.target)) not in (None, army):
         raise Refusal("H23", HeldByOther(target=order.target, army=owner))

@@ -7,6 +7,7 @@ import msgspec
 from engine.core.battles.claims import file_report_part
 from engine.core.battles.selection import check_impartial, choose_battle, judges, own_battle, plays_in
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
 from engine.core.state import Battle
@@ -75,7 +76,7 @@ def _file(transition: HexTransition, action: Casualties | Losses, points: int, c
     file_report_part(transition, battle, army, content, by)
 
 
-def _battle_meant(transition: HexTransition, number: int | None, army: str) -> Battle:
+def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName) -> Battle:
     """An army can fight twice in a turn. A list goes with the report above it, or else with the one that lacks it."""
     own = transition.acting_for.name if transition.acting_for else None
     fitting = [
@@ -93,7 +94,7 @@ def _battle_meant(transition: HexTransition, number: int | None, army: str) -> B
     )
 
 
-def _follows_on(transition: HexTransition, battle: Battle, army: str) -> bool:
+def _follows_on(transition: HexTransition, battle: Battle, army: ArmyName) -> bool:
     """The journal's last entry is the sender's word on this battle, and they have not given this list since."""
     sender = None if _is_ruling(transition, battle) else transition.army.name
     latest = max((claim.entry for claim in battle.claims if claim.by == sender), default=None)

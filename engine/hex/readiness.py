@@ -1,6 +1,7 @@
 """Whom a step waits for, and ending it early (H5)."""
 
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.order_book import RUNNING, Order
 from engine.core.orders.sealed import sealed_by, unseal
 from engine.core.state import Army, Sealed
@@ -11,7 +12,7 @@ from engine.hex.outputs.refusals import IsOut, NotInTheFighting, WrongStep
 from engine.hex.state import Assault, HexCampaign, HexTransition, StepName
 
 
-def in_play(campaign: HexCampaign) -> list[str]:
+def in_play(campaign: HexCampaign) -> list[ArmyName]:
     return [army.name for army in campaign.active_armies if army.name not in campaign.game.out]
 
 
@@ -21,7 +22,7 @@ def is_decided(campaign: HexCampaign) -> bool:
     return all(campaign.allied(armies[0], other) for other in armies)
 
 
-def may_reinforce_late(transition: HexTransition, army: str) -> bool:
+def may_reinforce_late(transition: HexTransition, army: ArmyName) -> bool:
     return any(army in (assault.attacker, assault.defender) for assault in transition.game.assaults)
 
 
@@ -42,7 +43,7 @@ def is_answered(transition: HexTransition, assault: Assault) -> bool:
     )
 
 
-def waiting_for(transition: HexTransition) -> list[str]:
+def waiting_for(transition: HexTransition) -> list[ArmyName]:
     """The armies whose word the present step needs. The `battles` step waits for battles instead."""
     game, armies = transition.game, in_play(transition.campaign)
     if game.step == "answers":

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from engine.core.actions import Action, Move
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.orders.sealed import unseal
 from engine.core.state import Sealed
 from engine.hex import ground
@@ -22,10 +23,10 @@ class Resolution:
         self._transition = transition
         rank = {army: place for place, army in enumerate(transition.game.initiative)}
         self._orders = [(one, unseal(transition.rules, one)) for one in sorted(sealed, key=lambda one: rank[one.army])]
-        self._landing_attacks: dict[str, Attack] = {}
+        self._landing_attacks: dict[ArmyName, Attack] = {}
         self.failures: list[tuple[Sealed, Refusal]] = []
 
-    def of_kind(self, kind: type[A], army: str | None = None) -> list[tuple[Sealed, A]]:
+    def of_kind(self, kind: type[A], army: ArmyName | None = None) -> list[tuple[Sealed, A]]:
         return [(one, order) for one, order in self._orders if type(order) is kind and army in (None, one.army)]
 
     def attempt(self, sealed: Sealed, carry_out: Callable[[], None]) -> bool:
@@ -36,7 +37,7 @@ class Resolution:
             return False
         return True
 
-    def each(self, kind: type[A], carry_out: Callable[[str, A], None]) -> None:
+    def each(self, kind: type[A], carry_out: Callable[[ArmyName, A], None]) -> None:
         for sealed, order in self.of_kind(kind):
             self.attempt(sealed, partial(carry_out, sealed.army, order))
 

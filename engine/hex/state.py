@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.events import Event
+from engine.core.ids import ArmyName
 from engine.core.state import Campaign, Outcome
 from engine.core.transition import Transition
 from engine.hex.setup import HexSetup
@@ -14,21 +15,21 @@ StepName = Literal["orders", "answers", "battles", "reinforce"]
 
 class Fleet(Struct):
     name: str
-    army: str
+    army: ArmyName
     hex: str
     points: int
 
 
 class Garrison(Struct):
-    army: str
+    army: ArmyName
     points: int
 
 
 class Assault(Struct, kw_only=True):
     """An attack on a garrison. The declared points stay where they are until it is won."""
 
-    attacker: str
-    defender: str
+    attacker: ArmyName
+    defender: ArmyName
     source: str  # a space hex, for a landing
     target: str
     declared: int
@@ -37,16 +38,16 @@ class Assault(Struct, kw_only=True):
     defender_fields: int  # the most that it may, until it has answered
     battle: int | None = None
     outcome: Outcome | None = None
-    lost: dict[str, int] = {}
+    lost: dict[ArmyName, int] = {}
 
-    def fielded_by(self, army: str) -> int:
+    def fielded_by(self, army: ArmyName) -> int:
         return self.attacker_fields if army == self.attacker else self.defender_fields
 
 
 class Lapse(Struct):
     """A sealed order that had become impossible, with the refusal that says why (H6)."""
 
-    army: str
+    army: ArmyName
     text: str
     rule: str | None
     reason: str
@@ -54,7 +55,7 @@ class Lapse(Struct):
 
 
 class Arrow(Struct):
-    army: str
+    army: ArmyName
     source: str
     target: str
     kind: Literal["move", "attack"]
@@ -64,9 +65,9 @@ class HexGame(Struct):
     turn: int = 0
     step: StepName | None = None
     step_entry: int = 0
-    initiative: list[str] = []
-    ready: list[str] = []
-    out: list[str] = []  # H24
+    initiative: list[ArmyName] = []
+    ready: list[ArmyName] = []
+    out: list[ArmyName] = []  # H24
     fleets: list[Fleet] = []  # oldest first
     garrisons: dict[str, Garrison] = {}
     assaults: list[Assault] = []  # this turn's
@@ -74,19 +75,19 @@ class HexGame(Struct):
     chronicle: list[Event] = []  # for this turn's report
     lapses: list[Lapse] = []
 
-    def fleets_of(self, army: str) -> list[Fleet]:
+    def fleets_of(self, army: ArmyName) -> list[Fleet]:
         return [fleet for fleet in self.fleets if fleet.army == army]
 
-    def garrisons_of(self, army: str) -> dict[str, int]:
+    def garrisons_of(self, army: ArmyName) -> dict[str, int]:
         return {name: garrison.points for name, garrison in self.garrisons.items() if garrison.army == army}
 
-    def points_of(self, army: str) -> int:
+    def points_of(self, army: ArmyName) -> int:
         return sum(fleet.points for fleet in self.fleets_of(army)) + sum(self.garrisons_of(army).values())
 
-    def owner_of(self, name: str) -> str | None:
+    def owner_of(self, name: str) -> ArmyName | None:
         return self.garrisons[name].army if name in self.garrisons else None
 
-    def points_at(self, army: str, name: str) -> int:
+    def points_at(self, army: ArmyName, name: str) -> int:
         if self.owner_of(name) == army:
             return self.garrisons[name].points
         return sum(fleet.points for fleet in self.fleets_of(army) if fleet.hex == name)

@@ -7,6 +7,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.ending import begin_closing
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.outputs.refusals import TooFewArmies
 from engine.core.scoring.standings import standings
 from engine.core.state import Army
@@ -115,7 +116,7 @@ def _remind(transition: HexTransition, reminder: Literal[True] | UnsetType = UNS
             give_notice(transition, assault, reminder)
 
 
-def _send_sheet(transition: HexTransition, name: str, reminder: Literal[True] | UnsetType = UNSET) -> None:
+def _send_sheet(transition: HexTransition, name: ArmyName, reminder: Literal[True] | UnsetType = UNSET) -> None:
     army = transition.campaign.armies[name]
     transition.notify(army.player, TurnSheet(situation(transition, army), reminder))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.core.ids import ArmyName
 from engine.core.names import fold
 from engine.core.options import Blank, Offer, between, new_name, one_of
 from engine.core.orders.offering import is_accepted, passes
@@ -39,7 +40,7 @@ def _up_to(most: int, least: int = 1) -> Blank:
     return between("points", least, most, example=most)
 
 
-def _attack_points(transition: HexTransition, army: str, target: str, available: int) -> Blank:
+def _attack_points(transition: HexTransition, army: ArmyName, target: str, available: int) -> Blank:
     """H11, H13. The transition may be a trial, which has no army of its own."""
     settings, garrison = transition.setup.settings, transition.game.garrisons.get(target)
     if garrison and transition.campaign.allied(army, garrison.army):

@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
+from engine.core.ids import ArmyName
 from engine.core.orders.sealed import sealed_by
 from engine.core.outputs.state import PublicBattle, PublicState
 from engine.core.ruleset import Score, Step
@@ -56,7 +57,7 @@ def step(campaign: HexCampaign) -> Step | None:
     return Step(campaign.game.step_entry, campaign.timers.get("step")) if campaign.game.step else None
 
 
-def scores(campaign: HexCampaign) -> dict[str, Score]:
+def scores(campaign: HexCampaign) -> dict[ArmyName, Score]:
     """H25."""
     game = campaign.game
     return {

@@ -1,6 +1,7 @@
 """Action points (N1 to N3). They change only here, so the events sum to the balances."""
 
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import fold
 from engine.core.order_book import BEFORE_CLOSING, Order
 from engine.core.orders.armies import EVERYONE, active_army
@@ -11,7 +12,7 @@ from engine.node.outputs.refusals import NoChange, TooDear
 from engine.node.state import NodeTransition
 
 
-def gain(transition: NodeTransition, army: str, ap: int, why: ApCause) -> None:
+def gain(transition: NodeTransition, army: ArmyName, ap: int, why: ApCause) -> None:
     balance = transition.game.ap.setdefault(army, 0)
     cap = transition.setup.settings.max_ap  # N29
     _change(transition, army, max(-balance, ap if cap is None else min(ap, cap - balance)), why)
@@ -28,7 +29,7 @@ def spend(transition: NodeTransition, cost: int) -> None:
     _change(transition, transition.army.name, -cost, "spent")
 
 
-def _change(transition: NodeTransition, army: str, change: int, why: ApCause) -> None:
+def _change(transition: NodeTransition, army: ArmyName, change: int, why: ApCause) -> None:
     if change:
         transition.game.ap[army] += change
         transition.emit(ApChanged(army=army, change=change, total=transition.game.ap[army], why=why))

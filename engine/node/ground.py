@@ -3,6 +3,7 @@
 from msgspec import UNSET, UnsetType
 
 from engine.core.battles.pairing import open_battle, send_pairing
+from engine.core.ids import ArmyName
 from engine.core.missions import missions_of
 from engine.core.outputs.draws import MissionDraw
 from engine.core.outputs.events import ControlChanged
@@ -42,7 +43,7 @@ def arrive(transition: NodeTransition, force: Force, node: str) -> None:
         take(transition, force.army, node)
 
 
-def take(transition: NodeTransition, army: str, node: str, battle: int | UnsetType = UNSET) -> None:
+def take(transition: NodeTransition, army: ArmyName, node: str, battle: int | UnsetType = UNSET) -> None:
     owner = transition.game.control.get(node)
     if owner is None or not transition.campaign.allied(army, owner):  # C5: a teammate's ground keeps its owner
         transition.game.control[node] = army
@@ -71,7 +72,7 @@ def begin_fight(transition: NodeTransition, node: str, attacker: Force, defender
     send_pairing(transition, battle)
 
 
-def _draw_mission(transition: NodeTransition, node: str, armies: tuple[str, str]) -> tuple[Mission, int]:
+def _draw_mission(transition: NodeTransition, node: str, armies: tuple[ArmyName, ArmyName]) -> tuple[Mission, int]:
     settings = transition.setup.settings
     present = transition.game.forces_at(node)
     smaller = min(sum(force.points for force in present if force.army == army) for army in armies)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from engine.core.actions import Move
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find_each, read_pair
 from engine.core.order_book import RUNNING, Order
 from engine.node.action_points import check_affordable, spend
@@ -44,7 +45,7 @@ def _land(transition: NodeTransition, force: Force, node: str) -> None:
     arrive(transition, force, node)
 
 
-def landing_grounds(campaign: NodeCampaign, army: str) -> list[str]:
+def landing_grounds(campaign: NodeCampaign, army: ArmyName) -> list[str]:
     """N8."""
     starts = NodeMap(campaign.setup).starting_nodes()
     quiet = [node for node in starts if node not in campaign.game.fights]

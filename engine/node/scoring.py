@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find, read_pair
 from engine.core.order_book import RUNNING, Order
 from engine.core.ruleset import Score
@@ -27,7 +28,7 @@ def midnight(transition: NodeTransition, week_ended: bool) -> None:
 
 def _score_ground(transition: NodeTransition) -> None:
     node_map = NodeMap(transition.setup)
-    values: dict[str, list[int]] = defaultdict(list)
+    values: dict[ArmyName, list[int]] = defaultdict(list)
     for node, army in transition.game.control.items():
         if node not in transition.game.fights and (vp := node_map[node].vp):
             values[army].append(vp)
@@ -43,7 +44,7 @@ def final_scoring(transition: NodeTransition) -> None:
         score(transition, army, transition.game.ap[army.name] // transition.setup.settings.ap_per_vp, "unspent")
 
 
-def scores(campaign: NodeCampaign) -> dict[str, Score]:
+def scores(campaign: NodeCampaign) -> dict[ArmyName, Score]:
     held = Counter(campaign.game.control.values())
     return {
         name: Score({"vp": army.vp, "nodes": held[name], "ap": campaign.game.ap[name]})

@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
+from engine.core.ids import ArmyName
 from engine.core.state import Campaign
 from engine.core.transition import Transition
 from engine.core.units import Unit
@@ -12,7 +13,7 @@ from engine.node.setup import NodeSetup
 
 class Force(Struct, omit_defaults=True):
     name: str
-    army: str
+    army: ArmyName
     units: dict[int, Unit]  # a number is never used twice (N4)
     last_unit: int
     background: str = ""
@@ -37,15 +38,15 @@ class Fight(Struct):
 
 
 class NodeGame(Struct):
-    ap: dict[str, int] = {}
+    ap: dict[ArmyName, int] = {}
     forces: dict[str, Force] = {}
-    control: dict[str, str] = {}
+    control: dict[str, ArmyName] = {}
     fights: dict[str, Fight] = {}  # by node; a node with one is contested
     arrivals: int = 0
-    deeds: dict[str, dict[str, list[datetime]]] = {}  # when each army performed each deed
+    deeds: dict[ArmyName, dict[str, list[datetime]]] = {}  # when each army performed each deed
     unfinished: list[str] = []  # forces whose roster a mail has left illegal so far (N6)
 
-    def forces_of(self, army: str) -> list[Force]:
+    def forces_of(self, army: ArmyName) -> list[Force]:
         return [force for force in self.forces.values() if force.army == army]
 
     def forces_at(self, node: str) -> list[Force]:

@@ -1,6 +1,7 @@
 """A tournament's own events, draws, notices and public state."""
 
 from engine.core.facts import Draw, Milestone, NoticeFacts, Untold
+from engine.core.ids import ArmyName
 from engine.core.outputs.state import PublicState
 
 
@@ -10,7 +11,7 @@ class RoundPaired(Untold, frozen=True, tag="round"):
 
 
 class ByeGiven(Milestone, frozen=True, tag="bye"):
-    army: str
+    army: ArmyName
     round: int
 
 

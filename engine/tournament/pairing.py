@@ -2,18 +2,19 @@
 
 from itertools import combinations
 
+from engine.core.ids import ArmyName
 from engine.tournament.state import TournamentCampaign
 
-Pair = tuple[str, str | None]
+Pair = tuple[ArmyName, ArmyName | None]
 
 
 def round_robin(campaign: TournamentCampaign) -> list[Pair] | None:
     """The circle method, or None once the field has changed or teams make it unplayable."""
     game = campaign.game
-    seats: list[str | None] = [*game.seats, *[None] * (len(game.seats) % 2)]
+    seats: list[ArmyName | None] = [*game.seats, *[None] * (len(game.seats) % 2)]
     turn = (game.round - 1) % (len(seats) - 1)
-    ring = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
-    pairs = [_ordered(ring[place], ring[-1 - place]) for place in range(len(ring) // 2)]
+    circle = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
+    pairs = [_ordered(circle[place], circle[-1 - place]) for place in range(len(circle) // 2)]
     met_as_planned = all(len(game.opponents[army]) + game.byes[army] == game.round - 1 for army in game.seats)
     if not met_as_planned or any(campaign.armies[army].retired or campaign.armies[army].team for army in game.seats):
         return None
@@ -52,7 +53,7 @@ def best_matching(campaign: TournamentCampaign) -> list[Pair]:
     return [*battles, *((name, None) for name in names if name not in paired)]
 
 
-def _ordered(one: str | None, other: str | None) -> Pair:
+def _ordered(one: ArmyName | None, other: ArmyName | None) -> Pair:
     first = one or other
     assert first is not None
     return first, other if one else None

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from engine.core.battles.pairing import open_battle, send_pairing
 from engine.core.ending import begin_closing
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.missions import missions_for
 from engine.core.order_book import OrderBook
 from engine.core.orders.awards import award
@@ -23,7 +24,7 @@ from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
 
 
-def _rivals(campaign: TournamentCampaign) -> list[tuple[str, str]]:
+def _rivals(campaign: TournamentCampaign) -> list[tuple[ArmyName, ArmyName]]:
     armies = [army.name for army in campaign.active_armies]
     return [pair for pair in combinations(armies, 2) if not campaign.allied(*pair)]
 
@@ -112,7 +113,7 @@ def _settled(transition: TournamentTransition, settlements: list[Settlement]) ->
         _next_round(transition)
 
 
-def _scores(campaign: TournamentCampaign) -> dict[str, Score]:
+def _scores(campaign: TournamentCampaign) -> dict[ArmyName, Score]:
     armies = campaign.armies
     faced = {name: sum(armies[other].vp for other in campaign.game.opponents[name]) for name in armies}
     return {name: Score({"vp": army.vp, "opponents_vp": faced[name]}, faced[name]) for name, army in armies.items()}

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.core.ids import ArmyName
 from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Days, Positive, Settings, Setup
 from engine.core.state import Campaign
@@ -25,9 +26,9 @@ class TournamentSetup(Setup, frozen=True, kw_only=True):
 class TournamentGame(Struct):
     round: int = 0
     rounds: int = 0
-    opponents: dict[str, list[str]] = {}
-    byes: dict[str, int] = {}
-    seats: list[str] = []  # the order drawn at the start, with late joiners behind
+    opponents: dict[ArmyName, list[ArmyName]] = {}
+    byes: dict[ArmyName, int] = {}
+    seats: list[ArmyName] = []  # the order drawn at the start, with late joiners behind
     missions_played: list[str] = []
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from engine.core.battles.pairing import about, notify_side, notify_sides, stop_clock
 from engine.core.battles.selection import judges
 from engine.core.battles.settlement import settle_if_agreed
+from engine.core.ids import ArmyName
 from engine.core.outputs.notices import DisputeNotice, ReportNotice
 from engine.core.state import Battle, ReportPart
 from engine.core.transition import AnyTransition
@@ -28,7 +29,7 @@ def await_answer(transition: AnyTransition, battle: Battle) -> None:
         battle.timers["annexes"] = parts_due
 
 
-def pass_on(transition: AnyTransition, battle: Battle, changed_by: str | None) -> None:
+def pass_on(transition: AnyTransition, battle: Battle, changed_by: ArmyName | None) -> None:
     """Settle the battle if all is agreed, or else show it as it now stands to those who did not change it."""
     if settle_if_agreed(transition, battle):
         return
@@ -41,7 +42,7 @@ def pass_on(transition: AnyTransition, battle: Battle, changed_by: str | None) -
 
 
 def file_report_part(
-    transition: AnyTransition, battle: Battle, name: str, content: dict[str, Any], by: str | None
+    transition: AnyTransition, battle: Battle, name: str, content: dict[str, Any], by: ArmyName | None
 ) -> None:
     """File a further part of a report. A referee's needs no approval, and two that match approve each other."""
     earlier = battle.annexes.get(name)

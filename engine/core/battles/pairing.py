@@ -7,6 +7,7 @@ from functools import partial
 from engine.core.days import ONE_DAY
 from engine.core.events import ReplyTopic
 from engine.core.facts import NoticeFacts
+from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleOpened, describe
 from engine.core.outputs.notices import Pairing
 from engine.core.setup import Mission
@@ -18,7 +19,14 @@ NoticeForSide = Callable[[Battle, Army], NoticeFacts]
 
 
 def open_battle(
-    transition: AnyTransition, *, place: str, attacker: str, defender: str, mission: Mission, points: int, days: int
+    transition: AnyTransition,
+    *,
+    place: str,
+    attacker: ArmyName,
+    defender: ArmyName,
+    mission: Mission,
+    points: int,
+    days: int,
 ) -> Battle:
     """Put a battle on the books. The rule set notes its own details, and then calls `send_pairing`."""
     campaign = transition.campaign
@@ -33,9 +41,8 @@ def open_battle(
         points=points,
     )
     absences = [campaign.armies[army].away_until or transition.clock_time for army in battle.sides]
-    set_deadline(
-        transition, battle, transition.after(days) + (max(*absences, transition.clock_time) - transition.clock_time)
-    )  # C17
+    absence = max(*absences, transition.clock_time) - transition.clock_time  # C17
+    set_deadline(transition, battle, transition.after(days) + absence)
     transition.emit(BattleOpened(*describe(battle), deadline=battle.deadline))
     return battle
 
@@ -49,7 +56,7 @@ def notify_sides(transition: AnyTransition, battle: Battle, notice: NoticeForSid
         notify_side(transition, battle, army, notice)
 
 
-def notify_side(transition: AnyTransition, battle: Battle, army: str, notice: NoticeForSide) -> None:
+def notify_side(transition: AnyTransition, battle: Battle, army: ArmyName, notice: NoticeForSide) -> None:
     armies = transition.campaign.armies
     opponent = armies[battle.opponent_of(army)]
     transition.notify(armies[army].player, notice(battle, opponent), about(transition, battle))

@@ -5,6 +5,7 @@ from functools import partial
 from engine.core.battles.pairing import notify_sides
 from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Duel
+from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleSettled, describe
 from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.notices import ResultNotice
@@ -38,7 +39,7 @@ def rolled(transition: AnyTransition, battle: Battle) -> Settlement:
     return Settlement(battle, ROLLED[transition.roll(ResultDraw(battle=battle.id))], "rolled")
 
 
-def forfeited(battle: Battle, by: str) -> Settlement:
+def forfeited(battle: Battle, by: ArmyName) -> Settlement:
     return Settlement(battle, battle.win_for(battle.opponent_of(by)), "forfeit")
 
 

@@ -7,6 +7,7 @@ from engine.core.battles.pairing import notify_side, postpone, send_pairing
 from engine.core.battles.settlement import forfeited, settle
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.lifecycle.todo import hear_from
 from engine.core.names import find_each, match
 from engine.core.order_book import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
@@ -38,7 +39,7 @@ def join(transition: AnyTransition, action: Join) -> None:
         raise Refusal("C2", AlreadyJoined(army=transition.army.name))
     if not (transition.setup.open or person in campaign.invited or transition.is_referee):
         raise Refusal("C1", NotInvited())
-    name = transition.validate_new_name(action.army, [*campaign.armies, *EVERYONE], "army")
+    name = ArmyName(transition.validate_new_name(action.army, [*campaign.armies, *EVERYONE], "army"))
     faction = transition.validate_new_name(action.faction, [], "faction") if action.faction else ""
     army = campaign.armies[name] = transition.acting_for = Army(
         name, person, heard=transition.game_time, faction=faction

@@ -6,6 +6,7 @@ from engine.core.battles.pairing import notify_side
 from engine.core.battles.selection import check_seen, choose_battle, own_battle, plays_in
 from engine.core.battles.settlement import rolled, settle, settle_if_agreed
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.order_book import RUNNING, UNDER_WAY, Order
 from engine.core.orders.rulings import uphold
 from engine.core.outputs.battle_events import Approved, Disputed, RandomAsked, Reported
@@ -64,7 +65,7 @@ def _same(one: Report, other: Report) -> bool:
     return (one.outcome, one.total) == (other.outcome, other.total)
 
 
-def _report_by(battle: Battle, army: str) -> Report | None:
+def _report_by(battle: Battle, army: ArmyName) -> Report | None:
     versions = (battle.report, battle.dispute and battle.dispute.report)
     return next((version for version in versions if version and army in version.agreed), None)
 
@@ -103,11 +104,11 @@ def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -
 )
 def approve(transition: AnyTransition, action: Approve) -> None:
     if transition.is_referee:
-        army = transition.acting_for.name if transition.acting_for else ""
+        army = transition.acting_for.name if transition.acting_for else None
         battle = choose_battle(
             transition,
             action.battle,
-            lambda b: b.awaits(army) if army in b.sides else b.with_referees,
+            lambda b: b.awaits(army) if army and army in b.sides else b.with_referees,
             lambda b: bool(b.claims),
             lambda _: True,
         )

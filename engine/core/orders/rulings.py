@@ -11,6 +11,7 @@ from engine.core.battles.settlement import forfeited, settle
 from engine.core.days import ONE_DAY
 from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
 from engine.core.outputs.battle_events import Cancelled, Extended, Forfeited, Ruled, Upheld
@@ -92,7 +93,7 @@ def rule(transition: AnyTransition, action: Rule) -> None:
     _decide(transition, battle)
 
 
-def _battle_with(transition: AnyTransition, number: int | None, typed: str) -> tuple[Battle, str]:
+def _battle_with(transition: AnyTransition, number: int | None, typed: str) -> tuple[Battle, ArmyName]:
     army = transition.find_army(typed).name
     battle = choose_battle(transition, number, lambda b: army in b.sides and b.with_referees, lambda b: army in b.sides)
     check_impartial(transition, battle)

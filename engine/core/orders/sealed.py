@@ -6,6 +6,7 @@ import msgspec
 
 from engine.core.actions import Action, DropOrder, Pending
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.order_book import BEFORE_CLOSING, RUNNING, Order
 from engine.core.outputs.refusals import NoSuchSealedOrder
 from engine.core.outputs.replies import Dropped, PendingOrders
@@ -26,7 +27,7 @@ def unseal(rules: AnyRuleSet, sealed: Sealed) -> Action:
     return rules.orders.action_of(sealed.action)
 
 
-def sealed_by(campaign: AnyCampaign, army: str) -> list[Sealed]:
+def sealed_by(campaign: AnyCampaign, army: ArmyName) -> list[Sealed]:
     return [sealed for sealed in campaign.sealed if sealed.army == army]
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from engine.core.facts import RefereeAct, Untold
+from engine.core.ids import ArmyName
 from engine.core.state import Battle, HowSettled
 
 
@@ -11,13 +12,13 @@ class BattleEvent(Untold, frozen=True):
 
     battle: int
     place: str
-    attacker: str
-    defender: str
+    attacker: ArmyName
+    defender: ArmyName
     mission: str
     points: int
 
 
-def describe(battle: Battle) -> tuple[int, str, str, str, str, int]:
+def describe(battle: Battle) -> tuple[int, str, ArmyName, ArmyName, str, int]:
     """The fields of a BattleEvent."""
     return battle.id, battle.place, battle.attacker, battle.defender, battle.mission.name, battle.points
 
@@ -27,7 +28,7 @@ class BattleOpened(BattleEvent, frozen=True, tag="battle_opened"):
 
 
 class BattleSettled(BattleEvent, frozen=True, tag="battle_settled"):
-    winner: str | None
+    winner: ArmyName | None
     how: HowSettled
     total: bool
 
@@ -37,19 +38,19 @@ class BattleLapsed(BattleEvent, frozen=True, tag="battle_lapsed"): ...
 
 class Reported(Untold, frozen=True, tag="reported"):
     battle: int
-    army: str
-    winner: str | None
+    army: ArmyName
+    winner: ArmyName | None
     total: bool
 
 
 class Approved(Untold, frozen=True, tag="approved"):
     battle: int
-    army: str
+    army: ArmyName
 
 
 class Disputed(Untold, frozen=True, tag="disputed"):
     battle: int
-    army: str
+    army: ArmyName
 
 
 class Unanswered(Untold, frozen=True, tag="unanswered"):
@@ -62,7 +63,7 @@ class ReportStands(Untold, frozen=True, tag="stands"):
 
 class RandomAsked(Untold, frozen=True, tag="random_asked"):
     battle: int
-    army: str
+    army: ArmyName
 
 
 class SoleRefereeRuled(RefereeAct, frozen=True, tag="sole_referee"):
@@ -80,13 +81,13 @@ class Cancelled(RefereeAct, frozen=True, tag="cancelled"):
 
 class Ruled(RefereeAct, frozen=True, tag="ruled"):
     battle: int
-    winner: str | None
+    winner: ArmyName | None
     total: bool
 
 
 class Forfeited(RefereeAct, frozen=True, tag="forfeit"):
     battle: int
-    army: str
+    army: ArmyName
 
 
 class Extended(RefereeAct, frozen=True, tag="extended"):

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.events import Honour
 from engine.core.facts import Milestone, RefereeAct, Untold, Writing
+from engine.core.ids import ArmyName
 
 VpCause = Literal["win", "draw", "loss", "bye", "ground", "deed", "award", "stories", "unspent"]
 
@@ -48,11 +49,11 @@ class TableHeld(Milestone, frozen=True, tag="table_held"):
 
 
 class Ended(Untold, frozen=True, tag="ended"):
-    winners: list[str]
+    winners: list[ArmyName]
 
 
 class HonourEarned(Untold, frozen=True, tag="honour"):
-    army: str
+    army: ArmyName
     honour: Honour
 
 
@@ -73,41 +74,41 @@ class RefereesChanged(RefereeAct, frozen=True, tag="referees_changed"):
 
 
 class Joined(Milestone, frozen=True, tag="joined"):
-    army: str
+    army: ArmyName
     faction: str
 
 
 class TeamFormed(RefereeAct, frozen=True, tag="team"):
     team: str
-    armies: list[str]
+    armies: list[ArmyName]
 
 
 class WentAway(Milestone, frozen=True, tag="away"):
-    army: str
+    army: ArmyName
     days: int
     until: datetime
 
 
 class ArmyRetired(Milestone, frozen=True, tag="army_retired"):
-    army: str
+    army: ArmyName
     resigned: bool
 
 
 class PlayerReplaced(RefereeAct, frozen=True, tag="replaced"):
-    army: str
+    army: ArmyName
 
 
 class ActedFor(RefereeAct, frozen=True, tag="acted_for"):
-    army: str
+    army: ArmyName
 
 
 class Said(Writing, frozen=True, tag="said"):
-    army: str
+    army: ArmyName
     text: str
 
 
 class StoryPosted(Writing, frozen=True, tag="story"):
-    army: str
+    army: ArmyName
     title: str
     text: str
 
@@ -131,7 +132,7 @@ class Roll(Untold, frozen=True, tag="roll"):
 
 
 class VpChanged(Untold, frozen=True, tag="vp"):
-    army: str
+    army: ArmyName
     change: int
     total: int
     why: VpCause
@@ -141,13 +142,13 @@ class VpChanged(Untold, frozen=True, tag="vp"):
 
 
 class StoryVpAwarded(RefereeAct, frozen=True, tag="story_vp"):
-    army: str
+    army: ArmyName
     change: int
     reason: str
 
 
 class ControlChanged(Untold, frozen=True, tag="control"):
     place: str
-    army: str | None
-    loser: str | None
+    army: ArmyName | None
+    loser: ArmyName | None
     battle: int | UnsetType = UNSET

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.events import Event, Record, Refusal
 from engine.core.facts import NoticeFacts
+from engine.core.ids import ArmyName
 from engine.core.state import Army, Battle, HowSettled
 
 # A campaign's life
@@ -66,7 +67,7 @@ class ActedForNotice(NoticeFacts, frozen=True, tag="acted_for"):
 
 
 class MessageNotice(NoticeFacts, frozen=True, tag="message"):
-    speaker: str | None
+    speaker: ArmyName | None
     text: str
     to_all: bool
 
@@ -119,10 +120,10 @@ class ReopenedNotice(SideNotice, frozen=True, tag="reopened"): ...
 
 
 class ExtendedNotice(SideNotice, frozen=True, tag="extended"):
-    away: str | None
+    away: ArmyName | None
 
 
 class ResultNotice(SideNotice, frozen=True, tag="result"):
-    winner: str | None
+    winner: ArmyName | None
     how: HowSettled
     total: bool

@@ -1,8 +1,10 @@
 """Why an order of any rule set is refused."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from engine.core.facts import Reason
+from engine.core.ids import ArmyName
 from engine.core.state import Battle, Phase, Sealed
 
 # Who, and when
@@ -25,7 +27,7 @@ class NotByProxy(Reason, frozen=True, tag="not_by_proxy"): ...
 
 
 class IsRetired(Reason, frozen=True, tag="retired"):
-    army: str
+    army: ArmyName
 
 
 class WrongPhase(Reason, frozen=True, tag="wrong_phase"):
@@ -39,11 +41,11 @@ class NotInvited(Reason, frozen=True, tag="not_invited"): ...
 
 
 class AlreadyJoined(Reason, frozen=True, tag="already_joined"):
-    army: str
+    army: ArmyName
 
 
 class HasAnArmy(Reason, frozen=True, tag="has_an_army"):
-    army: str
+    army: ArmyName
 
 
 class AlreadyReferee(Reason, frozen=True, tag="already_referee"):
@@ -72,7 +74,7 @@ class UnknownName(Reason, frozen=True, tag="unknown_name"):
     what: str
     typed: str
     suggestion: str | None
-    choices: list[str] | None
+    choices: Sequence[str] | None
 
 
 class Ambiguous(Reason, frozen=True, tag="ambiguous"):

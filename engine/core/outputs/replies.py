@@ -2,6 +2,7 @@
 
 from engine.core.events import Record
 from engine.core.facts import Reply
+from engine.core.ids import ArmyName
 from engine.core.state import Battle, Sealed
 
 
@@ -10,7 +11,7 @@ class InvitationSent(Reply, frozen=True, tag="invitation_sent"):
 
 
 class MessageSent(Reply, frozen=True, tag="message_sent"):
-    army: str
+    army: ArmyName
 
 
 class AbsenceCut(Reply, frozen=True, tag="absence_cut"):

@@ -5,11 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.core.ids import ArmyName
 from engine.core.state import Phase
 
 
 class PublicArmy(Struct, frozen=True):
-    name: str
+    name: ArmyName
     faction: str
     team: str | None
     retired: bool
@@ -23,8 +24,8 @@ class PublicArmy(Struct, frozen=True):
 class PublicBattle(Struct, frozen=True):
     id: int
     place: str
-    attacker: str
-    defender: str
+    attacker: ArmyName
+    defender: ArmyName
     status: Literal["open", "reported", "disputed"]
     mission: str
     points: int
@@ -40,6 +41,6 @@ class PublicState(Struct, frozen=True):
     started: datetime | None
     ends: datetime | None
     secret_hash: str
-    winners: list[str]
+    winners: list[ArmyName]
     armies: list[PublicArmy]
     battles: list[PublicBattle]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from engine.core.events import Award, Duel, Honour
-from engine.core.ids import PersonId
+from engine.core.ids import ArmyName, PersonId
 from engine.core.scoring.standings import Standing, team_scores
 from engine.core.state import AnyCampaign
 
@@ -48,7 +48,7 @@ def _fight(attacker: Career, defender: Career, duel: Duel) -> None:
                 career.honours[honour] = 1
 
 
-def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Honour) -> list[tuple[str, Honour]]:
+def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Honour) -> list[tuple[ArmyName, Honour]]:
     """The honours that armies earn when their campaign ends."""
     armies = campaign.active_armies
     most_from_battles = max((army.battle_vp for army in armies), default=0)
@@ -57,7 +57,7 @@ def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Hon
     to_beat = max(
         (teams.get(line.team or "", line.score) for line in table if line.army in campaign.winners), default=0
     )
-    earned: dict[Honour, list[str]] = {
+    earned: dict[Honour, list[ArmyName]] = {
         for_winning: campaign.winners,  # C22, C23
         "battle_honours": [  # C24
             army.name

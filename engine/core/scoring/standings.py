@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
+from engine.core.ids import ArmyName
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign
 
 
 class Standing(Struct):
     rank: int  # a tie shares a rank (N28)
-    army: str
+    army: ArmyName
     faction: str
     team: str | None
     retired: bool

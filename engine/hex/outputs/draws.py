@@ -1,10 +1,11 @@
 """What the dice of the hex campaign decide."""
 
 from engine.core.facts import Draw
+from engine.core.ids import ArmyName
 
 
 class StartDraw(Draw, frozen=True, tag="start"):
-    army: str
+    army: ArmyName
 
 
 class InitiativeDraw(Draw, frozen=True, tag="initiative"):
@@ -12,12 +13,12 @@ class InitiativeDraw(Draw, frozen=True, tag="initiative"):
 
 
 class WithdrawalDraw(Draw, frozen=True, tag="withdrawal"):
-    army: str
+    army: ArmyName
     place: str
 
 
 class RefugeDraw(Draw, frozen=True, tag="refuge"):
-    army: str
+    army: ArmyName
     place: str
 
 
@@ -25,6 +26,6 @@ class TenacityDraw(Draw, frozen=True, tag="tenacity"):
     needs: int
     state: str
     battle: int
-    army: str
+    army: ArmyName
     unit: str
     points: int

@@ -5,25 +5,26 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from engine.core.facts import Manoeuvre, Milestone, Untold
+from engine.core.ids import ArmyName
 
 LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
 
 
 class TurnBegan(Untold, frozen=True, tag="turn"):
     turn: int
-    initiative: list[str]
+    initiative: list[ArmyName]
 
 
 class Readied(Untold, frozen=True, tag="ready"):
-    army: str
+    army: ArmyName
 
 
 class Unreadied(Untold, frozen=True, tag="unready"):
-    army: str
+    army: ArmyName
 
 
 class PointsChanged(Untold, frozen=True, tag="points"):
-    army: str
+    army: ArmyName
     change: int
     why: Literal["start"] | LossCause
     place: str
@@ -31,49 +32,49 @@ class PointsChanged(Untold, frozen=True, tag="points"):
 
 
 class WipedOut(Milestone, frozen=True, tag="out"):
-    army: str
+    army: ArmyName
 
 
 # Fleets
 
 
 class FleetSplit(Manoeuvre, frozen=True, tag="split"):
-    army: str
+    army: ArmyName
     fleet: str
     part: str
     points: int
 
 
 class Flew(Manoeuvre, frozen=True, tag="flew"):
-    army: str
+    army: ArmyName
     fleet: str
     source: str
     target: str
 
 
 class Embarked(Manoeuvre, frozen=True, tag="embarked"):
-    army: str
+    army: ArmyName
     fleet: str
     source: str
     points: int
 
 
 class Landed(Manoeuvre, frozen=True, tag="landed"):
-    army: str
+    army: ArmyName
     fleet: str
     target: str
     points: int
 
 
 class Merged(Manoeuvre, frozen=True, tag="merged"):
-    army: str
+    army: ArmyName
     fleet: str
     part: str
     place: str
 
 
 class Renamed(Manoeuvre, frozen=True, tag="renamed"):
-    army: str
+    army: ArmyName
     fleet: str
     name: str
 
@@ -82,27 +83,27 @@ class Renamed(Manoeuvre, frozen=True, tag="renamed"):
 
 
 class Attacked(Manoeuvre, frozen=True, tag="attacked"):
-    army: str
-    defender: str
+    army: ArmyName
+    defender: ArmyName
     source: str
     target: str
     points: int
 
 
 class CalledOff(Manoeuvre, frozen=True, tag="called_off"):
-    army: str
+    army: ArmyName
     place: str
 
 
 class MovedIn(Untold, frozen=True, tag="moved_in"):
-    army: str
+    army: ArmyName
     source: str
     target: str
     points: int
 
 
 class Withdrew(Manoeuvre, frozen=True, tag="withdrew"):
-    army: str
+    army: ArmyName
     source: str
     target: str
     points: int
@@ -110,20 +111,20 @@ class Withdrew(Manoeuvre, frozen=True, tag="withdrew"):
 
 
 class FellBack(Manoeuvre, frozen=True, tag="fell_back"):
-    army: str
+    army: ArmyName
     source: str
     target: str
     points: int
 
 
 class HeldOn(Manoeuvre, frozen=True, tag="held_on"):
-    army: str
-    attacker: str
+    army: ArmyName
+    attacker: ArmyName
     place: str
 
 
 class Reinforced(Manoeuvre, frozen=True, tag="reinforced"):
-    army: str
+    army: ArmyName
     source: str
     target: str
     points: int
@@ -134,13 +135,13 @@ class Reinforced(Manoeuvre, frozen=True, tag="reinforced"):
 
 class ListFiled(Untold, frozen=True, tag="list_filed"):
     battle: int
-    army: str
-    by: str | None
+    army: ArmyName
+    by: ArmyName | None
 
 
 class UnitLost(Untold, frozen=True, tag="unit_lost"):
     state: str
     battle: int
-    army: str
+    army: ArmyName
     unit: str
     points: int

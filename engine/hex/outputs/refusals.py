@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.events import Refusal
 from engine.core.facts import Reason
+from engine.core.ids import ArmyName
 from engine.core.state import Sealed
 from engine.hex.state import StepName
 
@@ -64,7 +65,7 @@ class NoEmbarking(Reason, frozen=True, tag="no_embarking"): ...
 
 
 class LandedFirst(Reason, frozen=True, tag="landed_first"):
-    army: str
+    army: ArmyName
     target: str
 
 
@@ -108,12 +109,12 @@ class AlreadyInBattle(Reason, frozen=True, tag="already_in_battle"):
 
 class FriendlyHex(Reason, frozen=True, tag="friendly_hex"):
     target: str
-    army: str
+    army: ArmyName
 
 
 class HeldByOther(Reason, frozen=True, tag="held_by_other"):
     target: str
-    army: str
+    army: ArmyName
 
 
 # Answers and casualties
@@ -146,6 +147,6 @@ class WhoseLosses(Reason, frozen=True, tag="whose_losses"): ...
 
 
 class MoreThanFielded(Reason, frozen=True, tag="more_than_fielded"):
-    army: str
+    army: ArmyName
     points: int
     fielded: int

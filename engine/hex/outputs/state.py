@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import TypedDict
 
+from engine.core.ids import ArmyName
 from engine.core.outputs.state import PublicBattle, PublicState
 from engine.core.state import Sealed
 from engine.hex.state import Assault, Fleet, Garrison, StepName
@@ -19,7 +20,7 @@ class PublicHexState(PublicState, frozen=True):
     turns: int
     step: StepName | None
     step_ends: datetime | None
-    initiative: list[str]
+    initiative: list[ArmyName]
     fleets: list[Fleet]
     garrisons: dict[str, Garrison]
 
@@ -46,7 +47,7 @@ class HexSituation(TypedDict):
     fleets: list[FleetChoices]
     garrisons: list[GarrisonChoices]
     attacks: list[AnswerChoices]
-    awaited: list[str]
+    awaited: list[ArmyName]
     filed: list[Sealed]
 
 

@@ -1,14 +1,15 @@
 """What the dice of the node campaign decide."""
 
 from engine.core.facts import Draw
+from engine.core.ids import ArmyName
 
 
 class FirstForceDraw(Draw, frozen=True, tag="first_force"):
-    army: str
+    army: ArmyName
 
 
 class FirstNodeDraw(Draw, frozen=True, tag="first_node"):
-    army: str
+    army: ArmyName
 
 
 class DefenderDraw(Draw, frozen=True, tag="defender"):
@@ -20,6 +21,6 @@ class SizeDraw(Draw, frozen=True, tag="size"):
 
 
 class RetreatDraw(Draw, frozen=True, tag="retreat"):
-    army: str
+    army: ArmyName
     force: str
     battle: int

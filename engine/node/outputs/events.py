@@ -3,12 +3,13 @@
 from typing import Literal
 
 from engine.core.facts import Manoeuvre, Milestone, Untold
+from engine.core.ids import ArmyName
 
 ApCause = Literal["start", "income", "gift", "spent"]
 
 
 class ApChanged(Untold, frozen=True, tag="ap"):
-    army: str
+    army: ArmyName
     change: int
     total: int
     why: ApCause
@@ -22,33 +23,33 @@ class ApChanged(Untold, frozen=True, tag="ap"):
 
 
 class ForceCreated(Manoeuvre, frozen=True, tag="force_created"):
-    army: str
+    army: ArmyName
     force: str
     points: int
     units: int
 
 
 class Described(Untold, frozen=True, tag="described"):
-    army: str
+    army: ArmyName
     force: str
 
 
 class UnitsAdded(Manoeuvre, frozen=True, tag="units_added"):
-    army: str
+    army: ArmyName
     force: str
     units: int
     points: int
 
 
 class UnitRetired(Manoeuvre, frozen=True, tag="unit_retired"):
-    army: str
+    army: ArmyName
     force: str
     unit: str
     points: int
 
 
 class Fielded(Untold, frozen=True, tag="fielded"):
-    army: str
+    army: ArmyName
     battle: int
     points: int
     units: list[str]
@@ -58,20 +59,20 @@ class Fielded(Untold, frozen=True, tag="fielded"):
 
 
 class Deployed(Manoeuvre, frozen=True, tag="deployed"):
-    army: str
+    army: ArmyName
     force: str
     node: str
 
 
 class Moved(Manoeuvre, frozen=True, tag="moved"):
-    army: str
+    army: ArmyName
     force: str
     start: str
     route: list[str]
 
 
 class Queued(Manoeuvre, frozen=True, tag="queued"):
-    army: str
+    army: ArmyName
     force: str
     node: str
     behind: int
@@ -79,19 +80,19 @@ class Queued(Manoeuvre, frozen=True, tag="queued"):
 
 class Retreated(Manoeuvre, frozen=True, tag="retreated"):
     node: str
-    army: str
+    army: ArmyName
     force: str
     battle: int
 
 
 class Destroyed(Milestone, frozen=True, tag="destroyed"):
-    army: str
+    army: ArmyName
     force: str
     battle: int
 
 
 class DeedPerformed(Manoeuvre, frozen=True, tag="deed"):
-    army: str
+    army: ArmyName
     force: str
     deed: str
     node: str

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from msgspec import Struct
 
+from engine.core.ids import ArmyName
 from engine.core.outputs.state import PublicState
 from engine.node.setup import Deed, Place
 from engine.node.state import Force
@@ -20,7 +21,7 @@ class PublicUnit(Struct, frozen=True):
 
 class PublicForce(Struct, frozen=True):
     name: str
-    army: str
+    army: ArmyName
     node: str | None
     points: int
     background: str
@@ -29,7 +30,7 @@ class PublicForce(Struct, frozen=True):
 
 class PublicNodeState(PublicState, frozen=True):
     forces: list[PublicForce]
-    control: dict[str, str | None]
+    control: dict[str, ArmyName | None]
 
 
 class NodeSituation(TypedDict):
@@ -40,4 +41,4 @@ class NodeSituation(TypedDict):
 
 class NodeBriefing(TypedDict):
     place: Place
-    forces: dict[str, list[Force]]  # by army
+    forces: dict[ArmyName, list[Force]]
