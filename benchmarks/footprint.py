@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.rig import Home, Sink, seconds_for
-from gateway.app import open_app
+from gateway.service.startup import open_app
 from gateway.storage import campaigns, jobs
 
 IDLE_SECONDS = 60

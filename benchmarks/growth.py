@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.rig import Home, Sink, discard_outbox, found, seconds_for
-from gateway.app import open_app
+from gateway.service.startup import open_app
 
 ROUNDS = 7
 MAILS = 500

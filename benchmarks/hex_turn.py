@@ -67,10 +67,10 @@ def engine_alone(club: Club) -> tuple[list[float], list[Entry]]:
 def with_mails(club: Club, entries: list[Entry]) -> float:
     """Journal the same entries and word their mails, and then take it all back."""
     with game_transaction(club.app) as transaction:
-        ledger = transaction.ledger(campaigns.named(transaction.connection, "wide").id)
+        opened = transaction.open_campaign(campaigns.named(transaction.connection, "wide").id)
         savepoint, began = transaction.connection.begin_nested(), time.process_time()
         for entry in entries:
-            ledger.record(entry)
+            opened.record(entry)
         seconds = time.process_time() - began
         savepoint.rollback()
     return seconds

@@ -15,11 +15,14 @@ from pathlib import Path
 from aiosmtpd.smtp import SMTP
 from sqlalchemy import delete
 
-from gateway.app import App, open_app
-from gateway.channels.mail.keys import Person, ReplyContext
+from gateway.app import App
+from gateway.channels.mail.keys import Keyring
+from gateway.identity import Person
+from gateway.messages import ReplyContext
 from gateway.orders.campaign_files import create_campaign
 from gateway.orders.transaction import game_transaction
 from gateway.service.rounds import order_at_console
+from gateway.service.startup import open_app
 from gateway.storage import campaigns, tables
 from parser.campaigns import read_campaign
 from tests.support.loopback import free_port
@@ -67,7 +70,9 @@ class Home:
         with app.database.reading() as connection:
             row, campaign = campaigns.load(connection, campaigns.named(connection, "ring").id)
         homes = [int(force.node.split()[1]) for force in campaign.game.forces.values()]
-        keys = [app.keyring.key(Person(f"p{army}@players.example"), ReplyContext(row.id)) for army in range(armies)]
+        keys = [
+            Keyring(app.secret).key(Person(f"p{army}@players.example"), ReplyContext(row.id)) for army in range(armies)
+        ]
 
         def mail(number: int) -> bytes:
             lap, army = divmod(number, armies)

@@ -1,34 +1,91 @@
-"""A letter: one mail to one person, before it is worded."""
+"""What we have to say to someone, before any channel has worded it, and what a channel must do to carry it."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
 
+from engine.core.events import ReplyTopic
+from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
-from gateway.channels.mail.keys import ReplyContext
+from gateway.identity import Contact, Identity
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+
+class ReplyContext(Struct, frozen=True):
+    """What a message was about. Its channel hands this back with a reply to it."""
+
+    campaign: int | None = None
+    about: ReplyTopic = ReplyTopic()
+    hold: int | None = None
 
 
 class Thread(Struct, frozen=True):
-    """The mail that a letter answers."""
+    """What a message answers, in its channel's own terms."""
 
     subject: str
-    references: tuple[str, ...]  # its own Message-ID last
+    references: tuple[str, ...]  # the id of the one that is answered comes last
 
 
 class Attachment(Struct, frozen=True):
     name: str
     media_type: str
     content: bytes
-    inline: bool = False  # the HTML part shows it, as cid:NAME
+    inline: bool = False  # shown in place, as cid:NAME
 
 
-class Message(Struct, kw_only=True):
-    to: str
-    kind: str  # names its template, `mail/KIND.txt`, and `mail/KIND.html` if it has one
-    facts: dict[str, Any] = {}
-    campaign: AnyCampaign | None = None
-    context: ReplyContext = ReplyContext()  # what its reply key will say
+class Part(Struct, frozen=True):
+    """Some of what a message says. Anyone may read a public part, and only the message's reader a private one."""
+
+    is_public: bool
+    facts: Mapping[str, Any]  # variables of the message's template
+    attachments: Sequence[Attachment] = ()
+
+
+def public(*attachments: Attachment, **facts: Any) -> Part:
+    return Part(True, facts, attachments)
+
+
+def private(*attachments: Attachment, **facts: Any) -> Part:
+    return Part(False, facts, attachments)
+
+
+class Message(Struct, frozen=True):
+    kind: str  # names its template
+    parts: Sequence[Part] = ()
+    campaign: AnyCampaign | None = None  # private, since it holds every address and sealed order
+    context: ReplyContext = ReplyContext()
     thread: Thread | None = None
-    html: str | None = None  # already written, since it is the same for every reader
-    attachments: list[Attachment] = []
-    is_digest: bool = False  # digests are passed around, so they carry no key
+    html: str | None = None  # public, and already written, since it is the same for every reader
+    is_digest: bool = False  # it is passed around, so a reply to it proves nothing
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {name: fact for part in self.parts for name, fact in part.facts.items()}
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        return [attachment for part in self.parts for attachment in part.attachments]
+
+    def in_public(self) -> "Message | None":
+        """As much of it as anyone may read, if that is anything."""
+        parts = [part for part in self.parts if part.is_public]
+        if parts and self.campaign is not None:
+            parts.append(public(rules=self.campaign.setup.rules, zone=self.campaign.zone))
+        context = ReplyContext(self.context.campaign, ReplyTopic(self.context.about.battle))
+        return Message(self.kind, parts, None, context, self.thread, self.html, self.is_digest) if parts else None
+
+
+Recipient = Identity | PersonId
+"""An answer goes to the identity that asked. Anything else goes to a person, where they prefer to have it."""
+
+
+class Channel(Protocol):
+    is_shared: bool
+    """Others can read what it carries, so it is handed only public parts."""
+
+    def deliver(self, connection: "Connection", reader: Contact, message: Message, now: datetime) -> None:
+        """Word the message, and put it on its way within this transaction."""

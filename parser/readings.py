@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.actions import Action
+from engine.core.facts import Reason
 
 OPENING_MARK, CLOSING_MARK = "«", "»"
 """Around every example and echo in our own mail, so that none of it can ever be read as an order."""
@@ -27,12 +28,19 @@ IgnoreReason = Literal[
 
 
 class Mistake(Exception):
-    """A line that was meant as an order and cannot be read. Its sentence is the template block named `reason`."""
+    """A line that was meant as an order and cannot be read."""
 
-    def __init__(self, reason: str, /, **facts: Any) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.facts = facts
+    def __init__(self, cause: Reason) -> None:
+        super().__init__(cause.kind)
+        self.cause = cause
+
+    @property
+    def reason(self) -> str:
+        return self.cause.kind
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return self.cause.facts
 
 
 Reading = Action | Mistake | IgnoreReason

@@ -88,5 +88,6 @@ def load_action(stored: dict[str, Any], kinds: Collection[type[Action]]) -> Acti
     """An action from the form that `msgspec.to_builtins` gave it."""
     kind = next(kind for kind in kinds if kind.__struct_config__.tag == stored["type"])
     if issubclass(kind, PrefixAction):
-        stored = {**stored, "order": load_action(stored["order"], kinds)}
+        prefix = msgspec.convert({**stored, "order": {}}, kind)  # its type does not say which action it holds
+        return msgspec.structs.replace(prefix, order=load_action(stored["order"], kinds))
     return msgspec.convert(stored, kind)

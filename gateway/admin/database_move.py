@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from gateway.app import open_app
 from gateway.errors import UserError
 from gateway.private_files import write_private
+from gateway.service.startup import open_app
 from gateway.settings.model import FILE_NAME
 from gateway.storage import tables
 from gateway.storage.backups import backups_folder, dated

@@ -12,12 +12,11 @@ from gateway.admin.overrides import check_overrides
 from gateway.admin.round_trip import check_round_trip
 from gateway.app import App
 from gateway.channels.mail.dkim import sign
-from gateway.channels.mail.transports.oauth import TOKEN_FILE
 from gateway.channels.mail.transports.outbound import check_smtp_login
 from gateway.channels.mail.transports.poller import check_imap_login
 from gateway.errors import UserError
 from gateway.orders.horizon import OUTAGE
-from gateway.settings.model import FILE_NAME, SECRET_KEYS
+from gateway.settings.model import FILE_NAME, SECRET_KEYS, TOKEN_FILE
 from gateway.storage import campaigns, home
 from gateway.storage.backups import named_files
 from gateway.storage.rate_limits import DAY

@@ -6,16 +6,13 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Executable, case, literal, select, update
 
 from gateway.errors import UserError
-from gateway.storage import holds, inbox, people, rate_limits, tables
-from gateway.storage.forum_posts import Part
-from gateway.storage.holds import HeldOrders
+from gateway.orders.held_orders import statements_of
+from gateway.storage import forum_posts, holds, inbox, people, rate_limits, tables
 from parser.mail.reader import read_mail
-from parser.orders.script import read_script
 from parser.rosters.model import ListLimits
 
 _IN, _OUT, _POSTS = tables.inbox.c, tables.outbox.c, tables.forum_posts.c
@@ -70,12 +67,12 @@ def text_of(connection: Connection, item: Item) -> str:
     match item.kind:
         case "held":
             (held,) = (hold.content for hold in holds.find(connection, person=item.who) if hold.id == item.id)
-            if not isinstance(held, HeldOrders):
+            if isinstance(held, holds.NewAddress):
                 return "add address"
-            return "\n".join(read_script(held.source, ListLimits()).orders)
+            return "\n".join(statement.text for statement in statements_of(held, ListLimits()))
         case "post":
-            document = connection.execute(select(_POSTS.document).where(_POSTS.id == item.id)).scalar_one()
-            return msgspec.json.decode(document, type=Part).text
+            row = connection.execute(select(*_POSTS["document", "format"]).where(_POSTS.id == item.id)).one()
+            return forum_posts.decoded(*row).text
         case "unsent":
             return _readable(connection.scalar(select(_OUT.raw).where(_OUT.id == item.id)), _our_text)
     return _readable(connection.scalar(select(_IN.raw).where(_IN.id == item.id)), _their_text)
@@ -116,7 +113,7 @@ def release(connection: Connection, item: Item, now: datetime) -> None:
         connection.execute(post.where(_POSTS.posted_as.is_(None)).values(due=now, created=since, maybe_sent=is_unsure))
     elif item.kind != "waiting":
         if item.kind == "deferred":
-            rate_limits.renew(connection, f"mails {people.look_up(connection, item.who).person.address}")
+            rate_limits.renew(connection, f"mails {people.person_at(connection, item.who)}")
         inbox.mark(connection, {item.id: inbox.Verdict("retried", "waiting", now)})
 
 

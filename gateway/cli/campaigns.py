@@ -99,7 +99,7 @@ def update(context: typer.Context, file: File) -> None:
             row = campaigns.by_slug(transaction.connection, setup.slug)
             if row is None:
                 raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
-            entry = update_campaign(transaction, transaction.ledger(row.id), setup, str(file))
+            entry = update_campaign(transaction, transaction.open_campaign(row.id), setup, str(file))
         send_everything(app)
     print(f"Updated {setup.slug}: {', '.join(entry.events[0].facts['keys']) or 'nothing had changed'}.")
 

@@ -37,8 +37,8 @@ def deliver(
 ) -> None:
     """Take raw mail from files or standard input, as from a mail server's pipe."""
     from gateway.channels.mail.intake.reception import receive
+    from gateway.channels.mail.transports.pipe import piped
     from gateway.service.rounds import send_everything, take_earlier_mail
-    from gateway.storage.arrivals import piped
 
     stored = False
     try:

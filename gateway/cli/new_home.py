@@ -19,7 +19,7 @@ def init(
     ] = None,
 ) -> None:
     """Make a home, with a commented settings file."""
-    from gateway.app import open_app
+    from gateway.service.startup import open_app
     from gateway.settings.starter import write_starter
 
     advice = write_starter(context.obj.home, address, provider)

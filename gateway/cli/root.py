@@ -59,7 +59,8 @@ def options(
 
 @contextmanager
 def app_of(context: typer.Context, *, clock_runs: bool = False) -> Iterator["App"]:
-    from gateway.app import open_app, real_time
+    from gateway.app import real_time
+    from gateway.service.startup import open_app
     from gateway.storage.occupancy import sharing
 
     given: Options = context.obj

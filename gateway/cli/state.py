@@ -19,7 +19,7 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
     from engine.core.public import public_state
     from engine.core.scoring.standings import standings, team_scores
     from engine.rulesets import rules_of
-    from gateway.channels.mail.outgoing.text import tidy, view_of
+    from gateway.rendering import tidy, view_of
     from gateway.storage import campaigns
 
     with app_of(context) as app, app.database.reading() as connection:
@@ -40,7 +40,7 @@ def log(
     as_json: Annotated[bool, typer.Option("--json", help="Print the public record, which `verify` reads.")] = False,
 ) -> None:
     """Print a campaign's journal."""
-    from gateway.channels.mail.outgoing.text import view_of
+    from gateway.rendering import view_of
     from gateway.storage import campaigns
     from gateway.storage.records import public_record
 

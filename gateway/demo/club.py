@@ -14,10 +14,10 @@ from typing import Any
 
 from engine.core.public import public_state
 from engine.rulesets import rules_of
-from gateway.app import open_app
 from gateway.errors import UserError
 from gateway.service.deadlines import fire_due
 from gateway.service.server import Service
+from gateway.service.startup import open_app
 from gateway.storage import campaigns
 from gateway.storage.leases import has_work
 

@@ -1,1 +1,1 @@
-"""Running orders: one commit, in which a campaign's clock is brought up, orders run, and mail is written."""
+"""One request from one person, on any channel: the transaction, the runner, and held orders."""

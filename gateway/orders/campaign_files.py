@@ -1,16 +1,24 @@
-"""Creating and updating a campaign from its file, at the console or by mail."""
+"""Creating and updating a campaign from its file, at the console or by an order."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from engine import steps
 from engine.core.dice import hash_of
-from engine.core.events import Entry
+from engine.core.events import Entry, Refusal
+from engine.core.ids import PersonId
+from engine.core.orders import requests
 from engine.core.setup import Setup, SetupError
 from engine.core.transition import StepInputs
+from engine.rulesets import rules_of
+from gateway.orders import refusals
+from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import campaigns, people
+from parser.campaigns import read_campaign
 from parser.toml_files import FileMistake
 
 
@@ -20,24 +28,55 @@ def create_campaign(transaction: GameTransaction, setup: Setup, file_name: str) 
         raise FileMistake(file_name, "slug", problem)
     secret = secrets.token_hex()
     inputs = StepInputs(transaction.at, transaction.app.dice_from(secret))
-    entry = steps.create(_with_first_addresses(transaction, setup), hash_of(secret), inputs)
+    entry = steps.create(_with_people(transaction, setup), hash_of(secret), inputs)
     OpenCampaign(transaction, campaigns.add(transaction.connection, entry.campaign, secret), entry.campaign).record(
         entry
     )
     return entry
 
 
-def update_campaign(transaction: GameTransaction, ledger: OpenCampaign, setup: Setup, file_name: str) -> Entry:
+def update_campaign(transaction: GameTransaction, opened: OpenCampaign, setup: Setup, file_name: str) -> Entry:
     try:
-        entry = steps.update(ledger.campaign, _with_first_addresses(transaction, setup), ledger.inputs())
+        entry = steps.update(opened.campaign, _with_people(transaction, setup), opened.inputs())
     except SetupError as error:
         raise FileMistake(file_name, error.key, error.problem) from None
-    ledger.record(entry)
+    opened.record(entry)
     return entry
 
 
-def _with_first_addresses(transaction: GameTransaction, setup: Setup) -> Setup:
-    def first(addresses: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(people.look_up(transaction.connection, a).person.address for a in addresses))
+def _with_people(transaction: GameTransaction, setup: Setup) -> Setup:
+    def at(addresses: tuple[str, ...]) -> tuple[PersonId, ...]:
+        return tuple(dict.fromkeys(people.person_at(transaction.connection, address) for address in addresses))
 
-    return replace(setup, referees=first(setup.referees), invited=first(setup.invited))
+    return replace(setup, referees=at(setup.referees), invited=at(setup.invited))
+
+
+def create_from_attachment(request: Request, _: requests.CreateCampaign) -> Result:
+    requester = request.requester
+    if not {requester.person, str(requester.identity)} & set(request.transaction.app.settings.creators):
+        raise Refusal("C1", refusals.NotACreator())
+    with _attached_setup(request) as (setup, file_name):
+        entry = create_campaign(request.transaction, setup, file_name)
+    return Result(entry.events, then=request.using(setup.slug))
+
+
+def update_from_attachment(request: Request, action: requests.UpdateCampaign) -> Result:
+    with _attached_setup(request) as (setup, file_name):
+        request = request.using(setup.slug)
+        steps.authorize(request.campaign, request.actor, action, request.inputs)
+        rules_of(request.campaign).check_whole(request.campaign)
+        return Result(update_campaign(request.transaction, request.opened, setup, file_name).events, then=request)
+
+
+@contextmanager
+def _attached_setup(request: Request) -> Iterator[tuple[Setup, str]]:
+    """The sender is among its referees. A mistake in the file, whenever it comes to light, refuses the order."""
+    files = sorted(request.attachments, key=lambda file: ".toml" not in file.name.lower())
+    if not files:
+        raise Refusal("C1", refusals.NoCampaignFile())
+    name = files[0].name or "the attached file"
+    try:
+        setup = read_campaign(files[0].content, name, request.transaction.app.settings.limits.name_length)
+        yield replace(setup, referees=(*setup.referees, request.requester.person)), name
+    except FileMistake as mistake:
+        raise Refusal("C1", refusals.FileMistake(str(mistake))) from None

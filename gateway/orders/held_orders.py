@@ -1,132 +1,120 @@
-"""Holding orders until `confirm`: those of an unproven mail, and drastic ones (C9)."""
+"""Holding orders until `confirm`, and releasing them: an unproven sender's, and drastic ones (C9)."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from msgspec.structs import replace
+import msgspec
 
-from engine.core.actions import Action, Join
 from engine.core.events import Refusal
-from engine.core.orders.requests import Rollback, UseCampaign
-from engine.rulesets import rules_of
-from gateway.channels.mail.keys import ReplyContext
-from gateway.messages import Message
+from engine.core.order_book import load_action
+from engine.core.orders import requests
+from engine.rulesets import every_order, rules_of
+from gateway.messages import Message, ReplyContext, private
+from gateway.orders import refusals, replies
+from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
-from gateway.orders.workspace import Counter, Requester
-from gateway.storage import holds, people
-from gateway.storage.holds import HeldOrders, Hold, NewAddress
-from parser.orders.model import Script
-from parser.orders.script import read_script
+from gateway.storage import holds, members, people
+from gateway.storage.holds import HeldAction, HeldActions, HeldText, Hold, NewAddress
+from parser.orders.model import Statement
+from parser.orders.script import read_script, script_of_text
+from parser.rosters.model import ListLimits
 
 
-def challenge(transaction: GameTransaction, requester: Requester, script: Script) -> None:
-    """Hold a whole mail, and show it to the real owner of its From address."""
-    ledgers = _campaigns_of(Counter(transaction, requester), script)
-    held = HeldOrders(script.source, requester.context, {ledger.row.id: ledger.row.entry for ledger in ledgers})
-    lapses = lapse_time(transaction, ledgers)
-    hold = holds.add(transaction.connection, requester.person, lapses, held)
-    transaction.send(
-        Message(
-            to=requester.address,
-            kind="challenge",
-            facts={
-                "statements": script.statements,
-                "attachments": script.source.attachments,
-                "asides": script.ignored_lines,
-                "is_cut_short": script.is_cut_short,
-                "lapses": lapses,
-            },
-            campaign=ledgers[-1].campaign if ledgers else None,
-            context=ReplyContext(ledgers[-1].row.id if ledgers else None, hold=hold),
-            thread=requester.thread,
-        )
-    )
-
-
-def _campaigns_of(counter: Counter, script: Script) -> list[OpenCampaign]:
-    ledgers = []
-    for action in (statement.action for statement in script.statements):
-        try:
-            if isinstance(action, Join | UseCampaign) and action.slug:
-                counter.use(action.slug)
-            ledgers.append(counter.ledger)
-        except Refusal:
-            continue  # it is refused again, and reported, on release
-    return ledgers
-
-
-def hold_drastic(counter: Counter, script: Script, place: int) -> tuple[int, datetime]:
-    row, transaction = counter.ledger.row, counter.transaction
-    held = HeldOrders(
-        script.source, ReplyContext(row.id, counter.actor.answering), {row.id: row.entry}, drastic_from=place
-    )
-    lapses = lapse_time(transaction, [])
-    return holds.add(transaction.connection, counter.requester.person, lapses, held), lapses
-
-
-def lapse_time(transaction: GameTransaction, ledgers: list[OpenCampaign]) -> datetime:
-    steps = (rules_of(ledger.campaign).step(ledger.campaign) for ledger in ledgers if ledger.row.status == "running")
+def lapse_time(transaction: GameTransaction, campaigns: Iterable[OpenCampaign] = ()) -> datetime:
+    """After the usual days, or with the first of these campaigns' steps to end."""
+    steps = (rules_of(one.campaign).step(one.campaign) for one in campaigns if one.row.status == "running")
     usual = transaction.now + timedelta(days=transaction.app.settings.limits.hold_days)
     return min([usual, *(step.ends for step in steps if step and step.ends and step.ends > transaction.now)])
 
 
-def is_as_shown(counter: Counter, action: Action) -> bool:
-    """A rollback that would now void more than it showed must be shown again."""
-    return not isinstance(action, Rollback) or counter.held_at.get(counter.ledger.row.id) == counter.ledger.row.entry
+def hold_actions(request: Request, statements: Sequence[Statement]) -> Hold:
+    row, transaction = request.opened.row, request.transaction
+    context = ReplyContext(row.id, request.actor.answering)
+    held = HeldActions([*map(_stored, statements)], [*request.attachments], context, {row.id: row.entry})
+    return holds.add(transaction.connection, request.requester.person, lapse_time(transaction), held)
 
 
-def release(counter: Counter) -> HeldOrders | None:
-    """Use up the hold that a `confirm` answers, and set the counter as it was when the orders were given."""
-    transaction = counter.transaction
-    if counter.dry_run:
-        raise Refusal(None, "not_in_a_check")
-    hold = _answered(counter)
+def _stored(statement: Statement) -> HeldAction:
+    if statement.mistake is not None:
+        return HeldAction(statement.text, None, block=statement.block)
+    action, literal = msgspec.to_builtins((statement.action, statement.literal))
+    return HeldAction(statement.text, action, literal, is_confirmed=statement.is_confirmed)
+
+
+def statements_of(held: HeldText | HeldActions, limits: ListLimits) -> list[Statement]:
+    if isinstance(held, HeldActions):
+        return [_restored(action, limits) for action in held.actions]
+    statements = read_script(held.source, limits).statements
+    if held.drastic_from is None:
+        return statements
+    return [
+        msgspec.structs.replace(statements[held.drastic_from], is_confirmed=True),
+        *statements[held.drastic_from + 1 :],
+    ]
+
+
+def _restored(held: HeldAction, limits: ListLimits) -> Statement:
+    if held.action is None:  # reading it again gives the mistake to report
+        return script_of_text("\n".join([held.text, *held.block, "end"]), limits).statements[0]
+    kinds = [order.action for order in every_order()]
+    literal = load_action(held.literal, kinds) if held.literal else None
+    return Statement(held.text, load_action(held.action, kinds), literal=literal, is_confirmed=held.is_confirmed)
+
+
+def confirm(request: Request, _: requests.Confirm) -> Result:
+    """Use up the hold that is answered. Its orders run as they would have when they were given."""
+    transaction, hold = request.transaction, _answered(request)
     holds.remove(transaction.connection, hold.id)
-    if hold.lapses <= transaction.at:
-        raise Refusal("C9", "hold_lapsed")
     held = hold.content
+    if hold.lapses <= transaction.at:
+        raise Refusal("C9", refusals.HoldLapsed())
     if isinstance(held, NewAddress):
-        _add_address(counter, held.owner)
-        return None
-    if held.drastic_from is None and any(
-        _step_has_ended(transaction.ledger(id), entry) for id, entry in held.entries.items()
+        return _add_identity(request, held)
+    if not hold.is_proven and any(
+        _step_has_ended(transaction.open_campaign(id), at) for id, at in held.entries.items()
     ):
-        raise Refusal("C9", "hold_lapsed")
-    counter.context, counter.held_at, counter.ledger_in_use = replace(held.context, hold=None), held.entries, None
-    counter.answer("released")
-    return held
+        raise Refusal("C9", refusals.HoldLapsed())
+    as_then = replace(
+        request,
+        context=ReplyContext(held.context.campaign, held.context.about),
+        attachments=held.attachments if isinstance(held, HeldActions) else held.source.attachments,
+        chosen=None,
+        held_at=held.entries,
+    )
+    return Result([replies.Released()], then=as_then, released=statements_of(held, transaction.app.list_limits))
 
 
-def unanswered(counter: Counter) -> tuple[int, datetime] | None:
-    """The hold that the mail's key is for, and when it lapses, if it still waits."""
-    id, transaction = counter.context.hold, counter.transaction
-    own = holds.find(transaction.connection, person=counter.requester.person) if id is not None else []
-    return next(((hold.id, hold.lapses) for hold in own if hold.id == id and hold.lapses > transaction.at), None)
-
-
-def _answered(counter: Counter) -> Hold:
-    """Only its own key releases a challenge, whose orders may be a forger's. A lone drastic order needs none."""
-    requester = counter.requester
-    own = holds.find(counter.transaction.connection, person=requester.person) if requester.proof != "none" else []
-    if requester.context.hold is not None:
-        fitting = [hold for hold in own if hold.id == requester.context.hold]
-    else:
-        fitting = [h for h in own if isinstance(h.content, HeldOrders) and h.content.drastic_from is not None]
+def _answered(request: Request) -> Hold:
+    """Only a reply to it releases a challenge, whose orders may be a forger's. A lone proven hold needs none."""
+    requester = request.requester
+    may_release = requester.proof != "none" and request.held_at is None  # a forged `confirm` may ride on a real one
+    own = holds.find(request.transaction.connection, person=requester.person) if may_release else []
+    answered = requester.context.hold
+    fitting = [hold for hold in own if (hold.is_proven if answered is None else hold.id == answered)]
     if len(fitting) != 1:
-        raise Refusal("C9", "nothing_to_confirm")
+        raise Refusal("C9", refusals.NothingToConfirm())
     return fitting[0]
 
 
-def _step_has_ended(ledger: OpenCampaign, held_at: int) -> bool:
-    step = rules_of(ledger.campaign).step(ledger.campaign)
-    return ledger.campaign.is_void(held_at) or (step is not None and step.first_entry > held_at)
+def _step_has_ended(opened: OpenCampaign, held_at: int) -> bool:
+    step = rules_of(opened.campaign).step(opened.campaign)
+    return opened.campaign.is_void(held_at) or (step is not None and step.first_entry > held_at)
 
 
-def _add_address(counter: Counter, owner: str) -> None:
-    connection, address = counter.transaction.connection, counter.requester.address
-    if people.is_in_use(connection, address):
-        raise Refusal(None, "address_in_use", address=address)
-    people.add_address(connection, people.look_up(connection, owner).person, address)
-    counter.answer("address_added", address=address)
+def _add_identity(request: Request, held: NewAddress) -> Result:
+    connection, identity = request.transaction.connection, request.requester.identity
+    if people.is_in_use(connection, identity):
+        raise Refusal(None, refusals.AddressInUse(str(identity)))
+    people.add_identity(connection, people.person_at(connection, held.owner), identity)
+    return Result([replies.AddressAdded(str(identity))])
+
+
+def still_waiting(request: Request) -> Hold | None:
+    """The hold that the request's message answers, unless it is used or has lapsed."""
+    id, transaction = request.context.hold, request.transaction
+    own = holds.find(transaction.connection, person=request.requester.person) if id is not None else []
+    return next((hold for hold in own if hold.id == id and hold.lapses > transaction.at), None)
 
 
 def lapse_holds(transaction: GameTransaction) -> None:
@@ -134,9 +122,7 @@ def lapse_holds(transaction: GameTransaction) -> None:
         holds.remove(transaction.connection, hold.id)
         held = hold.content
         # A stranger's address may have been forged, and has had one unwanted mail already.
-        if isinstance(held, HeldOrders) and people.memberships(transaction.connection, hold.person):
-            statements = read_script(held.source, transaction.app.list_limits).statements[held.drastic_from :]
-            facts = {"texts": [statement.text for statement in statements]}
-            transaction.send(
-                Message(to=hold.person, kind="lapsed", facts=facts, context=ReplyContext(held.context.campaign))
-            )
+        if not isinstance(held, NewAddress) and members.of_person(transaction.connection, hold.person):
+            texts = [statement.text for statement in statements_of(held, transaction.app.list_limits)]
+            context = ReplyContext(held.context.campaign)
+            transaction.send(hold.person, Message("lapsed", [private(texts=texts)], context=context))

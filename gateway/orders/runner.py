@@ -1,178 +1,166 @@
 """Running a script. Orders go top to bottom, and the first that fails stops the rest; earlier ones stand."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import replace
 
-from msgspec.structs import replace
+import msgspec
 
 from engine import steps
-from engine.core.actions import Action, Join
-from engine.core.events import Entry, Refusal, ReplyTopic
-from engine.core.orders.dispatch import declared
-from engine.core.orders.requests import Confirm, Rollback
-from engine.rulesets import every_order, rules_of
-from gateway.channels.mail.keys import ReplyContext
-from gateway.orders import held_orders, requests
+from engine.core.actions import Action
+from engine.core.events import Refusal, ReplyTopic
+from engine.rulesets import declaration_of
+from gateway.messages import ReplyContext
+from gateway.orders import held_orders, refusals
+from gateway.orders.handlers import aimed, carry_out, handler_of
 from gateway.orders.receipt import Line, Receipt
-from gateway.orders.rollback import roll_back
+from gateway.orders.request import Request, Requester, Result
 from gateway.orders.transaction import GameTransaction
-from gateway.orders.workspace import Counter, Requester
 from gateway.storage import people
-from gateway.storage.holds import HeldOrders
+from gateway.storage.holds import Hold
 from parser.orders.model import Script, Statement
-from parser.orders.script import read_script
 from parser.readings import IgnoredLine
 
 
 def run_script(transaction: GameTransaction, requester: Requester, script: Script) -> Receipt:
-    run = _Run(Counter(transaction, requester))
-    most = transaction.app.settings.limits.orders_per_mail
-    if len(script.statements) > most:
-        refusal = Refusal(None, "too_many_orders", most=most)
-        run.lines.append(Line(script.statements[0], "refused", refusal=refusal))
-    else:
-        run.through(script)
-    return run.receipt(script)
+    return OrderRunner(Request(transaction, requester, requester.context, script.source.attachments)).run(script)
 
 
-class _Run:
-    def __init__(self, counter: Counter) -> None:
-        self.counter = counter
-        self.lines: list[Line] = []
-        self._taken_literally: list[IgnoredLine] = []
-        self._hold: tuple[int, datetime] | None = None
+class OrderRunner:
+    def __init__(self, request: Request) -> None:
+        self._request = request  # for the next line
+        self._lines: list[Line] = []
+        self._hold: Hold | None = None
 
-    def through(self, script: Script, released: HeldOrders | None = None) -> None:
-        first = (released and released.drastic_from) or 0
-        doubted = self._doubted(script) if released is None else []  # a challenge showed those as not run
-        for place in range(first, len(script.statements) + 1):
-            for ignored in (ignored for ignored in doubted if ignored.place == place and not self._has_stopped):
-                if self._try_literally(Statement(ignored.text, literal=ignored.literal)):
-                    self._taken_literally.append(ignored)
+    def run(self, script: Script) -> Receipt:
+        most = self._request.transaction.app.settings.limits.orders_per_mail
+        if len(script.statements) > most:
+            self._refuse(script.statements[0], Refusal(None, refusals.TooManyOrders(most)))
+            return self._receipt(script, script.ignored_lines)
+        ignored = list(script.ignored_lines)
+        doubted = [line for line in ignored if line.literal][: most - len(script.statements)]
+        for place in range(len(script.statements) + 1):
+            for line in (line for line in doubted if line.place == place):
+                if self._try_literally(Statement(line.text, literal=line.literal)):
+                    ignored.remove(line)
             if place < len(script.statements):
-                self._run(script, place, released)
+                self._run(script.statements[place], script.statements[place + 1 :])
+        return self._receipt(script, ignored)
 
     @property
     def _has_stopped(self) -> bool:
-        return bool(self.lines) and self.lines[-1].outcome != "done"
+        return bool(self._lines) and self._lines[-1].outcome != "done"
 
-    def _doubted(self, script: Script) -> list[IgnoredLine]:
-        room = self.counter.transaction.app.settings.limits.orders_per_mail - len(script.statements)
-        return (
-            [ignored for ignored in script.ignored_lines if ignored.literal][:room]
-            if self.counter.requester.proof != "none"
-            else []
-        )
-
-    def _run(self, script: Script, place: int, released: HeldOrders | None) -> None:
-        statement = script.statements[place]
+    def _run(self, statement: Statement, below: Sequence[Statement]) -> None:
         if self._has_stopped:
-            self.lines.append(Line(statement, "untried"))
+            self._lines.append(Line(statement, "untried"))
         elif not self._try_literally(statement):
-            line = Line(statement, "done")
-            self.lines.append(line)
-            self.counter.answers, self.counter.attachments = line.events, script.source.attachments
             try:
-                self._try(line, script, place, released)
+                self._try(statement, below)
             except Refusal as refusal:
-                line.outcome, line.refusal = "refused", refusal
-            line.campaign = line.campaign or self.counter.campaign_if_any
+                self._refuse(statement, refusal)
 
     def _try_literally(self, statement: Statement) -> bool:
         """ "move Spear to Why Not?" is an order after all, where a node has that very name."""
-        action, counter = statement.literal, self.counter
-        if action is None or counter.requester.proof == "none":
+        if statement.literal is None or self._request.requester.proof == "none" or self._has_stopped:
             return False
         try:
-            entry = self._entry(action, statement.text, is_preview=False)
+            self._try(Statement(statement.text, statement.literal), ())
         except Refusal:
             return False
-        line = Line(replace(statement, action=action), "done", list(entry.events), campaign=entry.campaign)
-        self.lines.append(line)
-        if not declared(rules_of(entry.campaign), action).question:
-            self._keep(line, entry)
         return True
 
-    def _keep(self, line: Line, entry: Entry) -> None:
-        line.entry = entry
-        self.counter.keep(entry)
+    def _try(self, statement: Statement, below: Sequence[Statement]) -> None:
+        action = self._action_of(statement)
+        self._request = aimed(self._request, action)
+        request = replace(self._request, typed=statement.text, is_preview=self._must_wait(statement, action))
+        result = carry_out(request, action)
+        if request.is_preview:
+            shown = msgspec.structs.replace(statement, is_confirmed=True)
+            self._hold = held_orders.hold_actions(request, [shown, *below])
+        elif result.entry and not declaration_of(type(action)).question:
+            request.drafts.keep(request.opened, len(self._lines), result.entry, is_dry_run=request.is_dry_run)
+        before, self._request = self._request, result.then or self._request
+        self._note(statement, result, is_held=request.is_preview)
+        for place, released in enumerate(result.released, 1):
+            self._run(released, result.released[place:])
+        self._request = replace(self._request, held_at=before.held_at, attachments=before.attachments)
 
-    def _try(self, line: Line, script: Script, place: int, released: HeldOrders | None) -> None:
-        counter, action = self.counter, self._action(line.statement)
-        if isinstance(action, Confirm):
-            self._confirm(line, may_release=released is None)
-            return
-        if isinstance(action, Join) and action.slug:
-            counter.use(action.slug)
-        if requests.carry_out(counter, action):
-            return
-        order = declared(rules_of(counter.campaign), action)
-        was_shown = released is not None and released.drastic_from == place and held_orders.is_as_shown(counter, action)
-        must_wait = order.drastic and counter.requester.proof != "console" and not counter.dry_run and not was_shown
-        entry = self._entry(action, line.statement.text, is_preview=must_wait)
-        line.events[:0], line.campaign = entry.events, entry.campaign
-        if must_wait:
-            line.outcome = "held"
-            self._hold = held_orders.hold_drastic(counter, script, place)
-        elif not order.question:
-            self._keep(line, entry)
-
-    def _action(self, statement: Statement) -> Action:
+    def _action_of(self, statement: Statement) -> Action:
         if statement.mistake is not None:
-            raise Refusal(None, statement.mistake.reason, **statement.mistake.facts)
+            raise Refusal(None, statement.mistake.cause)
         action = statement.action
         assert action is not None
-        if address := getattr(action, "address", None):  # campaigns know a person by their first address
-            return replace(action, address=people.look_up(self.counter.transaction.connection, address).person.address)
+        if address := getattr(action, "address", None):  # campaigns know a person by their first identity
+            return msgspec.structs.replace(
+                action, address=people.person_at(self._request.transaction.connection, address)
+            )
         return action
 
-    def _entry(self, action: Action, typed: str, *, is_preview: bool) -> Entry:
-        counter = self.counter
-        if isinstance(action, Rollback):
-            return roll_back(counter, action, is_preview=is_preview or counter.dry_run)
-        return steps.apply(counter.campaign, counter.actor, action, counter.inputs(real_dice=not is_preview), typed)
+    def _must_wait(self, statement: Statement, action: Action) -> bool:
+        request = self._request
+        if not declaration_of(type(action)).drastic or request.requester.proof == "host" or request.is_dry_run:
+            return False
+        row = request.opened.row
+        has_grown = handler_of(action).effect_grows and (request.held_at or {}).get(row.id) != row.entry
+        return has_grown or not statement.is_confirmed
 
-    def _confirm(self, line: Line, *, may_release: bool) -> None:
-        counter = self.counter
-        if not may_release:  # or a forged `confirm` could ride on a real one
-            raise Refusal("C9", "nothing_to_confirm")
-        if held := held_orders.release(counter):
-            line.campaign = counter.campaign_if_any
-            self.through(read_script(held.source, counter.transaction.app.list_limits), held)
-            counter.held_at = {}
+    def _note(self, statement: Statement, result: Result, *, is_held: bool) -> None:
+        entry = result.entry
+        events = [*(entry.events if entry else ()), *result.replies]
+        campaign = entry.campaign if entry else self._request.campaign_if_any
+        self._lines.append(Line(statement, "held" if is_held else "done", events, campaign=campaign))
 
-    def receipt(self, script: Script) -> Receipt:
-        counter = self.counter
-        dropped, undone = counter.drop_half_made(), False
-        for line in self.lines:
-            if id(line.entry) in dropped:
-                line.refusal = dropped[id(line.entry)]
-                line.outcome, line.entry = "refused" if line.refusal else "untried", None
-                undone = True
-            elif undone and any(o.question and o.action is type(line.statement.action) for o in every_order()):
-                line.outcome = "untried"  # its answer told of a state that never came to be
-        if self.lines and self._hold is None:  # an entry now would change what a held rollback voids
-            counter.note_presence()
-        counter.transaction.finish_orders()
-        campaign = counter.campaign_if_any and counter.ledger.campaign
-        hold, lapses = self._hold or self._still_held() or (None, None)
-        context = ReplyContext(counter.ledger.row.id if campaign else None, self._about(), hold)
-        run = set(map(id, self._taken_literally))
-        asides = [ignored for ignored in script.ignored_lines if id(ignored) not in run]
-        return Receipt(self.lines, asides, campaign, context, lapses, counter.dry_run, script.is_cut_short)
+    def _refuse(self, statement: Statement, refusal: Refusal) -> None:
+        self._lines.append(Line(statement, "refused", refusal=refusal, campaign=self._request.campaign_if_any))
 
-    def _still_held(self) -> tuple[int, datetime] | None:
-        """Whoever answers a challenge with "yes", or misspells `confirm`, can put that right in the same thread."""
-        return held_orders.unanswered(self.counter) if all(line.statement.mistake for line in self.lines) else None
+    def _receipt(self, script: Script, ignored: list[IgnoredLine]) -> Receipt:
+        request = self._request.settled()
+        lines = _without_unfinished(self._lines, request.drafts.drop_unfinished())
+        if lines and self._hold is None:  # an entry now would change what a held rollback voids
+            _note_presence(request)
+        request.transaction.finish_orders()
+        # Whoever answers a challenge with chat, or misspells `confirm`, can put that right in the same thread.
+        is_unanswered = all(line.statement.mistake for line in lines)
+        hold = self._hold or (held_orders.still_waiting(request) if is_unanswered else None)
+        opened = request.opened_if_any
+        return Receipt(
+            lines,
+            ignored,
+            opened.campaign if opened else None,
+            ReplyContext(request.chosen, _topic(request, lines), hold.id if hold else None),
+            hold.lapses if hold else None,
+            request.is_dry_run,
+            script.is_cut_short,
+        )
 
-    def _about(self) -> ReplyTopic:
-        """A reply to the confirmation is about the report that it shows, or else still about the same battle."""
-        counter = self.counter
-        if (
-            self.lines
-            and (refusal := next((line.refusal for line in self.lines if line.refusal), None))
-            and refusal.about
-        ):
-            return refusal.about
-        campaign, about = counter.campaign_if_any, counter.context.about
-        is_same = campaign and counter.context.campaign == counter.ledger.row.id and about.battle in campaign.battles
-        return about if is_same else ReplyTopic()
+
+def _without_unfinished(lines: list[Line], dropped: dict[int, Refusal | None]) -> list[Line]:
+    """An answer below a change that was given up told of a state that never came to be."""
+
+    def corrected(place: int, line: Line) -> Line:
+        if place in dropped:
+            refusal = dropped[place]
+            return msgspec.structs.replace(line, outcome="refused" if refusal else "untried", refusal=refusal)
+        is_outdated = place > min(dropped) and line.is_question
+        return msgspec.structs.replace(line, outcome="untried") if is_outdated else line
+
+    return [corrected(place, line) for place, line in enumerate(lines)] if dropped else lines
+
+
+def _note_presence(request: Request) -> None:
+    """A question or a refused order shows that its sender is not silent (C17), if it is proven to be theirs."""
+    opened, person = request.opened_if_any, request.requester.person
+    if opened is None or request.requester.proof == "none" or request.is_dry_run:
+        return
+    if steps.is_unheard_for_a_day(opened.campaign, person, request.transaction.at):
+        opened.record(steps.hear(opened.campaign, person, opened.inputs()))
+
+
+def _topic(request: Request, lines: list[Line]) -> ReplyTopic:
+    """A reply to the confirmation is about the report that it shows, or else still about the same battle."""
+    refusal = next((line.refusal for line in lines if line.refusal), None)
+    if refusal and refusal.about:
+        return refusal.about
+    campaign, about = request.campaign_if_any, request.context.about
+    is_same = campaign and request.context.campaign == request.chosen and about.battle in campaign.battles
+    return about if is_same else ReplyTopic()

@@ -1,4 +1,4 @@
-"""A sitting is one commit: the journal, the state, the outgoing mail and the done mark stand or fall together."""
+"""One commit: the journal, the state, the outgoing messages and the done mark stand or fall together."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,15 +8,14 @@ from sqlalchemy import Connection
 
 from engine import steps
 from engine.core.events import Entry
+from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from gateway.app import App
-from gateway.channels.mail.keys import ReplyContext
-from gateway.channels.mail.outgoing.channel import post
-from gateway.channels.mail.outgoing.text import RenderedMessage
-from gateway.messages import Message
+from gateway.messages import Message, Recipient, ReplyContext, private, public
+from gateway.orders.delivery import deliver
 from gateway.orders.horizon import horizon_of
-from gateway.storage import campaigns, jobs, people
+from gateway.storage import campaigns, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.rate_limits import HOUR
 
@@ -31,11 +30,11 @@ class GameTransaction:
         self.at = self.now  # the moment that its orders count from (C9)
         self.queued_job = False
         self._from_mailbox = False
-        self._ledgers: dict[int, OpenCampaign] = {}
-        self._battle_news: dict[tuple[object, ...], Message] = {}
+        self._campaigns: dict[int, OpenCampaign] = {}
+        self._battle_news: dict[tuple[PersonId, object], Message] = {}
 
     def turn_to(self, at: datetime, *, from_mailbox: bool = False) -> None:
-        """Take up a mail that arrived at this moment."""
+        """Take up a message that arrived at this moment."""
         self.at, self._from_mailbox = at, from_mailbox
         self._catch_up()
 
@@ -43,31 +42,31 @@ class GameTransaction:
     def horizon(self) -> datetime:
         return horizon_of(self.app, self.connection, self.at, from_mailbox=self._from_mailbox)
 
-    def ledger(self, id: int) -> "OpenCampaign":
+    def open_campaign(self, id: int) -> "OpenCampaign":
         """A campaign, with its clock brought up to the horizon."""
-        if id not in self._ledgers:
-            self._ledgers[id] = OpenCampaign(self, *campaigns.load(self.connection, id))
-            self._ledgers[id].catch_up()
-        return self._ledgers[id]
+        if id not in self._campaigns:
+            self._campaigns[id] = OpenCampaign(self, *campaigns.load(self.connection, id))
+            self._campaigns[id].catch_up()
+        return self._campaigns[id]
 
-    def send(self, message: Message) -> RenderedMessage:
-        return post(self.app, self.connection, message, self.now)
+    def send(self, to: Recipient, message: Message) -> None:
+        deliver(self.app, self.connection, to, message, self.now)
 
-    def send_unless_outdated(self, message: Message) -> None:
-        """One mail may change a report several times. Each reader hears only how it stands at the end."""
+    def send_unless_outdated(self, to: PersonId, message: Message) -> None:
+        """One request may change a report several times. Each reader hears only how it stands at the end."""
         topic = message.context.campaign, message.context.about.battle, message.kind == "dispute"
-        self._battle_news[message.to, topic] = message
+        self._battle_news[to, topic] = message
 
     def finish_orders(self) -> None:
         """Send what was held back, and fire any timer that the orders have made due."""
-        for message in self._battle_news.values():
-            self.send(message)
+        for (to, _), message in self._battle_news.items():
+            self.send(to, message)
         self._battle_news.clear()
         self._catch_up()
 
     def _catch_up(self) -> None:
-        for ledger in self._ledgers.values():
-            ledger.catch_up()
+        for opened in self._campaigns.values():
+            opened.catch_up()
 
     def queue(self, job: jobs.Job) -> None:
         jobs.add(self.connection, job, self.now)
@@ -75,7 +74,7 @@ class GameTransaction:
 
 
 class OpenCampaign:
-    """One campaign within a sitting."""
+    """One campaign within a transaction."""
 
     def __init__(self, transaction: GameTransaction, row: CampaignRow, campaign: AnyCampaign) -> None:
         self._sitting = transaction
@@ -96,18 +95,19 @@ class OpenCampaign:
 
     def record(self, entry: Entry, *, restorable: bool = True, by_order: bool = False) -> None:
         transaction, id = self._sitting, self.row.id
-        roles = people.roles_in(entry.campaign)
-        if entry.number == 1 or roles != people.roles_in(self.campaign):
-            people.mirror_roles(transaction.connection, id, roles)
+        roles = members.roles_in(entry.campaign)
+        if entry.number == 1 or roles != members.roles_in(self.campaign):
+            members.mirror_roles(transaction.connection, id, roles)
+        for first, _ in entry.campaign.voided[len(self.campaign.voided) :]:
+            campaigns.void_after(transaction.connection, self.row, first - 1)
         campaigns.append(transaction.connection, self.row, entry, restorable=restorable)
         self.campaign = entry.campaign
         for person in entry.revoked:
             people.revoke_keys(transaction.connection, person)
         for notice in entry.notices:
-            facts = {"events": entry.public_events, **notice.facts}
-            context = ReplyContext(id, notice.about)
+            parts = public(events=entry.public_events), private(**notice.facts)
             send = transaction.send_unless_outdated if by_order and notice.kind in _BATTLE_NEWS else transaction.send
-            send(Message(to=notice.to, kind=notice.kind, facts=facts, campaign=entry.campaign, context=context))
+            send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about)))
         if entry.edition:
             transaction.queue(jobs.PublishEdition(id, entry.number))
 

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from digests.editions.compiler import compile_edition
-from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from gateway.app import App
-from gateway.channels.mail.keys import ReplyContext
-from gateway.messages import Attachment, Message
+from gateway.identity import Identity
+from gateway.messages import Attachment, Message, ReplyContext, public
 from gateway.orders.transaction import GameTransaction
 from gateway.publishing.digest_messages import digest_message, digest_post_message, post_message
 from gateway.publishing.digests import battle_document, current_digest, make_edition, picture_cache, sources_of
 from gateway.publishing.forum_parts import forums_of, parts_of
-from gateway.storage import campaigns, editions, forum_posts, people
+from gateway.storage import campaigns, editions, forum_posts, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.jobs import Job, PublishEdition, SendBattlePost, SendDigest, SendMap
 
@@ -28,15 +27,15 @@ def prepare(app: App, job: Job) -> Delivery:
         case PublishEdition(_, entry):
             return _edition(app, row, campaign, entry)
         case SendMap():
-            message = _map(app, row, campaign, job.to)
+            message = _map(app, row, campaign, job.asker)
         case SendDigest(format=None | "html"):
             message = digest_message(app, current_digest(app, row.id))
         case SendDigest(format=format):
             message = digest_post_message(app, current_digest(app, row.id), str(format))
         case SendBattlePost():
             message = _battle(app, row, job)
-    answer = replace(message, to=job.to, campaign=campaign, context=ReplyContext(row.id), thread=job.thread)
-    return lambda transaction: transaction.send(answer)
+    answer = replace(message, campaign=campaign, context=ReplyContext(row.id), thread=job.thread)
+    return lambda transaction: transaction.send(job.asker, answer)
 
 
 def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> Delivery:
@@ -54,28 +53,28 @@ def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> D
     def deliver(transaction: GameTransaction) -> None:
         editions.add(transaction.connection, row.id, made.issue)
         made.keep_pictures(transaction.connection)
-        for reader in people.digest_readers(transaction.connection, row.id, campaign):
-            transaction.send(replace(digest, to=reader, campaign=campaign))
+        for reader in members.digest_readers(transaction.connection, row.id, campaign):
+            transaction.send(reader, replace(digest, campaign=campaign))
             if post and reader in campaign.setup.referees:
-                transaction.send(replace(post, to=reader, campaign=campaign))
+                transaction.send(reader, replace(post, campaign=campaign))
         for forum, part in parts:
             forum_posts.add(transaction.connection, row.id, forum, made.issue.edition.number, part, transaction.now)
 
     return deliver
 
 
-def _map(app: App, row: CampaignRow, campaign: AnyCampaign, address: str) -> Message:
+def _map(app: App, row: CampaignRow, campaign: AnyCampaign, asker: Identity) -> Message:
     with app.database.reading() as connection:
-        army = campaign.army_of(PersonId(people.look_up(connection, address).person.address))
+        army = campaign.army_of(people.look_up(connection, asker).person.id)
         scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
     assert scene is not None, "the order is refused where there is no map"
     png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=army.name if army else None))
     picture = Attachment(f"{row.slug}-map.png", "image/png", png, inline=True)
-    return Message(to=address, kind="map", facts={"picture": picture.name}, attachments=[picture])
+    return Message("map", [public(picture, picture=picture.name)])
 
 
 def _battle(app: App, row: CampaignRow, job: SendBattlePost) -> Message:
     document = battle_document(app, row.id, job.battle)
     if document is None:
-        return Message(to=job.to, kind="no_post", facts={"number": job.battle})
+        return Message("no_post", [public(number=job.battle)])
     return post_message(app, document, f"{row.slug}-battle-{job.battle}", job.format)

@@ -1,11 +1,10 @@
-"""Digests and posts as letters. Each is made once, with no recipient, and then addressed to every reader."""
+"""Digests and posts as messages. Each is made once, with no recipient, and then addressed to every reader."""
 
 from digests.dialects.posts import file_names, render_mail_text, render_posts
 from digests.document import Document, Image
 from digests.editions.web import html_of
 from gateway.app import App
-from gateway.channels.mail.outgoing.html import disarm_html
-from gateway.messages import Attachment, Message
+from gateway.messages import Attachment, Message, public
 from gateway.publishing.digests import Digest, board_url, post_limits
 from parser.mail.model import HIDDEN_MARK, SENTINEL
 from parser.orders.disarming import disarm
@@ -18,25 +17,16 @@ def digest_message(app: App, digest: Digest) -> Message:
     html = html_of(issue, lambda name: f"cid:{name}", app.wording, sentinel=SENTINEL, footer=footer)
     in_words = Document("", [block for block in issue.document.blocks if not isinstance(block, Image)])
     pictures = [Attachment(name, "image/png", png, inline=True) for name, png in digest.pictures.items()]
-    return Message(
-        to="",
-        kind="digest",
-        facts={"issue": issue, "text": render_mail_text(in_words), "footer": footer},
-        html=disarm_html(html),
-        attachments=pictures + _record(digest),
-        is_digest=True,
-    )
+    whole = public(*pictures, *_record(digest), issue=issue, text=render_mail_text(in_words), footer=footer)
+    return Message("digest", [whole], html=html, is_digest=True)
 
 
 def digest_post_message(app: App, digest: Digest, format: str) -> Message:
     issue = digest.issue
-    stem = f"{issue.edition.slug}-{issue.edition.number}"
-    message = post_message(app, issue.on_board(board_url(app)), stem, format)
-    message.facts["pictures"] = [] if board_url(app) else issue.attachments
-    message.attachments += [Attachment(name, "image/png", digest.pictures[name]) for name in issue.attachments]
-    message.attachments += _record(digest)
-    message.is_digest = True
-    return message
+    post = post_message(app, issue.on_board(board_url(app)), f"{issue.edition.slug}-{issue.edition.number}", format)
+    files = [Attachment(name, "image/png", digest.pictures[name]) for name in issue.attachments]
+    pictures = public(*files, *_record(digest), pictures=[] if board_url(app) else issue.attachments)
+    return Message("post", [*post.parts, pictures], is_digest=True)
 
 
 def post_message(app: App, document: Document, stem: str, format: str) -> Message:
@@ -48,12 +38,8 @@ def post_message(app: App, document: Document, stem: str, format: str) -> Messag
         f"{name}.post" if script_of_text(post).statements else name for name, post in zip(names, posts, strict=True)
     ]
     shown = posts if all(_survives_disarming(post) for post in posts) else []
-    return Message(
-        to="",
-        kind="post",
-        facts={"title": document.title, "format": format, "files": names, "posts": shown, "pictures": []},
-        attachments=[Attachment(name, "text/plain", post.encode()) for name, post in zip(names, posts, strict=True)],
-    )
+    files = [Attachment(name, "text/plain", post.encode()) for name, post in zip(names, posts, strict=True)]
+    return Message("post", [public(*files, title=document.title, format=format, files=names, posts=shown, pictures=[])])
 
 
 def _survives_disarming(post: str) -> bool:

@@ -1,11 +1,10 @@
-"""Taking jobs from the queue. The press is loaded only when there is one."""
+"""Taking jobs from the queue. What draws is loaded only when there is one."""
 
 import logging
 from datetime import timedelta
 
 from gateway.app import App
-from gateway.channels.mail.keys import ReplyContext
-from gateway.messages import Message
+from gateway.messages import Message, ReplyContext
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import game_transaction
 from gateway.storage import jobs
@@ -59,6 +58,4 @@ def _report(app: App, id: int, job: Job, fault: str) -> None:
         if isinstance(job, PublishEdition):
             alert_everyone(transaction, "press", fault=fault)
         elif jobs.finish(transaction.connection, id):
-            transaction.send(
-                Message(to=job.to, kind="not_drawn", context=ReplyContext(job.campaign), thread=job.thread)
-            )
+            transaction.send(job.asker, Message("not_drawn", context=ReplyContext(job.campaign), thread=job.thread))

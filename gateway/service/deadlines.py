@@ -8,7 +8,7 @@ from gateway.orders.alerts import alert
 from gateway.orders.held_orders import lapse_holds
 from gateway.orders.horizon import horizon_of
 from gateway.orders.transaction import game_transaction
-from gateway.storage import campaigns, holds, inbox, people, rate_limits
+from gateway.storage import campaigns, holds, inbox, members, rate_limits
 from gateway.storage.database import PASSING_FAULTS
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def _catch_up(app: App, id: int) -> None:
         transaction.turn_to(
             min(transaction.now, inbox.first_due(transaction.connection, transaction.now) or transaction.now)
         )
-        transaction.ledger(id)
+        transaction.open_campaign(id)
 
 
 def _stall(app: App, id: int, error: Exception) -> None:
@@ -49,4 +49,4 @@ def _stall(app: App, id: int, error: Exception) -> None:
         connection = transaction.connection
         campaigns.put_off(connection, id, transaction.now + rate_limits.HOUR)
         if rate_limits.take(connection, f"stalled {id}", 1, rate_limits.DAY, transaction.now):
-            alert(transaction, people.with_role(connection, id, "referee"), "stalled", fault=type(error).__name__)
+            alert(transaction, members.with_role(connection, id, "referee"), "stalled", fault=type(error).__name__)

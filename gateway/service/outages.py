@@ -53,8 +53,8 @@ def _halt_campaigns(transaction: GameTransaction, last_seen: datetime) -> None:
             continue
         try:
             with transaction.connection.begin_nested():
-                ledger = OpenCampaign(transaction, *campaigns.load(transaction.connection, row.id))
-                ledger.record(steps.halt(ledger.campaign, ledger.inputs(min(last_seen, row.next_due or last_seen))))
+                opened = OpenCampaign(transaction, *campaigns.load(transaction.connection, row.id))
+                opened.record(steps.halt(opened.campaign, opened.inputs(min(last_seen, row.next_due or last_seen))))
         except PASSING_FAULTS:
             raise
         except Exception as error:  # one campaign's fault must not stop the whole home

@@ -60,8 +60,8 @@ class Service:
     def stop(self, *, to_return: bool = False) -> None:
         self._stood_aside = to_return
         self.stopping.set()
-        for bell in (self._office.mail_came, self._office.messages_wait, self._office.jobs_wait):
-            bell.set()
+        for wake_up in (self._office.mail_came, self._office.messages_wait, self._office.jobs_wait):
+            wake_up.set()
 
     async def _serve(self) -> None:
         app, smtp = self._office, self._office.settings.smtp
@@ -97,7 +97,7 @@ class Service:
         duties: dict[str, Callable[[], None]] = {
             "worker": partial(self._repeat, self._work, app.mail_came),
             "sender": self._keep_sending,
-            "press": partial(self._repeat, self._press, app.jobs_wait),
+            "publisher": partial(self._repeat, self._publish, app.jobs_wait),
         }
         if app.settings.forums:
             duties["forum poster"] = partial(self._repeat, partial(post_next, app), None)
@@ -121,15 +121,15 @@ class Service:
         thread.start()
         return thread
 
-    def _repeat(self, step: Callable[[], bool], bell: threading.Event | None) -> None:
-        """Take steps while there is work, then wait for the bell. After a fault, rest and begin again."""
+    def _repeat(self, step: Callable[[], bool], wake_up: threading.Event | None) -> None:
+        """Take steps while there is work, then wait to be woken. After a fault, rest and begin again."""
         rest = _LOOK_SECONDS
         while not self.stopping.is_set():
-            if bell is not None:
-                bell.clear()
+            if wake_up is not None:
+                wake_up.clear()
             try:
                 if not step() and not self.stopping.is_set():
-                    (bell or self.stopping).wait(_LOOK_SECONDS)
+                    (wake_up or self.stopping).wait(_LOOK_SECONDS)
                 rest = _LOOK_SECONDS
             except Exception as error:
                 name = threading.current_thread().name
@@ -152,9 +152,9 @@ class Service:
 
     def _let_mail_gather(self) -> None:
         """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
-        bell, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
-        while bell.wait(_STREAM_GAP_SECONDS) and time.monotonic() < enough:
-            bell.clear()
+        wake_up, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
+        while wake_up.wait(_STREAM_GAP_SECONDS) and time.monotonic() < enough:
+            wake_up.clear()
 
     def _keep_sending(self) -> None:
         try:
@@ -163,7 +163,7 @@ class Service:
         finally:
             self._sender.close()
 
-    def _press(self) -> bool:
+    def _publish(self) -> bool:
         app = self._office
         with app.database.reading() as connection:
             if inbox.first_due(connection, app.clock()) is not None:

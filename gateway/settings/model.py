@@ -9,6 +9,7 @@ from msgspec.structs import asdict, force_setattr
 from gateway.settings.providers import PROVIDERS, ProviderName
 
 FILE_NAME = "fieldpost.toml"
+TOKEN_FILE = "oauth-token.json"
 MEBIBYTE = 1024 * 1024
 # The database's URL counts, since PostgreSQL's holds a password.
 SECRET_KEYS = frozenset({"api_key", "client_secret", "database", "password", "refresh_token", "webhook_url"})

@@ -8,9 +8,8 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from gateway.channels.mail.transports.oauth import TOKEN_FILE
 from gateway.errors import UserError
-from gateway.settings.model import FILE_NAME
+from gateway.settings.model import FILE_NAME, TOKEN_FILE
 from gateway.storage.copies import snapshot
 from gateway.storage.database import Database
 from parser.toml_files import read_toml

@@ -104,8 +104,8 @@ def append(connection: Connection, row: CampaignRow, entry: Entry, *, restorable
     present = {"entry": row.entry, "name": row.name, "status": row.status, "next_due": row.next_due}
     connection.execute(_POINT, {"campaign": row.id, **present})
     for merit in entry.merits:
-        document = msgspec.json.encode(merit)
-        connection.execute(insert(merits).values(campaign=row.id, entry=entry.number, at=entry.at, document=document))
+        document = documents.columns(merit)
+        connection.execute(insert(merits).values(campaign=row.id, entry=entry.number, at=entry.at, **document))
 
 
 def put_off(connection: Connection, id: int, until: datetime) -> None:
@@ -129,10 +129,11 @@ def records(
     )
     with connection.execute(query if until is None else query.where(columns.entry <= until)) as rows:
         for number, at, events, format, void in rows:
-            yield Record(number, at, _EVENTS.decode(documents.upgraded(events, format, documents.EVENT_UPGRADES)), void)
+            yield Record(number, at, _EVENTS.decode(documents.upgraded("events", events, format)), void)
 
 
 def all_merits(connection: Connection, until: datetime | None = None) -> list[Duel | Award]:
     """Of every campaign, in the order that they were earned."""
-    query = select(merits.c.document).order_by(merits.c.at, merits.c.id)
-    return list(map(_MERIT.decode, connection.scalars(query.where(merits.c.at <= until) if until else query)))
+    query = select(*merits.c["document", "format"]).order_by(merits.c.at, merits.c.id)
+    rows = connection.execute(query.where(merits.c.at <= until) if until else query)
+    return [_MERIT.decode(documents.upgraded("merit", *row)) for row in rows]

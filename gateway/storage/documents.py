@@ -1,8 +1,11 @@
-"""The format of stored states and events. An older one is upgraded as plain dicts, with no engine type in sight."""
+"""The JSON that is stored. Each document has a format number beside it.
+
+An older one is upgraded as plain dicts, with no engine type in sight.
+"""
 
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -10,11 +13,13 @@ from gateway.errors import UserError
 
 FORMAT = 1
 
-Upgrade = Callable[[Any], Any]
-STATE_UPGRADES: dict[int, Upgrade] = {}
-EVENT_UPGRADES: dict[int, Upgrade] = {}
-EDITION_UPGRADES: dict[int, Upgrade] = {}
-"""From each format to the next. A format that has no entry needs no change."""
+Kind = Literal["state", "events", "merit", "edition", "hold", "job", "forum post", "bookmark"]
+UPGRADES: dict[tuple[Kind, int], Callable[[Any], Any]] = {}
+"""For a kind of document, from a format to the next. One that has no entry needs no change."""
+
+
+def columns(document: object) -> dict[str, object]:
+    return {"document": msgspec.json.encode(document), "format": FORMAT}
 
 
 def pack(state: object) -> bytes:
@@ -22,18 +27,16 @@ def pack(state: object) -> bytes:
 
 
 def unpack(state: bytes, format: int) -> bytes:
-    return upgraded(zlib.decompress(state), format, STATE_UPGRADES)
+    return upgraded("state", zlib.decompress(state), format)
 
 
-def upgraded(document: bytes, format: int, upgrades: dict[int, Upgrade]) -> bytes:
+def upgraded(kind: Kind, document: bytes, format: int) -> bytes:
     if format == FORMAT:
         return document
     if format > FORMAT:
-        raise UserError(
-            f"A campaign is stored in format {format}, from a newer Fieldpost. Upgrade Fieldpost to open it."
-        )
+        raise UserError(f"A {kind} is stored in format {format}, from a newer Fieldpost. Upgrade Fieldpost to open it.")
     plain = msgspec.json.decode(document)
     for step in range(format, FORMAT):
-        if step in upgrades:
-            plain = upgrades[step](plain)
+        if (kind, step) in UPGRADES:
+            plain = UPGRADES[kind, step](plain)
     return msgspec.json.encode(plain)

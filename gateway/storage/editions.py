@@ -14,8 +14,9 @@ _ISSUE = msgspec.json.Decoder(Issue)
 
 
 def add(connection: Connection, campaign: int, issue: Issue) -> None:
-    values = {"number": issue.edition.number, "format": documents.FORMAT, "document": msgspec.json.encode(issue)}
-    connection.execute(insert(editions).values(campaign=campaign, **values))
+    connection.execute(
+        insert(editions).values(campaign=campaign, number=issue.edition.number, **documents.columns(issue))
+    )
 
 
 def count(connection: Connection, campaign: int) -> int:
@@ -24,7 +25,7 @@ def count(connection: Connection, campaign: int) -> int:
 
 def numbered(connection: Connection, campaign: int, number: int) -> Issue | None:
     row = connection.execute(select(editions).filter_by(campaign=campaign, number=number)).first()
-    return _ISSUE.decode(documents.upgraded(row.document, row.format, documents.EDITION_UPGRADES)) if row else None
+    return _ISSUE.decode(documents.upgraded("edition", row.document, row.format)) if row else None
 
 
 def latest(connection: Connection, campaign: int) -> Issue | None:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, exists, insert, select, update
 
+from gateway.storage import documents
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import campaigns, forum_posts
 
@@ -34,7 +35,7 @@ class Waiting(Struct):
 _posts, _ahead = forum_posts.c, forum_posts.alias().c
 _READY = (
     select(*_posts["id", "campaign", "forum", "edition", "created", "attempts", "maybe_sent"])
-    .add_columns(campaigns.c.slug, _posts.document)
+    .add_columns(campaigns.c.slug, _posts.document, _posts.format)
     .join(campaigns)
     .where(_posts.due <= bindparam("now"))
     .where(
@@ -53,7 +54,7 @@ _READY = (
 def add(connection: Connection, campaign: int, forum: str, edition: int, part: Part, now: datetime) -> None:
     fresh = {"created": now, "due": now, "attempts": 0, "maybe_sent": False, "error": ""}
     which = {"campaign": campaign, "forum": forum, "edition": edition}
-    connection.execute(insert(forum_posts).values(document=msgspec.json.encode(part), **which, **fresh))
+    connection.execute(insert(forum_posts).values(**documents.columns(part), **which, **fresh))
 
 
 def has_ready(connection: Connection, now: datetime) -> bool:
@@ -65,10 +66,14 @@ def lease(connection: Connection, now: datetime) -> Waiting | None:
     row = connection.execute(_READY.with_for_update(skip_locked=True, of=forum_posts), {"now": now}).first()
     if row is None:
         return None
-    *columns, document = row
-    columns.append(msgspec.json.decode(document, type=Part))
+    *columns, document, format = row
+    columns.append(decoded(document, format))
     _change(connection, row.id, due=now + LEASE, leased_by=holder(), maybe_sent=True, attempts=row.attempts + 1)
     return Waiting(*columns)
+
+
+def decoded(document: bytes, format: int) -> Part:
+    return msgspec.json.decode(documents.upgraded("forum post", document, format), type=Part)
 
 
 def first_posted_as(connection: Connection, post: Waiting) -> str | None:

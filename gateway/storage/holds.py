@@ -1,43 +1,71 @@
 """What waits for a `confirm`."""
 
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, delete, insert, select
 
-from gateway.channels.mail.keys import ReplyContext
+from engine.core.ids import PersonId
+from gateway.messages import ReplyContext
+from gateway.storage import documents
 from gateway.storage.tables import holds
+from parser.mail.model import Attachment
 from parser.orders.model import Source
 
 
-class HeldOrders(Struct, tag="orders"):
-    """The orders of a mail whose sender is unproven, or those from a drastic one on."""
+class HeldText(Struct, tag="orders"):
+    """What an unproven sender wrote. It is read again once they have shown it to be theirs."""
 
     source: Source
     context: ReplyContext
-    entries: dict[int, int]  # the latest entry of each campaign that they are for, when they were held
-    drastic_from: int | None = None  # the place of the drastic order, whose effect has been shown
+    entries: dict[int, int]  # the latest entry of each campaign that it is for, when it was held
+    drastic_from: int | None = None  # only in homes of tables 0001, which kept proven orders as text too
+
+
+class HeldAction(Struct, omit_defaults=True):
+    text: str
+    action: dict[str, Any] | None  # None if it could not be read
+    literal: dict[str, Any] | None = None
+    block: list[str] = []
+    is_confirmed: bool = False  # its effect has been shown
+
+
+class HeldActions(Struct, tag="actions"):
+    """A proven sender's orders. What they confirm is what they were shown, however the text would be read by then."""
+
+    actions: list[HeldAction]
+    attachments: list[Attachment]
+    context: ReplyContext
+    entries: dict[int, int]
 
 
 class NewAddress(Struct, tag="address"):
-    owner: str
+    owner: PersonId
+
+
+Content = HeldText | HeldActions | NewAddress
 
 
 class Hold(Struct):
     id: int
-    person: str  # who may confirm it
+    person: PersonId  # who may confirm it
     lapses: datetime
-    content: HeldOrders | NewAddress
+    content: Content
+
+    @property
+    def is_proven(self) -> bool:
+        content = self.content
+        return content.drastic_from is not None if isinstance(content, HeldText) else isinstance(content, HeldActions)
 
 
-_CONTENT = msgspec.json.Decoder(HeldOrders | NewAddress)
+_CONTENT = msgspec.json.Decoder(Content)
 
 
-def add(connection: Connection, person: str, lapses: datetime, content: HeldOrders | NewAddress) -> int:
-    values = {"person": person, "lapses": lapses, "document": msgspec.json.encode(content)}
-    id: int = connection.execute(insert(holds).values(values).returning(holds.c.id)).scalar_one()
-    return id
+def add(connection: Connection, person: PersonId, lapses: datetime, content: Content) -> Hold:
+    row = insert(holds).values(person=person, lapses=lapses, **documents.columns(content))
+    return Hold(connection.execute(row.returning(holds.c.id)).scalar_one(), person, lapses, content)
 
 
 def find(connection: Connection, *, person: str | None = None, lapsed_by: datetime | None = None) -> list[Hold]:
@@ -46,7 +74,10 @@ def find(connection: Connection, *, person: str | None = None, lapsed_by: dateti
         query = query.where(holds.c.person == person)
     if lapsed_by is not None:
         query = query.where(holds.c.lapses <= lapsed_by)
-    return [Hold(row.id, row.person, row.lapses, _CONTENT.decode(row.document)) for row in connection.execute(query)]
+    return [
+        Hold(row.id, row.person, row.lapses, _CONTENT.decode(documents.upgraded("hold", row.document, row.format)))
+        for row in connection.execute(query)
+    ]
 
 
 def remove(connection: Connection, id: int) -> None:

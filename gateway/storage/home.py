@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, select, update
 
+from gateway.storage import documents
 from gateway.storage.arrivals import Bookmark
 from gateway.storage.tables import home
 
@@ -22,10 +23,13 @@ class HomeRow(Struct):
     grace_until: datetime | None
     bookmark: bytes | None
     polls_failing_since: datetime | None
+    format: int  # of the bookmark
 
     @property
     def place_in_mailbox(self) -> Bookmark | None:
-        return msgspec.json.decode(self.bookmark, type=Bookmark) if self.bookmark else None
+        if self.bookmark is None:
+            return None
+        return msgspec.json.decode(documents.upgraded("bookmark", self.bookmark, self.format), type=Bookmark)
 
 
 def read(connection: Connection) -> HomeRow:
@@ -34,3 +38,7 @@ def read(connection: Connection) -> HomeRow:
 
 def change(connection: Connection, **values: object) -> None:
     connection.execute(update(home).values(values))
+
+
+def set_bookmark(connection: Connection, bookmark: Bookmark, **values: object) -> None:
+    change(connection, bookmark=msgspec.json.encode(bookmark), format=documents.FORMAT, **values)

@@ -6,7 +6,9 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from gateway.identity import Identity
 from gateway.messages import Thread
+from gateway.storage import documents
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import jobs
 
@@ -19,7 +21,11 @@ class PublishEdition(Struct, tag="edition"):
 class Request(Struct, kw_only=True):
     campaign: int
     to: str
-    thread: Thread | None  # of the mail that asked
+    thread: Thread | None  # of the message that asked
+
+    @property
+    def asker(self) -> Identity:
+        return Identity.parse(self.to)
 
 
 class SendMap(Request, tag="map"): ...
@@ -37,11 +43,11 @@ class SendBattlePost(Request, tag="battle"):
 Job = PublishEdition | SendMap | SendDigest | SendBattlePost
 
 _JOB = msgspec.json.Decoder(Job)
-_READY = select(*jobs.c["id", "document"]).where(jobs.c.due <= bindparam("now")).order_by(jobs.c.id).limit(1)
+_READY = select(*jobs.c["id", "document", "format"]).where(jobs.c.due <= bindparam("now")).order_by(jobs.c.id).limit(1)
 
 
 def add(connection: Connection, job: Job, now: datetime) -> None:
-    connection.execute(insert(jobs).values(due=now, document=msgspec.json.encode(job)))
+    connection.execute(insert(jobs).values(due=now, **documents.columns(job)))
 
 
 def has_ready(connection: Connection, now: datetime) -> bool:
@@ -54,11 +60,15 @@ def lease(connection: Connection, now: datetime) -> tuple[int, Job] | None:
     if row is None:
         return None
     connection.execute(update(jobs).where(jobs.c.id == row.id).values(due=now + LEASE, leased_by=holder()))
-    return row.id, _JOB.decode(row.document)
+    return row.id, _decoded(row.document, row.format)
 
 
 def earlier_than(connection: Connection, id: int) -> list[Job]:
-    return list(map(_JOB.decode, connection.scalars(select(jobs.c.document).where(jobs.c.id < id))))
+    return [_decoded(*row) for row in connection.execute(select(*jobs.c["document", "format"]).where(jobs.c.id < id))]
+
+
+def _decoded(document: bytes, format: int) -> Job:
+    return _JOB.decode(documents.upgraded("job", document, format))
 
 
 def put_off(connection: Connection, id: int, until: datetime) -> None:

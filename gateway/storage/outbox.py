@@ -19,7 +19,7 @@ _READY = (
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True)
 )
-_CHANGE = update(outbox).where(outbox.c.id == bindparam("letter"))
+_CHANGE = update(outbox).where(outbox.c.id == bindparam("mail"))
 
 
 class Outgoing(Struct):
@@ -35,8 +35,8 @@ def add(
     connection: Connection, *, recipient: str, kind: str, message_id: str, priority: int, raw: bytes, now: datetime
 ) -> None:
     fresh = {"created": now, "status": "unsent", "due": now, "attempts": 0, "error": ""}
-    message = {"recipient": recipient, "kind": kind, "message_id": message_id, "priority": priority, "raw": raw}
-    connection.execute(_ADD, message | fresh)
+    mail = {"recipient": recipient, "kind": kind, "message_id": message_id, "priority": priority, "raw": raw}
+    connection.execute(_ADD, mail | fresh)
 
 
 def has_ready(connection: Connection, now: datetime) -> bool:
@@ -44,26 +44,26 @@ def has_ready(connection: Connection, now: datetime) -> bool:
 
 
 def lease(connection: Connection, now: datetime, most: int) -> list[Outgoing]:
-    messages = [Outgoing(*row) for row in connection.execute(_READY, {"now": now, "most": most})]
-    _change(connection, messages, due=now + LEASE, leased_by=holder())
-    return messages
+    mails = [Outgoing(*row) for row in connection.execute(_READY, {"now": now, "most": most})]
+    _change(connection, mails, due=now + LEASE, leased_by=holder())
+    return mails
 
 
-def mark_sent(connection: Connection, messages: list[Outgoing], now: datetime) -> None:
-    _change(connection, messages, status="sent", sent=now, due=None, leased_by=None, raw=None, error="")
+def mark_sent(connection: Connection, mails: list[Outgoing], now: datetime) -> None:
+    _change(connection, mails, status="sent", sent=now, due=None, leased_by=None, raw=None, error="")
 
 
-def try_again(connection: Connection, messages: list[Outgoing], due: datetime, why: str, attempts: int) -> None:
-    _change(connection, messages, due=due, leased_by=None, attempts=attempts, error=storable(why))
+def try_again(connection: Connection, mails: list[Outgoing], due: datetime, why: str, attempts: int) -> None:
+    _change(connection, mails, due=due, leased_by=None, attempts=attempts, error=storable(why))
 
 
-def give_up(connection: Connection, message: Outgoing, why: str) -> None:
-    _change(connection, [message], status="failed", due=None, leased_by=None, error=storable(why))
+def give_up(connection: Connection, mail: Outgoing, why: str) -> None:
+    _change(connection, [mail], status="failed", due=None, leased_by=None, error=storable(why))
 
 
-def _change(connection: Connection, messages: list[Outgoing], **values: object) -> None:
-    if messages:
-        connection.execute(_CHANGE, [{"letter": message.id, **values} for message in messages])
+def _change(connection: Connection, mails: list[Outgoing], **values: object) -> None:
+    if mails:
+        connection.execute(_CHANGE, [{"mail": mail.id, **values} for mail in mails])
 
 
 def taken_since(connection: Connection, since: datetime, now: datetime) -> int:

@@ -1,117 +1,94 @@
-"""People: their addresses, their keys' generation, their bounces, and the campaigns that they are in."""
+"""People and their identities. Until something must be noted of them, neither has a row."""
 
-from typing import Literal
-
-from msgspec import Struct
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
 
-from engine.core.state import AnyCampaign
-from gateway.channels.mail.keys import Person
-from gateway.storage.tables import campaigns, members, people
+from engine.core.ids import PersonId
+from gateway.identity import Contact, Identity, Person
+from gateway.storage import members
+from gateway.storage.tables import identities, people
 
-Role = Literal["player", "referee", "invited", "follower", "muted"]
-"""The last two are a person's own choice; the rest mirror the campaign's state, so that it can be found by person."""
-
-_KNOWN = "addresses"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
-_MIRRORED = ("player", "referee", "invited")
-_ADDRESS = select(people).where(people.c.address == bindparam("address"))
-_MEMBERSHIPS = (
-    select(members.c.campaign, campaigns.c.slug, campaigns.c.status, members.c.role)
-    .join(campaigns)
-    .where(members.c.person == bindparam("person"))
-    .order_by(members.c.campaign.desc())
+_KNOWN = "contacts"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
+_CONTACT = (
+    select(people, identities.c.bounces)
+    .join(identities)
+    .where(identities.c.channel == bindparam("channel"), identities.c.handle == bindparam("handle"))
 )
 
 
-class Address(Struct):
-    address: str
-    person: Person
-    bounces: int = 0
+def look_up(connection: Connection, identity: Identity) -> Contact:
+    """An identity that has no row is a person of its own, with their first keys."""
+    known: dict[Identity, Contact] = connection.info.setdefault(_KNOWN, {})
+    if identity not in known:
+        known[identity] = _stored(connection, identity) or Contact(identity, Person(PersonId(str(identity))))
+    return known[identity]
 
 
-class Membership(Struct):
-    campaign: int
-    slug: str
-    status: str
-    role: Role
+def _stored(connection: Connection, identity: Identity) -> Contact | None:
+    row = connection.execute(_CONTACT, {"channel": identity.channel, "handle": identity.handle}).first()
+    if row is None:
+        return None
+    preferred = Identity.parse(row.preferred) if row.preferred else None
+    return Contact(identity, Person(row.person, row.generation, preferred), row.bounces)
 
 
-def look_up(connection: Connection, address: str) -> Address:
-    """An address that has no row is a person of its own, with their first keys."""
-    known: dict[str, Address] = connection.info.setdefault(_KNOWN, {})
-    if address not in known:
-        row = connection.execute(_ADDRESS, {"address": address}).first()
-        person = Person(row.person, row.generation) if row else Person(address)
-        known[address] = Address(address, person, row.bounces if row else 0)
-    return known[address]
+def person_at(connection: Connection, identity: str) -> PersonId:
+    """Whom an address means, or any other identity as it is written."""
+    return look_up(connection, Identity.parse(identity)).person.id
+
+
+def preferred_contact(connection: Connection, person: PersonId) -> Contact:
+    first = look_up(connection, Identity.parse(person))
+    return look_up(connection, first.person.preferred) if first.person.preferred else first
+
+
+def identities_of(connection: Connection, person: PersonId) -> list[Identity]:
+    rows = connection.execute(select(*identities.c["channel", "handle"]).where(identities.c.person == person))
+    return list(dict.fromkeys([Identity.parse(person), *(Identity(*row) for row in rows)]))
+
+
+def is_in_use(connection: Connection, identity: Identity) -> bool:
+    person = look_up(connection, identity).person.id
+    return identities_of(connection, person) != [identity] or bool(members.of_person(connection, person))
+
+
+def add_identity(connection: Connection, person: PersonId, identity: Identity) -> None:
+    """The identity must not be in use. What was noted of it as a person of its own is forgotten."""
+    _make_rows(connection, Identity.parse(person))
+    _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
+    _change(connection, delete(people).filter_by(person=str(identity)))
+    _insert_identity(connection, person, identity)
+
+
+def prefer(connection: Connection, identity: Identity) -> None:
+    person = _make_rows(connection, identity)
+    _change(connection, update(people).filter_by(person=person).values(preferred=str(identity)))
+
+
+def revoke_keys(connection: Connection, person: PersonId) -> None:
+    _make_rows(connection, Identity.parse(person))
+    _change(connection, update(people).filter_by(person=person).values(generation=people.c.generation + 1))
+
+
+def set_bounces(connection: Connection, identity: Identity, bounces: int) -> None:
+    _make_rows(connection, identity)
+    row = update(identities).filter_by(channel=identity.channel, handle=identity.handle)
+    _change(connection, row.values(bounces=bounces))
+
+
+def _make_rows(connection: Connection, identity: Identity) -> PersonId:
+    if contact := _stored(connection, identity):
+        return contact.person.id
+    person = PersonId(str(identity))
+    _change(connection, insert(people).values(person=person, generation=0))
+    _insert_identity(connection, person, identity)
+    return person
+
+
+def _insert_identity(connection: Connection, person: PersonId, identity: Identity) -> None:
+    values = {"channel": identity.channel, "handle": identity.handle, "person": person, "bounces": 0}
+    _change(connection, insert(identities).values(values))
 
 
 def _change(connection: Connection, statement: Executable) -> None:
     connection.execute(statement)
     connection.info.pop(_KNOWN, None)
-
-
-def add_address(connection: Connection, person: Person, address: str) -> None:
-    _change(connection, delete(people).where(people.c.address == address))
-    values = {"address": address, "person": person.address, "generation": person.generation, "bounces": 0}
-    _change(connection, insert(people).values(values))
-
-
-def is_in_use(connection: Connection, address: str) -> bool:
-    has_alias = select(people).where(people.c.person == address, people.c.address != address)
-    is_alias = look_up(connection, address).person.address != address
-    return is_alias or bool(memberships(connection, address) or connection.execute(has_alias).first())
-
-
-def revoke_keys(connection: Connection, person: str) -> None:
-    _make_row(connection, person)
-    _change(connection, update(people).where(people.c.person == person).values(generation=people.c.generation + 1))
-
-
-def set_bounces(connection: Connection, address: str, bounces: int) -> None:
-    _make_row(connection, address)
-    _change(connection, update(people).where(people.c.address == address).values(bounces=bounces))
-
-
-def _make_row(connection: Connection, address: str) -> None:
-    if connection.execute(_ADDRESS, {"address": address}).first() is None:
-        add_address(connection, Person(address), address)
-
-
-def memberships(connection: Connection, person: str) -> list[Membership]:
-    """Newest campaign first."""
-    return [Membership(*row) for row in connection.execute(_MEMBERSHIPS, {"person": person})]
-
-
-def with_role(connection: Connection, campaign: int, role: Role) -> list[str]:
-    query = select(members.c.person).where(members.c.campaign == campaign, members.c.role == role)
-    return list(connection.scalars(query.order_by(members.c.person)))
-
-
-def referees_of_live_campaigns(connection: Connection) -> list[str]:
-    query = select(members.c.person).join(campaigns).where(members.c.role == "referee", campaigns.c.status != "ended")
-    return list(connection.scalars(query.distinct()))
-
-
-def digest_readers(connection: Connection, id: int, campaign: AnyCampaign) -> list[str]:
-    muted = set(with_role(connection, id, "muted"))
-    everyone = dict.fromkeys([*campaign.people, *with_role(connection, id, "follower")])
-    return [person for person in everyone if person not in muted]
-
-
-def choose(connection: Connection, person: str, campaign: int, role: Literal["follower", "muted"] | None) -> None:
-    mine = (members.c.person == person) & (members.c.campaign == campaign)
-    connection.execute(delete(members).where(mine, members.c.role.not_in(_MIRRORED)))
-    if role is not None:
-        connection.execute(insert(members).values(person=person, campaign=campaign, role=role))
-
-
-def roles_in(campaign: AnyCampaign) -> set[tuple[str, str]]:
-    players = {(army.player, "player") for army in campaign.armies.values()}
-    referees = {(referee, "referee") for referee in campaign.setup.referees}
-    return players | referees | {(person, "invited") for person in campaign.invited}
-
-
-def mirror_roles(connection: Connection, id: int, roles: set[tuple[str, str]]) -> None:
-    connection.execute(delete(members).where(members.c.campaign == id, members.c.role.in_(_MIRRORED)))
-    connection.execute(insert(members), [{"person": person, "campaign": id, "role": role} for person, role in roles])

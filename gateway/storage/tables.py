@@ -48,16 +48,25 @@ home = Table(
     Column("grace_until", Moment),
     Column("bookmark", LargeBinary),
     Column("polls_failing_since", Moment),
+    Column("format", Integer, nullable=False, server_default="1"),  # of the bookmark
 )
 
 people = Table(
     "people",
     metadata,
-    Column("address", Text, primary_key=True),
-    Column("person", Text, nullable=False),  # the first address of its owner
+    Column("person", Text, primary_key=True),  # their first identity
     Column("generation", Integer, nullable=False),
+    Column("preferred", Text),
+)
+
+identities = Table(
+    "identities",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("handle", Text, primary_key=True),
+    Column("person", ForeignKey("people.person"), nullable=False),
     Column("bounces", Integer, nullable=False),
-    Index("people_by_person", "person"),
+    Index("identities_by_person", "person"),
 )
 
 campaigns = Table(
@@ -94,6 +103,7 @@ merits = Table(
     Column("entry", Integer, nullable=False),
     Column("at", Moment, nullable=False),
     Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False, server_default="1"),
 )
 
 members = Table(
@@ -130,6 +140,7 @@ holds = Table(
     Column("person", Text, nullable=False),
     Column("lapses", Moment, nullable=False),
     Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False, server_default="1"),
     sqlite_autoincrement=True,  # an id is in a reply key, and must never come to mean another hold
 )
 
@@ -168,6 +179,7 @@ jobs = Table(
     Column("due", Moment, nullable=False),  # of the next try, or the end of a lease
     Column("leased_by", Text),
     Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False, server_default="1"),
     sqlite_autoincrement=True,
 )
 
@@ -202,4 +214,5 @@ forum_posts = Table(
     Column("error", Text, nullable=False),
     Column("posted_as", Text),  # the forum's own id for it
     Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False, server_default="1"),
 )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.core.actions import Action, ListAction, PrefixAction, Say
 from engine.hex.actions import Casualties
 from engine.rulesets import declaration_of, every_order
+from parser.english import mistakes
 from parser.english.casualties import read_casualties
 from parser.english.courtesies import first_word
 from parser.english.hedges import PROSE
@@ -118,7 +119,7 @@ class BlockFiller:
                 return read_roster(self._attachments.pop(0).content, self._limits)
             return read_roster("\n".join(lines), self._limits)
         except UnreadableList as unreadable:
-            raise Mistake("unreadable_list", problem=unreadable) from None
+            raise Mistake(mistakes.BadList(problem=unreadable)) from None
 
 
 def texts_of(lines: Sequence[Line]) -> list[str]:

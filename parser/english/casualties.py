@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from engine.hex.actions import Casualty
+from parser.english import mistakes
 from parser.english.courtesies import BULLET
 from parser.numbers import read_number
 from parser.readings import Mistake
@@ -62,7 +63,7 @@ def _casualty(text: str, heading: str | None) -> Casualty:
     fitting = (shape.fullmatch(one) for one in readings if len(one) <= _LONGEST_LINE for shape in _SHAPES)
     found = next(filter(None, fitting), None)
     if found is None or (state := _state(found.groupdict())) is None:
-        raise Mistake("unreadable_casualty", line=text)
+        raise Mistake(mistakes.UnreadableCasualty(line=text))
     return Casualty(found["name"], read_number(found["points"]), state)
 
 

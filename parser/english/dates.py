@@ -3,6 +3,7 @@
 import re
 
 from engine.core.days import Day
+from parser.english import mistakes
 from parser.readings import Mistake
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -17,13 +18,13 @@ def read_day(text: str) -> Day:
     if iso := re.fullmatch(r"(\d{4})-(\d\d?)-(\d\d?)", text):
         return Day(year=int(iso[1]), month=int(iso[2]), day=int(iso[3]))
     if re.search(r"\d[/.-]\d", text):
-        raise Mistake("ambiguous_date", typed=text)
+        raise Mistake(mistakes.AmbiguousDate(typed=text))
     if text.lower() == "tomorrow":
         return Day()
     words = [word for word in re.findall(r"\d{1,9}|[^\W\d]+", text.lower()) if word not in _FILLERS]
     parts = dict(_part(word, text) for word in words)
     if not parts or len(parts) < len(words) or (parts.keys() != {"weekday"} and not {"day", "month"} <= parts.keys()):
-        raise Mistake("unreadable_date", typed=text)
+        raise Mistake(mistakes.UnreadableDate(typed=text))
     return Day(**parts)
 
 
@@ -34,4 +35,4 @@ def _part(word: str, text: str) -> tuple[str, int]:
         for number, name in enumerate(names, first):
             if len(word) >= 3 and name.startswith(word):
                 return part, number
-    raise Mistake("unreadable_date", typed=text)
+    raise Mistake(mistakes.UnreadableDate(typed=text))

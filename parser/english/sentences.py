@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from engine.core import actions
 from engine.core.actions import Action, PrefixAction
 from engine.rulesets import declaration_of, every_order
-from parser.english import hedges
+from parser.english import hedges, mistakes
 from parser.english.courtesies import first_word, tidy, without_courtesy, without_courtesy_after_name
 from parser.english.dates import read_day
 from parser.english.grammar import match_order, opening_words
@@ -32,7 +32,7 @@ def read_line(line: str, depth: int = 0) -> Reading:
     if first_word(text) not in opening_words():
         return _talked_about(text, depth) or _misspelling(text)
     if len(line) > LONGEST_LINE:
-        return Mistake("line_too_long", longest=LONGEST_LINE) if _is_meant_as_order(text) else "chat"
+        return Mistake(mistakes.LineTooLong(longest=LONGEST_LINE)) if _is_meant_as_order(text) else "chat"
     try:
         action = _understand(text, depth)
     except Mistake as mistake:
@@ -96,7 +96,7 @@ def _with_remark(text: str) -> Action | IgnoreReason | None:
     if found is None:
         return None
     if match_order(without_courtesy(tidy(remark[0])).rstrip(".!")):
-        raise Mistake("two_on_a_line")
+        raise Mistake(mistakes.TwoOnALine())
     if not declaration_of(found[0]).takes_remark:
         return None
     if hedges.DOUBT.search(remark[0]) or text.startswith(" and ", len(head)):
@@ -167,7 +167,7 @@ def _is_meant_as_order(text: str) -> bool:
 
 
 def _not_understood(text: str) -> Mistake | IgnoreReason:
-    return Mistake("not_understood", verb=first_word(text)) if _is_meant_as_order(text) else "chat"
+    return Mistake(mistakes.NotUnderstood(verb=first_word(text))) if _is_meant_as_order(text) else "chat"
 
 
 def _misspelling(text: str) -> Mistake | IgnoreReason:
@@ -180,7 +180,7 @@ def _misspelling(text: str) -> Mistake | IgnoreReason:
         # A lone short word is more likely to be the sender's name, as Max, Stan or Lisa is.
         is_plausible = sorted(typed) == sorted(verb) or len(verb) >= (4 if rest else 6)
         if is_plausible and isinstance(read_line(verb + rest, _DEEPEST_PREFIX), Action):
-            return Mistake("misspelt", verb=verb, typed=typed, meant=verb + rest)
+            return Mistake(mistakes.Misspelt(verb=verb, typed=typed, meant=verb + rest))
     return "chat"
 
 

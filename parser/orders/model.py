@@ -16,6 +16,7 @@ class Statement(Struct):
     block: list[str] = []
     unclosed: bool = False  # its block had no `end`, and was ended before the next order
     literal: Action | None = None  # tried first: the reading in which a courtesy or an emoji is part of a name
+    is_confirmed: bool = False  # its sender has seen its effect, and said to go ahead
 
 
 class Source(Struct):

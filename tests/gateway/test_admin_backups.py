@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from gateway.app import open_app
 from gateway.channels.mail.intake.reception import receive
+from gateway.service.startup import open_app
 from gateway.storage import holds, occupancy, tables
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, compose

@@ -1,12 +1,14 @@
 """Mails that wait together are handled in one commit, and must act just as they would one by one."""
 
+from contextlib import closing
 from datetime import timedelta
 
+from gateway.channels.mail.intake import worker
 from gateway.channels.mail.intake.reception import receive
 from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.storage import inbox
 from gateway.storage.arrivals import Arrival
-from tests.support.club import ADDRESS, compose
+from tests.support.club import ADDRESS, Club, compose
 from tests.support.stories import begin, clash, where
 
 
@@ -43,3 +45,21 @@ def test_a_batch_stops_at_its_size_but_always_has_the_first_mail(club):
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 1)] == [1]
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 50, 25_000)] == [1, 2, 3]
         assert [mail.id for mail in inbox.next_ready(connection, club.now, 2, 1_000_000)] == [1, 2]
+
+
+def test_a_mail_that_another_worker_takes_while_this_one_reads_it_acts_once(make_club, database, monkeypatch):
+    club = make_club(database)
+    begin(club)
+    wait_in_line(club, "ann", "say to all: once", club.mail("ann")[-1])
+    examine = worker.examine
+
+    def let_the_other_worker_pass(*arguments):
+        monkeypatch.setattr(worker, "examine", examine)
+        with closing(Club(club.home, database)) as other:
+            handle_waiting(other.app)
+        return examine(*arguments)
+
+    monkeypatch.setattr(worker, "examine", let_the_other_worker_pass)
+    handle_waiting(club.app)
+    assert [facts["text"] for facts in club.events("said")] == ["once"]
+    assert len(club.mail("ann", "Re:")) == 1

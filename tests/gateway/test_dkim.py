@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import dkim
 import pytest
 
-from gateway.channels.mail.dkim import DnsUnavailable, is_signed_by_sender, sign
+from gateway.channels.mail.dkim import is_signed_by_sender, sign
+from gateway.dns_records import DnsUnavailable
 from tests.support.dkim_key import PEM, RECORD
 
 NOW = datetime(2027, 1, 4, 10, tzinfo=UTC)

@@ -1,7 +1,10 @@
 """Orders that wait for `confirm`: those of an unproven mail, and drastic ones."""
 
+from datetime import timedelta
+
 import pytest
 
+from gateway.storage import holds
 from tests.support.club import ROSTER
 from tests.support.publishing import open_war
 
@@ -120,3 +123,23 @@ def test_an_unproven_drastic_order_is_shown_before_it_is_run(war):
     assert "This is what it would do" in war.reply("ann", "confirm") and war.campaign == before
     war.reply("ann", "confirm")
     assert war.campaign.armies["Rust Host"].retired
+
+
+def test_a_confirm_after_its_hold_has_lapsed_is_refused_though_no_timer_has_swept_it(war):
+    challenge = war.write("ann", "say to all: late")
+    war.now += timedelta(days=3)
+    assert "Those orders have lapsed" in war.write("ann", "confirm", answering=challenge)
+    assert said(war) == []
+
+
+def test_a_proven_senders_orders_are_held_as_actions_and_an_unproven_ones_as_text(war):
+    war.reply("ref", "retire army Rust Host\nas Pale Court: on Friday: say to all\nAlone at last.\nend\naprove")
+    war.write("bo", "resign")
+    with war.app.database.reading() as connection:
+        proven, unproven = (hold.content for hold in holds.find(connection))
+    assert [held.action and held.action["type"] for held in proven.actions] == ["RetireArmy", "ActFor", None]
+    assert [line.text for line in unproven.source.lines] == ["resign"]
+
+    assert "Did you mean «approve»" in war.reply("ref", "confirm")
+    war.wait(days=4)
+    assert war.army("Rust Host")["retired"] and said(war) == ["Alone at last."]

@@ -110,7 +110,7 @@ def test_a_members_sealed_mail_gets_the_reason(war):
 def test_a_mail_that_raises_is_parked_both_are_told_and_the_next_is_handled(war, monkeypatch, caplog):
     def faulty(transaction, requester, script, run=admission.run_script):
         receipt = run(transaction, requester, script)
-        if requester.address.startswith("ann"):
+        if requester.person.startswith("ann"):
             raise ZeroDivisionError(script.orders[0])
         return receipt
 

@@ -3,12 +3,13 @@ from contextlib import closing
 import httpx
 import pytest
 
-from gateway.channels.mail.transports.oauth import TOKEN_FILE, access_token, authorize
+from gateway.channels.mail.transports.oauth import access_token, authorize
 from gateway.channels.mail.transports.outbound import check_smtp_login, open_transport
 from gateway.channels.mail.transports.poller import check_imap_login
 from gateway.channels.mail.transports.refusals import SendFailure
 from gateway.errors import UserError
 from gateway.settings.loader import load_settings
+from gateway.settings.model import TOKEN_FILE
 from gateway.settings.starter import write_starter
 from tests.support.imap_servers import Dovecot, has_dovecot
 from tests.support.mail_settings import settings_in

@@ -7,7 +7,7 @@ import dkim
 import pytest
 
 from gateway.channels.mail.outgoing.sender import Sender
-from gateway.messages import Message
+from gateway.messages import Message, private
 from gateway.orders.transaction import game_transaction
 from gateway.service.housekeeping import do_chores
 from tests.support.dkim_key import PEM, RECORD
@@ -30,7 +30,7 @@ def send(club, **after):
 def queue(club, *people):
     with game_transaction(club.app) as transaction:
         for person in people:
-            transaction.send(Message(to=f"{person}@players.example", kind="parked", facts={"id": 1}))
+            transaction.send(f"{person}@players.example", Message("parked", [private(id=1)]))
 
 
 def recipients(sink):

@@ -26,15 +26,15 @@ HEADER_BLOCK = "From: Fieldpost <orders@club.example>\nSent: 04 January 2027 09:
 
 @pytest.fixture(scope="module")
 def sent(tmp_path_factory):
-    """One mail for each different text, and the (rule set, kind) of every letter."""
-    kinds, word = set(), channel.word
+    """One mail for each different text, and the (rule set, kind) of every message."""
+    kinds, mail_text = set(), channel.mail_text
 
-    def noting(app, letter, *rest):
-        kinds.add((letter.campaign.setup.rules if letter.campaign else None, letter.kind))
-        return word(app, letter, *rest)
+    def noting(app, message, *rest):
+        kinds.add((message.campaign.setup.rules if message.campaign else None, message.kind))
+        return mail_text(app, message, *rest)
 
     with pytest.MonkeyPatch.context() as patch, closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
-        patch.setattr(channel, "word", noting)
+        patch.setattr(channel, "mail_text", noting)
         for play in every_mail.PLAYS:
             play(club)
         return list({re.sub(r"fp[a-z2-7]{20,}", "", mail.text): mail for mail in club.mail()}.values()), kinds

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 import pytest
 
-from gateway.channels.mail.dkim import DnsUnavailable, sign
+from gateway.channels.mail.dkim import sign
 from gateway.channels.mail.keys import KEY
+from gateway.dns_records import DnsUnavailable
 from tests.support.club import ADDRESS, compose
 from tests.support.dkim_key import PEM, RECORD
 from tests.support.publishing import open_war

@@ -53,7 +53,7 @@ def test_a_thread_that_dies_takes_serve_down_with_it(make_club, monkeypatch):
         raise SystemExit
 
     monkeypatch.setattr(server, "run_next_job", die)
-    with pytest.raises(UserError, match="the press died"):
+    with pytest.raises(UserError, match="the publisher died"):
         server.Service(make_club(NO_LISTENER).app).run()
 
 

@@ -12,11 +12,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, select, text
 from sqlalchemy.exc import OperationalError
 
-from gateway.app import open_app
 from gateway.channels.mail.intake.reception import receive
 from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.channels.mail.outgoing.sender import Sender
-from gateway.storage import schema, tables
+from gateway.service.startup import open_app
+from gateway.storage import documents, schema, tables
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS
 from tests.support.load import UNLIMITED, numbered_order, numbers_awarded, start_campaigns
@@ -129,3 +129,19 @@ def test_bytes_that_postgresql_refuses_in_text_stop_no_mail(club):
     handle_waiting(club.app)
     with club.app.database.reading() as connection:
         assert connection.execute(select(tables.inbox.c.status, tables.inbox.c.raw)).all() == [("done", raw)]
+
+
+def test_every_document_has_a_format_number_beside_it():
+    holding = [
+        table for table in tables.metadata.tables.values() if {"document", "state", "bookmark"} & set(table.c.keys())
+    ]
+    assert len(holding) == 7 and all("format" in table.c for table in holding)
+
+
+def test_a_hold_in_a_newer_format_is_refused_and_one_in_an_older_is_upgraded(club, monkeypatch):
+    club.create().write("ann", "join ford as Red")
+    monkeypatch.setattr(documents, "FORMAT", 0)
+    assert "from a newer Fieldpost" in at_console(club, "queue").err
+    monkeypatch.setattr(documents, "FORMAT", 2)
+    monkeypatch.setitem(documents.UPGRADES, ("hold", 1), lambda _: {"type": "address", "owner": "bo@players.example"})
+    assert "add address" in at_console(club, "queue", "show", "--text").out

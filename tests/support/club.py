@@ -16,13 +16,13 @@ from sqlalchemy import delete
 
 from engine.core.public import public_state
 from engine.rulesets import rules_of
-from gateway.app import open_app
 from gateway.channels.mail.intake.reception import receive
 from gateway.channels.mail.outgoing.sender import Sender
 from gateway.orders.campaign_files import create_campaign
 from gateway.orders.transaction import game_transaction
 from gateway.service.deadlines import fire_due
 from gateway.service.rounds import order_at_console, send_everything, take_earlier_mail
+from gateway.service.startup import open_app
 from gateway.storage import campaigns, tables
 from gateway.storage.arrivals import Arrival
 from parser.campaigns import read_campaign

@@ -3,7 +3,7 @@
 from engine.core.events import Refusal
 from engine.core.outputs.refusals import TooFewArmies
 from engine.hex.state import Lapse
-from gateway.messages import Message
+from gateway.messages import Message, private
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import game_transaction
 from tests.support.club import address_of, compose
@@ -25,7 +25,7 @@ def send(club, who, facts_by_kind):
     campaign = club.campaign
     with game_transaction(club.app) as transaction:
         for kind, facts in facts_by_kind.items():
-            transaction.send(Message(to=address_of(who), kind=kind, facts=facts, campaign=campaign))
+            transaction.send(address_of(who), Message(kind, [private(**facts)], campaign))
 
 
 def play_node(club):

@@ -26,7 +26,7 @@ MOST_STEPS = 4 * 10
 
 
 class Game:
-    """The engine with a clock and a ledger of points, in place of the gateway."""
+    """The engine with a clock and a opened of points, in place of the gateway."""
 
     def __init__(self, text, secret):
         self.dice, self.points, self.seen = dice_from(secret), Counter(), Counter()

@@ -8,7 +8,7 @@ from gateway.channels.forum.outcomes import Failure, Outcome, Posted, Refused, T
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import GameTransaction, game_transaction
 from gateway.settings.model import Discord, Discourse, Forum
-from gateway.storage import forum_posts, people
+from gateway.storage import forum_posts, members
 from gateway.storage.forum_posts import Waiting
 from gateway.storage.leases import back_off
 
@@ -73,7 +73,7 @@ def _after_failure(transaction: GameTransaction, post: Waiting, failure: Failure
     cannot_be_checked = is_unknown and is_discord
     if cannot_be_checked or isinstance(failure, Refused) or transaction.now - post.created > _PATIENCE:
         forum_posts.give_up(transaction.connection, post, failure.why, with_later_parts=not cannot_be_checked)
-        referees = people.with_role(transaction.connection, post.campaign, "referee")
+        referees = members.with_role(transaction.connection, post.campaign, "referee")
         facts = {"forum": post.forum, "slug": post.slug, "edition": post.edition, "why": failure.why}
         kind = "maybe_posted" if cannot_be_checked else "not_posted"
         alert(transaction, referees, kind, format="discord" if is_discord else "markdown", **facts)

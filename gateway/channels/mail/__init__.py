@@ -1,1 +1,1 @@
-"""Who sent a mail: reply keys and DKIM."""
+"""Mail: its transports, proof of who sent one, the way in, and the way out."""

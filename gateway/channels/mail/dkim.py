@@ -9,17 +9,14 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
+from gateway.dns_records import DnsUnavailable, TxtLookup
 from parser.mail.fields import Fields, read_fields
 from parser.mail.headers import addresses_in, headers_from
-
-TxtLookup = Callable[[str], bytes | None]
-"""From a DNS name to its TXT record, or None if it has none. Raises `DnsUnavailable` when there is no answer."""
 
 MAX_AGE = timedelta(days=3)
 MAX_CLOCK_ERROR = timedelta(hours=24)
 _MAX_SIGNATURES_TRIED = 3
 _MAX_HEAD_BYTES = 64 * 1024
-_DNS_SECONDS = 5
 
 # A replay is known by its Message-ID, so a mail whose Message-ID could be changed proves nothing.
 _ALWAYS_SIGNED = ("from", "date", "message-id")
@@ -34,10 +31,6 @@ _MISREAD_HEAD = re.compile(rb"\nFrom |\r(?!\n)|\0|[ \t]{200}")
 _BLANKS = re.compile(rb"[ \t]{2,}")
 _MARKUP = re.compile(rb"<(?:html|body|div|p|br|blockquote)[\s/>]|^content-type:", re.IGNORECASE | re.MULTILINE)
 _DNS_NAME = re.compile(r"[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}", re.ASCII)
-
-
-class DnsUnavailable(Exception):
-    """The signer's key could not be fetched just now. That is no sign of forgery: try again later."""
 
 
 def is_signed_by_sender(
@@ -68,22 +61,6 @@ def is_signed_by_sender(
     if outage:
         raise DnsUnavailable(f"no DNS answer for the DKIM key of {sender.rpartition('@')[2]}") from outage
     return False
-
-
-def dns_lookup(name: str) -> bytes | None:
-    """The `TxtLookup` that asks this machine's resolver."""
-    import dns.exception
-    import dns.name
-    import dns.resolver
-
-    try:
-        answer = dns.resolver.resolve(name + ".", "TXT", lifetime=_DNS_SECONDS)
-    except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer, dns.name.NameTooLong):
-        return None
-    except (dns.exception.DNSException, OSError) as error:
-        raise DnsUnavailable(f"no DNS answer for {name}") from error
-    records = (b"".join(record.strings) for record in answer)
-    return next((record for record in records if b"p=" in record), None)
 
 
 def sign(raw: bytes, *, domain: str, selector: str, private_key: bytes) -> bytes:

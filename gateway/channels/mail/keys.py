@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable
 
 import msgspec
-from msgspec import Struct
 
 from engine.core.events import ReplyTopic
+from gateway.identity import Person
+from gateway.messages import ReplyContext
 
 KEY = re.compile(r"fp[a-z2-7]{20,60}", re.IGNORECASE)
 UNSUBSCRIBE = re.compile(r"unfollow (\S+) (fu[a-z2-7]{16})")
@@ -18,19 +19,6 @@ _MOST_KEYS_TRIED = 20
 _NOTE = msgspec.msgpack.Decoder(tuple[int | None, int | None, int | None, str | None, int | None])
 
 
-class Person(Struct, frozen=True):
-    address: str  # their first address, by which campaigns know them
-    generation: int = 0  # `new key` raises it, which revokes every earlier key
-
-
-class ReplyContext(Struct, frozen=True):
-    """What the mail that a key came in was about."""
-
-    campaign: int | None = None
-    about: ReplyTopic = ReplyTopic()
-    hold: int | None = None
-
-
 class Keyring:
     def __init__(self, secret: bytes) -> None:
         self._secret = secret
@@ -38,7 +26,7 @@ class Keyring:
     def key(self, person: Person, context: ReplyContext) -> str:
         fields = context.campaign, context.about.battle, context.about.seen, context.about.place, context.hold
         note = msgspec.msgpack.encode(fields)
-        return "fp" + _text(self._sign(f"key {person.address} {person.generation}", note) + note)
+        return "fp" + _text(self._sign(f"key {person.id} {person.key_generation}", note) + note)
 
     def context_in(self, texts: Iterable[str], person: Person) -> ReplyContext | None:
         """What the first key that is this person's says."""

@@ -10,17 +10,18 @@ from dataclasses import replace
 from engine.core.actions import Join
 from engine.core.orders.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
 from engine.rulesets import every_order
+from gateway.channels.mail.bounces import count_bounce
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
-from gateway.channels.mail.keys import UNSUBSCRIBE
+from gateway.channels.mail.keys import UNSUBSCRIBE, Keyring
 from gateway.channels.mail.outgoing.channel import is_only_us
-from gateway.messages import Message
-from gateway.orders.alerts import count_bounce
-from gateway.orders.held_orders import challenge
-from gateway.orders.receipt import confirm
+from gateway.identity import MAIL, Identity
+from gateway.messages import Message, private
+from gateway.orders.challenges import challenge
+from gateway.orders.receipt import confirmation
 from gateway.orders.runner import run_script
 from gateway.orders.transaction import GameTransaction
-from gateway.storage import campaigns, outbox, people, rate_limits
+from gateway.storage import campaigns, members, outbox, people, rate_limits
 from gateway.storage.inbox import Verdict
 from gateway.storage.rate_limits import HOUR
 from parser.orders.script import script_of_text
@@ -35,13 +36,13 @@ def _unsubscribe(transaction: GameTransaction, incoming: IncomingMail) -> Verdic
     asked = UNSUBSCRIBE.fullmatch(incoming.mail.headers.subject.strip())
     if asked is None:
         return None
-    expected = transaction.app.keyring.unsubscribe_subject(incoming.requester.person, asked[1])
+    expected = Keyring(transaction.app.secret).unsubscribe_subject(incoming.requester.person, asked[1])
     if not hmac.compare_digest(asked[0].encode(), expected.encode()):
         return None
-    requester = replace(incoming.requester, proof="mail", thread=None)
+    requester = replace(incoming.requester, proof="sender", thread=None)
     receipt = run_script(transaction, requester, script_of_text(f"unfollow {asked[1]}"))
     if incoming.mail.kind != "automatic" and may_answer(transaction, incoming):
-        confirm(transaction, requester, receipt)
+        transaction.send(requester.identity, confirmation(transaction.app, requester, receipt))
     return Verdict("unsubscribed")
 
 
@@ -57,13 +58,13 @@ def _automatic(transaction: GameTransaction, incoming: IncomingMail) -> Verdict 
 def _returns_our_mail(transaction: GameTransaction, incoming: IncomingMail, address: str) -> bool:
     """Anyone can write a bounce. Only one that quotes a mail of ours may count against an address."""
     text = incoming.stored.raw[:1_000_000].decode("latin-1").replace("=\r\n", "").replace("=\n", "")
-    person = people.look_up(transaction.connection, address).person
-    has_key = transaction.app.keyring.context_in([text], person) is not None
+    person = people.look_up(transaction.connection, Identity(MAIL, address)).person
+    has_key = Keyring(transaction.app.secret).context_in([text], person) is not None
     return has_key or any(id in text for id in outbox.recent_message_ids(transaction.connection, address))
 
 
 def _no_sender(transaction: GameTransaction, incoming: IncomingMail) -> Verdict | None:
-    sender = incoming.requester.address
+    sender = incoming.stored.sender
     is_someone = (
         sender and sender.isascii() and not is_only_us(transaction.app.settings, transaction.connection, sender)
     )
@@ -77,7 +78,7 @@ def _not_for_us(transaction: GameTransaction, incoming: IncomingMail) -> Verdict
     tried_an_order = bool(script.statements) or incoming.mail.kind == "unreadable"
     if context.campaign or context.hold or (is_ours_alone and tried_an_order):
         return None
-    if people.memberships(transaction.connection, incoming.requester.person):
+    if members.of_person(transaction.connection, incoming.requester.person):
         return None if is_ours_alone or tried_an_order or script.skipped else Verdict("no orders")
     return None if _is_a_newcomers(transaction, incoming) else Verdict("no orders")
 
@@ -137,20 +138,18 @@ def _repeating(transaction: GameTransaction, incoming: IncomingMail) -> Verdict 
 
 def _orders(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
     requester = incoming.requester
-    if incoming.address.bounces and requester.proof != "none":
-        people.set_bounces(transaction.connection, requester.address, 0)
+    if incoming.sender.bounces and requester.proof != "none":
+        people.set_bounces(transaction.connection, requester.identity, 0)
     receipt = run_script(transaction, requester, incoming.script)
     if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(transaction, incoming):
         return Verdict("not answered: the same refusal again")
-    confirm(transaction, requester, receipt)
+    transaction.send(requester.identity, confirmation(transaction.app, requester, receipt))
     return Verdict(receipt.summary)
 
 
 def _answer(transaction: GameTransaction, incoming: IncomingMail, kind: str, facts: dict[str, object]) -> None:
     requester = incoming.requester
-    transaction.send(
-        Message(to=requester.address, kind=kind, facts=facts, context=requester.context, thread=requester.thread)
-    )
+    transaction.send(requester.identity, Message(kind, [private(**facts)], None, requester.context, requester.thread))
 
 
 _CHECKS: tuple[Callable[[GameTransaction, IncomingMail], Verdict | None], ...] = (

@@ -3,7 +3,7 @@
 from engine.core.orders.requests import Confirm
 from gateway.channels.mail.intake.incoming import IncomingMail
 from gateway.orders.transaction import GameTransaction
-from gateway.storage import people, rate_limits
+from gateway.storage import members, rate_limits
 from gateway.storage.rate_limits import DAY, HOUR
 
 _LONG_CONVERSATION = 8  # references
@@ -15,9 +15,9 @@ def may_answer(transaction: GameTransaction, incoming: IncomingMail) -> bool:
     Proven mail, mail in a member's name and strangers' mail are counted apart, so that none can starve another.
     """
     limits, requester = transaction.app.settings.limits, incoming.requester
-    is_member = bool(people.memberships(transaction.connection, requester.person))
+    is_member = bool(members.of_person(transaction.connection, requester.person))
     kind = "proven" if requester.proof != "none" else "member" if is_member else "stranger"
-    caps = [(f"replies {kind} {requester.address}", limits.unproven_replies_per_sender_per_hour, HOUR)]
+    caps = [(f"replies {kind} {requester.identity}", limits.unproven_replies_per_sender_per_hour, HOUR)]
     if requester.thread and requester.thread.references:
         who = "" if kind == "stranger" else requester.person  # a responder may change its address each time
         caps.append(

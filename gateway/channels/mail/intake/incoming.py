@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from gateway.app import App
-from gateway.channels.mail.dkim import DnsUnavailable, is_signed_by_sender
-from gateway.channels.mail.keys import KEY, ReplyContext, without_keys
+from gateway.channels.mail.dkim import is_signed_by_sender
+from gateway.channels.mail.keys import KEY, Keyring, without_keys
 from gateway.channels.mail.outgoing.channel import DIGEST_ID
-from gateway.messages import Thread
-from gateway.orders.workspace import Requester
+from gateway.dns_records import DnsUnavailable
+from gateway.identity import MAIL, Contact, Identity
+from gateway.messages import ReplyContext, Thread
+from gateway.orders.request import Requester
 from gateway.storage import campaigns, people
 from gateway.storage.inbox import StoredMail
 from parser.mail.model import Headers, Line, Mail
@@ -26,26 +28,26 @@ class IncomingMail:
     mail: Mail
     script: Script
     requester: Requester
-    address: people.Address  # the sender's, as it stood when the proof was weighed
+    sender: Contact  # as it stood when the proof was weighed
 
 
 def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     if stored.oversize and mail.kind != "automatic":
         mail = replace(mail, kind="unreadable", reason="too_large")
-    address = people.look_up(connection, stored.sender)
-    context = app.keyring.context_in(_where_keys_are(stored, mail), address.person)
+    sender = people.look_up(connection, Identity(MAIL, stored.sender))
+    context = Keyring(app.secret).context_in(_where_keys_are(stored, mail), sender.person)
     is_proven = context is not None or (mail.kind == "human" and _is_signed(app, stored))
     requester = Requester(
-        address=stored.sender,
-        person=address.person.address,
-        proof="mail" if is_proven else "none",
+        identity=sender.identity,
+        person=sender.person.id,
+        proof="sender" if is_proven else "none",
         context=_digest_answered(connection, mail.headers) or context or ReplyContext(),
         thread=thread_of(mail.headers),
     )
     # A key that was pasted among the orders must not reach a rival, or the journal.
     mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
-    return IncomingMail(stored, mail, script_of_mail(mail, app.list_limits), requester, address)
+    return IncomingMail(stored, mail, script_of_mail(mail, app.list_limits), requester, sender)
 
 
 def _keyless(lines: list[Line]) -> list[Line]:

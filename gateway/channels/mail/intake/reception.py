@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-import msgspec
-
 from gateway.app import App
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import game_transaction
@@ -18,7 +16,7 @@ def receive(app: App, arrival: Arrival, bookmark: Bookmark | None = None) -> Non
     with app.database.writing() as connection:
         inbox.add(connection, arrival, headers, app.clock())
         if bookmark is not None:
-            home.change(connection, bookmark=msgspec.json.encode(bookmark))
+            home.set_bookmark(connection, bookmark)
     app.mail_came.set()
 
 
@@ -41,7 +39,7 @@ class MailboxProgress:
 
     def polled(self, bookmark: Bookmark) -> None:
         with self._office.database.writing() as connection:
-            home.change(connection, bookmark=msgspec.json.encode(bookmark), polls_failing_since=None)
+            home.set_bookmark(connection, bookmark, polls_failing_since=None)
 
     def failed(self, why: str) -> None:
         with game_transaction(self._office) as transaction:

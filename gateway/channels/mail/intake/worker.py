@@ -7,10 +7,11 @@ from gateway.app import App
 from gateway.channels.mail.intake.admission import admit
 from gateway.channels.mail.intake.incoming import examine, thread_of
 from gateway.channels.mail.keys import without_keys
-from gateway.messages import Message
+from gateway.identity import MAIL, Identity
+from gateway.messages import Message, private
 from gateway.orders.alerts import alert, referees_for
 from gateway.orders.transaction import GameTransaction, game_transaction
-from gateway.storage import inbox, people, rate_limits
+from gateway.storage import inbox, members, people, rate_limits
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMail
 from parser.mail.reader import read_mail
@@ -51,13 +52,13 @@ def _handle_or_park(app: App, batch: list[StoredMail]) -> None:
 def _handle(app: App, batch: list[StoredMail]) -> None:
     """Mails that wait together share one commit, and each campaign is loaded once for them all."""
     with app.database.reading() as connection:
-        visits = [examine(app, connection, stored) for stored in batch]
+        examined = [examine(app, connection, stored) for stored in batch]
     verdicts = {}
     with game_transaction(app) as transaction:
         if not inbox.are_still_waiting(transaction.connection, batch):
             return
-        for stored, incoming in zip(batch, visits, strict=True):
-            if people.look_up(transaction.connection, stored.sender) != incoming.address:
+        for stored, incoming in zip(batch, examined, strict=True):
+            if people.look_up(transaction.connection, incoming.sender.identity) != incoming.sender:
                 break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
             transaction.turn_to(stored.due, from_mailbox=stored.source == "imap")
             verdicts[stored.id] = admit(transaction, incoming)
@@ -76,7 +77,9 @@ def _park(app: App, stored: StoredMail, error: Exception) -> None:
         if not inbox.are_still_waiting(connection, [stored]):
             return
         inbox.mark(connection, {stored.id: inbox.Verdict(fault, "parked")})
-        referees = referees_for(transaction, sender) or people.referees_of_live_campaigns(connection)
+        referees = referees_for(
+            transaction, people.person_at(connection, sender)
+        ) or members.referees_of_live_campaigns(connection)
         alert(transaction, referees, "parked", id=stored.id, sender=sender or "an unknown sender", fault=fault)
         most = app.settings.limits.unproven_replies_per_sender_per_hour
         if (
@@ -96,4 +99,4 @@ def _tell_sender(transaction: GameTransaction, stored: StoredMail) -> None:
         if mail.kind == "automatic":
             return
         thread = thread_of(mail.headers)
-    transaction.send(Message(to=stored.sender, kind="parked", facts={"id": stored.id}, thread=thread))
+    transaction.send(Identity(MAIL, stored.sender), Message("parked", [private(id=stored.id)], thread=thread))

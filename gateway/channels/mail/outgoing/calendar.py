@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from gateway.app import App
-from gateway.channels.mail.outgoing.text import view_of
 from gateway.messages import Attachment, Message
+from gateway.rendering import view_of
 from templates.escaping import one_line
 
 _SET_A_DEADLINE = ("pairing", "extended", "reopened")

@@ -1,4 +1,4 @@
-"""Putting a letter in the outbox, with its reply key and its headers."""
+"""Mail as a channel: a message goes into the outbox, with its reply key and its headers."""
 
 import re
 import secrets
@@ -8,13 +8,16 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection
 
+from engine.core.ids import PersonId
 from gateway.app import App
+from gateway.channels.mail.keys import Keyring
 from gateway.channels.mail.outgoing.calendar import calendar_of
 from gateway.channels.mail.outgoing.mime import encoded, mailbox, pack
-from gateway.channels.mail.outgoing.text import RenderedMessage, reply_address, word
+from gateway.channels.mail.outgoing.text import MailText, mail_text, reply_address
+from gateway.identity import Contact
 from gateway.messages import Message
 from gateway.settings.model import Settings
-from gateway.storage import outbox, people
+from gateway.storage import members, outbox
 
 DIGEST_ID = re.compile(r"<digest\.([a-z0-9-]+)\.")
 """A digest has no key, so its Message-ID says which campaign a reply to it is for."""
@@ -24,50 +27,55 @@ _PRIORITIES = {"pairing": _FIRST, "report": _FIRST, "dispute": _FIRST, "challeng
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 
-def post(app: App, connection: Connection, message: Message, now: datetime) -> RenderedMessage:
-    settings = app.settings
-    address = people.look_up(connection, message.to)
-    key = None if message.is_digest else app.keyring.key(address.person, message.context)
-    words = word(app, message, address.person.address, key)
-    # An answer always goes out, since it may be what shows that a suspended address works again.
-    is_suspended = address.bounces >= settings.limits.bounces_to_suspend and message.thread is None
-    if is_suspended or is_only_us(settings, connection, message.to):
-        return words
-    slug = message.campaign.setup.slug if message.campaign else ""
-    headers = _headers(settings, message, words, key, now)
-    if message.is_digest:
-        stop = quote(app.keyring.unsubscribe_subject(address.person.address, slug))
-        headers["List-Id"] = f"<{slug}.{settings.domain}>"
-        headers["List-Unsubscribe"] = f"<mailto:{settings.address}?subject={stop}>"
-    outbox.add(
-        connection,
-        recipient=message.to,
-        kind=message.kind,
-        message_id=headers["Message-ID"],
-        priority=_LAST if message.is_digest else _PRIORITIES.get(message.kind, _USUAL),
-        raw=pack(headers, words, message.attachments + calendar_of(app, message, now)),
-        now=now,
-    )
-    return words
+class MailChannel:
+    is_shared = False
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._keyring = Keyring(app.secret)
+
+    def deliver(self, connection: Connection, reader: Contact, message: Message, now: datetime) -> None:
+        app, settings, address = self._app, self._app.settings, reader.identity.handle
+        # An answer always goes out, since it may be what shows that a suspended address works again.
+        is_suspended = reader.bounces >= settings.limits.bounces_to_suspend and message.thread is None
+        if is_suspended or is_only_us(settings, connection, address):
+            return
+        key = None if message.is_digest else self._keyring.key(reader.person, message.context)
+        text = mail_text(app, message, reader.person.id, key)
+        headers = _headers(settings, address, message, text, key, now)
+        if message.is_digest:
+            slug = message.campaign.setup.slug if message.campaign else ""
+            stop = quote(self._keyring.unsubscribe_subject(reader.person.id, slug))
+            headers["List-Id"] = f"<{slug}.{settings.domain}>"
+            headers["List-Unsubscribe"] = f"<mailto:{settings.address}?subject={stop}>"
+        outbox.add(
+            connection,
+            recipient=address,
+            kind=message.kind,
+            message_id=headers["Message-ID"],
+            priority=_LAST if message.is_digest else _PRIORITIES.get(message.kind, _USUAL),
+            raw=pack(headers, text, message.attachments + calendar_of(app, message, now)),
+            now=now,
+        )
 
 
 def is_only_us(settings: Settings, connection: Connection, address: str) -> bool:
     """The gateway's address is no one's, unless a referee runs it from their own mailbox."""
-    return settings.is_ours(address) and not people.memberships(connection, address)
+    return settings.is_ours(address) and not members.of_person(connection, PersonId(address))
 
 
 def _headers(
-    settings: Settings, message: Message, words: RenderedMessage, key: str | None, now: datetime
+    settings: Settings, to: str, message: Message, text: MailText, key: str | None, now: datetime
 ) -> dict[str, str]:
     campaign, thread = message.campaign, message.thread
     name, slug = (campaign.setup.name, campaign.setup.slug) if campaign else (settings.name, "")
     references = [reference for reference in thread.references if _MESSAGE_ID.fullmatch(reference)] if thread else []
     if thread is None and message.context.about.battle is not None:  # one battle's mails make one conversation
         references = [f"<battle.{message.context.about.battle}.{slug}@{settings.domain}>"]
-    subject = "Re: " + re.sub(r"(?i)^(re: *)+", "", thread.subject) if thread and thread.subject else words.subject
+    subject = "Re: " + re.sub(r"(?i)^(re: *)+", "", thread.subject) if thread and thread.subject else text.subject
     return {
         "From": mailbox(name, settings.address),
-        "To": message.to,
+        "To": to,
         "Reply-To": mailbox(name, reply_address(settings, key)),
         "Subject": encoded(subject),
         "Date": format_datetime(now),

@@ -15,6 +15,7 @@ _TAG = re.compile(r"(<[^>]*>)")
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
+@lru_cache(maxsize=1)  # a digest is the same for every reader
 def disarm_html(html: str) -> str:
     pieces = _LINE_EDGE.split(printable(html))
     pieces[::2] = map(_disarm_line, pieces[::2])

@@ -1,23 +1,23 @@
-"""Packing words as a 7-bit mail. It is written by hand, since `email` would take longer than its order."""
+"""Packing text as a 7-bit mail. It is written by hand, since `email` would take longer than its order."""
 
 import base64
 import binascii
 import re
 from email.header import Header
 
-from gateway.channels.mail.outgoing.text import RenderedMessage
+from gateway.channels.mail.outgoing.text import MailText
 from gateway.messages import Attachment
 from templates.escaping import one_line
 
 
-def pack(headers: dict[str, str], words: RenderedMessage, attachments: list[Attachment]) -> bytes:
+def pack(headers: dict[str, str], text: MailText, attachments: list[Attachment]) -> bytes:
     """The headers' values must be ASCII, as `encoded` and `mailbox` make them."""
     head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value) + "MIME-Version: 1.0\r\n"
-    versions = [_text("plain", words.text)]
-    if words.html is not None:
+    versions = [_text("plain", text.plain)]
+    if text.html is not None:
         pictures = [_file(attachment) for attachment in attachments if attachment.inline]
-        versions.append(_together("related", [_text("html", words.html), *pictures]))
-    files = [_file(attachment) for attachment in attachments if words.html is None or not attachment.inline]
+        versions.append(_together("related", [_text("html", text.html), *pictures]))
+    files = [_file(attachment) for attachment in attachments if text.html is None or not attachment.inline]
     return head.encode() + _together("mixed", [_together("alternative", versions), *files])
 
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 from pathlib import Path
 
 from gateway.app import App
+from gateway.channels.mail.bounces import count_bounce
 from gateway.channels.mail.dkim import sign
 from gateway.channels.mail.transports.outbound import open_transport
 from gateway.channels.mail.transports.refusals import SendFailure
 from gateway.errors import UserError
-from gateway.orders.alerts import count_bounce
 from gateway.orders.transaction import game_transaction
 from gateway.storage import outbox
 from gateway.storage.leases import LEASE, back_off
@@ -70,36 +70,36 @@ class Sender:
 
     def _send(self, batch: list[Outgoing]) -> None:
         lease_at_risk = self._office.clock() + LEASE / 2
-        for place, message in enumerate(batch):
+        for place, mail in enumerate(batch):
             if self._office.clock() > lease_at_risk:
                 return  # the rest are leased afresh once this lease ends
             try:
-                self._transport.send(self._signed(message.raw), message.recipient)
+                self._transport.send(self._signed(mail.raw), mail.recipient)
             except SendFailure as failure:
-                log.warning("Mail to %s was not sent: %s", message.recipient, " ".join(failure.why.split()))
+                log.warning("Mail to %s was not sent: %s", mail.recipient, " ".join(failure.why.split()))
                 if failure.kind == "server":
                     self._rest(batch[place:], failure.why)
                     return
-                self._put_off(message, failure)
+                self._put_off(mail, failure)
             else:
                 self._server_failures = 0
-                self._sent.append(message)
+                self._sent.append(mail)
 
-    def _rest(self, messages: list[Outgoing], why: str) -> None:
+    def _rest(self, mails: list[Outgoing], why: str) -> None:
         """The server takes no mail now, so all of it waits, and keeps its order."""
         self._resting_until = self._office.clock() + back_off(self._server_failures, _FIRST_WAIT, _LONGEST_WAIT)
         self._server_failures += 1
         with self._office.database.writing() as connection:
-            outbox.try_again(connection, messages, self._office.clock(), why, messages[0].attempts + 1)
+            outbox.try_again(connection, mails, self._office.clock(), why, mails[0].attempts + 1)
 
-    def _put_off(self, message: Outgoing, failure: SendFailure) -> None:
+    def _put_off(self, mail: Outgoing, failure: SendFailure) -> None:
         with game_transaction(self._office) as transaction:
-            if failure.kind == "later" and transaction.now - message.created < _PATIENCE:
-                due = transaction.now + back_off(message.attempts, _FIRST_WAIT, _LONGEST_WAIT)
-                outbox.try_again(transaction.connection, [message], due, failure.why, message.attempts + 1)
+            if failure.kind == "later" and transaction.now - mail.created < _PATIENCE:
+                due = transaction.now + back_off(mail.attempts, _FIRST_WAIT, _LONGEST_WAIT)
+                outbox.try_again(transaction.connection, [mail], due, failure.why, mail.attempts + 1)
             else:
-                outbox.give_up(transaction.connection, message, failure.why)
-                count_bounce(transaction, message.recipient)
+                outbox.give_up(transaction.connection, mail, failure.why)
+                count_bounce(transaction, mail.recipient)
 
     def _signed(self, raw: bytes) -> bytes:
         settings = self._office.settings

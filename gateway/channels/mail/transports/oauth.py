@@ -15,9 +15,8 @@ import msgspec
 from gateway.channels.mail.transports.faults import server_words, summary
 from gateway.errors import UserError
 from gateway.private_files import write_private
-from gateway.settings.model import FILE_NAME, OAuth, Settings
+from gateway.settings.model import FILE_NAME, TOKEN_FILE, OAuth, Settings
 
-TOKEN_FILE = "oauth-token.json"
 _RENEW_EARLY_SECONDS = 120
 _REQUEST_SECONDS = 30
 _BROWSER_SECONDS = 600

@@ -1,0 +1,41 @@
+"""The console as a channel. The host vouches for whoever is named, and reads the answer."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.identity import Contact, Identity
+from gateway.messages import Message, ReplyContext
+from gateway.orders.receipt import Receipt, confirmation
+from gateway.orders.request import Requester
+from gateway.orders.runner import run_script
+from gateway.orders.transaction import game_transaction
+from gateway.rendering import render
+from gateway.storage import campaigns, people
+from parser.orders.script import script_of_text
+
+
+class ConsoleChannel:
+    is_shared = False
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.text = ""  # to print once the transaction stands
+
+    def deliver(self, connection: Connection, reader: Contact, message: Message, now: datetime) -> None:
+        self.text = render(self._app, message, reader.person.id).body
+
+    def give_orders(self, identity: Identity, slug: str | None, text: str) -> Receipt:
+        """The answer also goes to the person in whose name they were given."""
+        script = script_of_text(text, self._app.list_limits)
+        with game_transaction(self._app) as transaction:
+            connection = transaction.connection
+            contact = people.look_up(connection, identity)
+            context = ReplyContext(campaigns.named(connection, slug).id if slug else None)
+            requester = Requester(identity, contact.person.id, "host", context)
+            receipt = run_script(transaction, requester, script)
+            answer = confirmation(self._app, requester, receipt)
+            self.deliver(connection, contact, answer, transaction.now)
+            transaction.send(identity, answer)
+        return receipt

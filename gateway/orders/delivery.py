@@ -1,0 +1,38 @@
+"""Handing a message to its reader's channel."""
+
+import logging
+from datetime import datetime
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.identity import Contact, Identity
+from gateway.messages import Message, Recipient
+from gateway.storage import people
+
+log = logging.getLogger(__name__)
+
+
+def deliver(app: App, connection: Connection, to: Recipient, message: Message, now: datetime) -> None:
+    """A channel that others can read gets only the public parts. The whole then goes another way, if there is one."""
+    reader = people.look_up(connection, to) if isinstance(to, Identity) else people.preferred_contact(connection, to)
+    channel = app.channels.get(reader.identity.channel)
+    if channel is not None and not channel.is_shared:
+        channel.deliver(connection, reader, message, now)
+        return
+    if channel is not None and (shown := message.in_public()):
+        channel.deliver(connection, reader, shown, now)
+        if all(part.is_public for part in message.parts):
+            return
+    if other := _private_contact(app, connection, reader):
+        app.channels[other.identity.channel].deliver(connection, other, replace(message, thread=None), now)
+    else:
+        log.warning("A message (%s) was not sent: this home has no private way to %s.", message.kind, reader.identity)
+
+
+def _private_contact(app: App, connection: Connection, reader: Contact) -> Contact | None:
+    for identity in people.identities_of(connection, reader.person.id):
+        if identity.channel in app.channels and not app.channels[identity.channel].is_shared:
+            return people.look_up(connection, identity)
+    return None

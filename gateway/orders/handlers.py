@@ -1,0 +1,66 @@
+"""The one table of how each action is carried out. An action that is not in it is the engine's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from engine import steps
+from engine.core.actions import Action, Join
+from engine.core.events import Refusal
+from engine.core.orders import requests
+from engine.rulesets import declaration_of
+from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, refusals
+from gateway.orders.request import Request, Result
+
+
+def _apply(request: Request, action: Action) -> Result:
+    return Result(entry=steps.apply(request.campaign, request.actor, action, request.inputs, request.typed))
+
+
+@dataclass(frozen=True)
+class Handler:
+    run: Callable[[Request, Any], Result] = _apply
+    names_campaign: bool = False  # its `slug`, if given, says which campaign it and the lines below are for
+    has_side_effects: bool = False  # beyond the entry that it gives, so it cannot be tried in a dry run
+    effect_grows: bool = False  # with every entry, so what was shown of it holds only until the next
+
+
+_ENGINES = Handler()
+_HANDLERS: dict[type[Action], Handler] = {
+    Join: Handler(names_campaign=True),
+    requests.Help: Handler(enquiries.show_help),
+    requests.ListCampaigns: Handler(enquiries.list_campaigns),
+    requests.UseCampaign: Handler(enquiries.use_campaign, names_campaign=True),
+    requests.Check: Handler(enquiries.begin_dry_run),
+    requests.ShowMap: Handler(enquiries.send_map),
+    requests.Digest: Handler(enquiries.send_digest),
+    requests.PostBattle: Handler(enquiries.send_battle_post),
+    requests.History: Handler(journal.show_history),
+    requests.Rollback: Handler(journal.roll_back, effect_grows=True),
+    requests.Confirm: Handler(held_orders.confirm, has_side_effects=True),
+    requests.Follow: Handler(accounts.follow, names_campaign=True, has_side_effects=True),
+    requests.Unfollow: Handler(accounts.unfollow, names_campaign=True, has_side_effects=True),
+    requests.AddAddress: Handler(accounts.add_address, has_side_effects=True),
+    requests.NewKey: Handler(accounts.new_key, has_side_effects=True),
+    requests.CreateCampaign: Handler(campaign_files.create_from_attachment, has_side_effects=True),
+    requests.UpdateCampaign: Handler(campaign_files.update_from_attachment, has_side_effects=True),
+}
+
+
+def handler_of(action: Action) -> Handler:
+    return _HANDLERS.get(type(action), _ENGINES)
+
+
+def aimed(request: Request, action: Action) -> Request:
+    """The request, turned to the campaign that the action is for."""
+    slug = getattr(action, "slug", None) if handler_of(action).names_campaign else None
+    return request.using(slug) if slug else request.settled()
+
+
+def carry_out(request: Request, action: Action) -> Result:
+    order, handler = declaration_of(type(action)), handler_of(action)
+    if order.run is None and order.role != "anyone":
+        steps.authorize(request.campaign, request.actor, action, request.inputs)
+    if handler.has_side_effects and request.is_dry_run:
+        raise Refusal(None, refusals.NotInACheck())
+    return handler.run(request, action)

@@ -1,0 +1,57 @@
+"""Why the gateway does not carry out an order."""
+
+from engine.core.facts import Reason
+
+
+class TooManyOrders(Reason, frozen=True, tag="too_many_orders"):
+    most: int
+
+
+class NoCampaign(Reason, frozen=True, tag="no_campaign"): ...
+
+
+class WhichCampaign(Reason, frozen=True, tag="which_campaign"):
+    slugs: list[str]
+
+
+class NoSuchCampaign(Reason, frozen=True, tag="no_such_campaign"):
+    slug: str
+    suggestion: str | None
+
+
+class NothingToConfirm(Reason, frozen=True, tag="nothing_to_confirm"): ...
+
+
+class HoldLapsed(Reason, frozen=True, tag="hold_lapsed"): ...
+
+
+class NotFollowing(Reason, frozen=True, tag="not_following"): ...
+
+
+class AddressInUse(Reason, frozen=True, tag="address_in_use"):
+    address: str
+
+
+class NoSuchFormat(Reason, frozen=True, tag="no_such_format"):
+    typed: str
+    formats: tuple[str, ...]
+
+
+class NoMap(Reason, frozen=True, tag="no_map"): ...
+
+
+class NotInACheck(Reason, frozen=True, tag="not_in_a_check"): ...
+
+
+class CannotRollBack(Reason, frozen=True, tag="cannot_roll_back"):
+    entry: int
+
+
+class NotACreator(Reason, frozen=True, tag="not_a_creator"): ...
+
+
+class NoCampaignFile(Reason, frozen=True, tag="no_campaign_file"): ...
+
+
+class FileMistake(Reason, frozen=True, tag="file_mistake"):
+    mistake: str
