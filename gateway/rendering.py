@@ -5,8 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from engine import steps
 from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
+from engine.core.transition import Actor
 from gateway.app import App
 from gateway.messages import Message
 from templates.escaping import one_line
@@ -22,13 +24,14 @@ def view_of(app: App, campaign: AnyCampaign | None, person: PersonId | None = No
     """What every template may use."""
     view = {"gateway": app.settings.name, "address": app.settings.address, "campaign": campaign}
     if campaign is None:
-        return view | {"rules": None, "zone": None, "me": None, "is_referee": False}
+        return view | {"rules": None, "zone": None, "me": None, "is_referee": False, "options": None}
     is_referee = person in campaign.setup.referees
     return view | {
         "rules": campaign.setup.rules,
         "zone": campaign.zone,
         "me": campaign.army_of(person) if person else None,
         "is_referee": is_referee,
+        "options": steps.options(campaign, Actor(person), campaign.clock) if person else None,
     }
 
 

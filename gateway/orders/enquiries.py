@@ -6,6 +6,7 @@ from typing import Any, get_args
 from digests.scenes import has_map
 from engine.core.events import Refusal
 from engine.core.orders import requests
+from engine.core.outputs.refusals import NoSuchBattle
 from engine.core.setup import ForumFormat
 from engine.rulesets import every_order, rules_of
 from gateway.orders import refusals, replies
@@ -49,7 +50,7 @@ def send_digest(request: Request, action: requests.Digest) -> Result:
 
 def send_battle_post(request: Request, action: requests.PostBattle) -> Result:
     if not 0 < action.battle <= request.opened.campaign.last_battle:
-        raise Refusal("C10", "no_such_battle", id=action.battle)
+        raise Refusal("C10", NoSuchBattle(action.battle))
     format = _format(action.format) or request.campaign.setup.forum or "text"
     return _queue(request, jobs.SendBattlePost, battle=action.battle, format=format)
 

@@ -14,7 +14,7 @@ _HISTORY_ENTRIES = 30
 
 def show_history(request: Request, _: requests.History) -> Result:
     newest = campaigns.records(request.transaction.connection, request.opened.row.id, newest_first=True)
-    telling = (record for record in newest if not all(event.facts.get("why") == "income" for event in record.events))
+    telling = (record for record in newest if not all(event.is_routine for event in record.events))
     return Result([replies.History(list(islice(telling, _HISTORY_ENTRIES))[::-1])])
 
 
