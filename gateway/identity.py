@@ -30,6 +30,8 @@ class Person(Struct, frozen=True):
     id: PersonId
     key_generation: int = 0  # `new key` raises it, which revokes every earlier key
     preferred: Identity | None = None  # where their notices go, if not to their first identity
+    name: str = ""
+    chose_name: bool = False  # with `call me`, so that no channel's name for them replaces it
 
 
 class Contact(Struct, frozen=True):

@@ -1,9 +1,11 @@
 """Putting a message into words, as every channel that carries text does."""
 
 import re
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from engine import steps
 from engine.core.ids import PersonId
@@ -11,6 +13,7 @@ from engine.core.state import AnyCampaign
 from engine.core.transition import Actor
 from gateway.app import App
 from gateway.messages import Message
+from gateway.storage import people
 from templates.escaping import one_line
 
 
@@ -20,23 +23,30 @@ class RenderedMessage(Struct):
     view: dict[str, Any]  # what its template was given, for the channel's own frame around it
 
 
-def view_of(app: App, campaign: AnyCampaign | None, person: PersonId | None = None) -> dict[str, Any]:
+def view_of(app: App, campaign: AnyCampaign | None) -> dict[str, Any]:
     """What every template may use."""
     view = {"gateway": app.settings.name, "address": app.settings.address, "campaign": campaign}
     if campaign is None:
-        return view | {"rules": None, "zone": None, "me": None, "is_referee": False, "options": None}
-    is_referee = person in campaign.setup.referees
+        return view | {"rules": None, "zone": None, "me": None, "is_referee": False}
+    return view | {"rules": campaign.setup.rules, "zone": campaign.zone, "me": None, "is_referee": False}
+
+
+def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, reader: PersonId) -> dict[str, Any]:
+    """What a template for one reader may use."""
+    view = view_of(app, campaign) | {"name_of": partial(people.name_of, connection), "options": None}
+    if campaign is None:
+        return view
     return view | {
-        "rules": campaign.setup.rules,
-        "zone": campaign.zone,
-        "me": campaign.army_of(person) if person else None,
-        "is_referee": is_referee,
-        "options": steps.options(campaign, Actor(person), campaign.clock) if person else None,
+        "me": campaign.army_of(reader),
+        "is_referee": reader in campaign.setup.referees,
+        "options": steps.options(campaign, Actor(reader), campaign.clock),
     }
 
 
-def render(app: App, message: Message, reader: PersonId, key: str | None = None) -> RenderedMessage:
-    view = view_of(app, message.campaign, reader) | message.facts | {"key": key}
+def render(
+    app: App, connection: Connection, message: Message, reader: PersonId, key: str | None = None
+) -> RenderedMessage:
+    view = view_for(app, connection, message.campaign, reader) | message.facts | {"key": key}
     subject, _, body = app.wording.render(f"mail/{message.kind}.txt", view).strip().partition("\n")
     if subject.startswith("Subject:"):
         subject = subject.removeprefix("Subject:")

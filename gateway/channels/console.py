@@ -24,7 +24,7 @@ class ConsoleChannel:
         self.text = ""  # to print once the transaction stands
 
     def deliver(self, connection: Connection, reader: Contact, message: Message, now: datetime) -> None:
-        self.text = render(self._app, message, reader.person.id).body
+        self.text = render(self._app, connection, message, reader.person.id).body
 
     def give_orders(self, identity: Identity, slug: str | None, text: str) -> Receipt:
         """The answer also goes to the person in whose name they were given."""
@@ -35,7 +35,7 @@ class ConsoleChannel:
             context = ReplyContext(campaigns.named(connection, slug).id if slug else None)
             requester = Requester(identity, contact.person.id, "host", context)
             receipt = run_script(transaction, requester, script)
-            answer = confirmation(self._app, requester, receipt)
+            answer = confirmation(transaction, requester, receipt)
             self.deliver(connection, contact, answer, transaction.now)
             transaction.send(identity, answer)
         return receipt

@@ -11,10 +11,10 @@ from engine.core.facts import Reply
 from engine.core.orders.requests import Confirm
 from engine.core.state import AnyCampaign
 from engine.rulesets import declaration_of, every_order, rules_of
-from gateway.app import App
 from gateway.messages import Message, ReplyContext, private, public
 from gateway.orders.request import Requester
-from gateway.rendering import view_of
+from gateway.orders.transaction import GameTransaction
+from gateway.rendering import view_for
 from parser.orders.model import Statement
 from parser.readings import IgnoredLine
 
@@ -51,11 +51,11 @@ class Receipt(Struct):
         return ", ".join(f"{outcomes.count(outcome)} {outcome}" for outcome in dict.fromkeys(outcomes)) or "no orders"
 
 
-def confirmation(app: App, requester: Requester, receipt: Receipt) -> Message:
+def confirmation(transaction: GameTransaction, requester: Requester, receipt: Receipt) -> Message:
     done = [line for line in receipt.lines if line.outcome == "done" and not receipt.dry_run]
     published = [event for line in done for event in line.events if not event.private]
     details = private(
-        lines=[_worded(app, requester, line) for line in receipt.lines],
+        lines=[_worded(transaction, requester, line) for line in receipt.lines],
         asides=receipt.ignored_lines,
         is_cut_short=receipt.is_cut_short,
         failed=receipt.failed,
@@ -67,10 +67,10 @@ def confirmation(app: App, requester: Requester, receipt: Receipt) -> Message:
     return Message("confirmation", parts, receipt.campaign, receipt.context, requester.thread)
 
 
-def _worded(app: App, requester: Requester, line: Line) -> dict[str, Any]:
+def _worded(transaction: GameTransaction, requester: Requester, line: Line) -> dict[str, Any]:
     """Each line is worded by itself, since one message may give orders in campaigns with different rules."""
-    statement, refusal = line.statement, line.refusal
-    view = view_of(app, line.campaign, requester.person)
+    app, statement, refusal = transaction.app, line.statement, line.refusal
+    view = view_for(app, transaction.connection, line.campaign, requester.person)
     if refusal is not None:
         words = app.wording.phrase("refusals", refusal.reason, view | refusal.facts)
     else:

@@ -28,12 +28,17 @@ def _stored(connection: Connection, identity: Identity) -> Contact | None:
     if row is None:
         return None
     preferred = Identity.parse(row.preferred) if row.preferred else None
-    return Contact(identity, Person(row.person, row.generation, preferred), row.bounces)
+    return Contact(identity, Person(row.person, row.generation, preferred, row.name, row.chose_name), row.bounces)
 
 
 def person_at(connection: Connection, identity: str) -> PersonId:
     """Whom an address means, or any other identity as it is written."""
     return look_up(connection, Identity.parse(identity)).person.id
+
+
+def name_of(connection: Connection, person: PersonId) -> str:
+    """Empty if we have not learnt it."""
+    return look_up(connection, Identity.parse(person)).person.name
 
 
 def preferred_contact(connection: Connection, person: PersonId) -> Contact:
@@ -62,6 +67,11 @@ def add_identity(connection: Connection, person: PersonId, identity: Identity) -
 def prefer(connection: Connection, identity: Identity) -> None:
     person = _make_rows(connection, identity)
     _change(connection, update(people).filter_by(person=person).values(preferred=str(identity)))
+
+
+def set_name(connection: Connection, person: PersonId, name: str, *, is_chosen: bool) -> None:
+    _make_rows(connection, Identity.parse(person))
+    _change(connection, update(people).filter_by(person=person).values(name=name, chose_name=is_chosen))
 
 
 def revoke_keys(connection: Connection, person: PersonId) -> None:

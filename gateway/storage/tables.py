@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -57,6 +58,8 @@ people = Table(
     Column("person", Text, primary_key=True),  # their first identity
     Column("generation", Integer, nullable=False),
     Column("preferred", Text),
+    Column("name", Text, nullable=False, server_default=""),
+    Column("chose_name", Boolean, nullable=False, server_default=false()),
 )
 
 identities = Table(

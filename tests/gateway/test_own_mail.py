@@ -29,9 +29,9 @@ def sent(tmp_path_factory):
     """One mail for each different text, and the (rule set, kind) of every message."""
     kinds, mail_text = set(), channel.mail_text
 
-    def noting(app, message, *rest):
+    def noting(app, connection, message, *rest):
         kinds.add((message.campaign.setup.rules if message.campaign else None, message.kind))
-        return mail_text(app, message, *rest)
+        return mail_text(app, connection, message, *rest)
 
     with pytest.MonkeyPatch.context() as patch, closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
         patch.setattr(channel, "mail_text", noting)

@@ -42,7 +42,7 @@ def _unsubscribe(transaction: GameTransaction, incoming: IncomingMail) -> Verdic
     requester = replace(incoming.requester, proof="sender", thread=None)
     receipt = run_script(transaction, requester, script_of_text(f"unfollow {asked[1]}"))
     if incoming.mail.kind != "automatic" and may_answer(transaction, incoming):
-        transaction.send(requester.identity, confirmation(transaction.app, requester, receipt))
+        transaction.send(requester.identity, confirmation(transaction, requester, receipt))
     return Verdict("unsubscribed")
 
 
@@ -143,7 +143,7 @@ def _orders(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
     receipt = run_script(transaction, requester, incoming.script)
     if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(transaction, incoming):
         return Verdict("not answered: the same refusal again")
-    transaction.send(requester.identity, confirmation(transaction.app, requester, receipt))
+    transaction.send(requester.identity, confirmation(transaction, requester, receipt))
     return Verdict(receipt.summary)
 
 

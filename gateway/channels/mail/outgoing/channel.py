@@ -41,7 +41,7 @@ class MailChannel:
         if is_suspended or is_only_us(settings, connection, address):
             return
         key = None if message.is_digest else self._keyring.key(reader.person, message.context)
-        text = mail_text(app, message, reader.person.id, key)
+        text = mail_text(app, connection, message, reader.person.id, key)
         headers = _headers(settings, address, message, text, key, now)
         if message.is_digest:
             slug = message.campaign.setup.slug if message.campaign else ""

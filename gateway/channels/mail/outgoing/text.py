@@ -1,6 +1,7 @@
 """The text of a mail: the message in its frame, with nothing in it that could run as an order."""
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from digests.pictures.style import look_of
 from engine.core.ids import PersonId
@@ -21,8 +22,8 @@ class MailText(Struct):
     html: str | None
 
 
-def mail_text(app: App, message: Message, reader: PersonId, key: str | None) -> MailText:
-    rendered = render(app, message, reader, key)
+def mail_text(app: App, connection: Connection, message: Message, reader: PersonId, key: str | None) -> MailText:
+    rendered = render(app, connection, message, reader, key)
     view = rendered.view | {"body": rendered.body}
     framed = app.wording.render("mail/frame.txt", view).strip()
     html, page = message.html, f"mail/{message.kind}.html"

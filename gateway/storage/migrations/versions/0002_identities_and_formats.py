@@ -18,6 +18,8 @@ def upgrade() -> None:
         sa.Column("person", sa.Text(), primary_key=True),
         sa.Column("generation", sa.Integer(), nullable=False),
         sa.Column("preferred", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False, server_default=""),
+        sa.Column("chose_name", sa.Boolean(), nullable=False, server_default=sa.false()),
     )
     identities = op.create_table(
         "identities",
