@@ -2,11 +2,11 @@
 
 import sys
 
-from gateway.cli import admin, campaigns, digests, file_checks, mail, new_home, queue, state
+from gateway.cli import admin, campaigns, digests, file_checks, mail, new_home, options, queue, state
 from gateway.cli.errors import explain, status_of
 from gateway.cli.root import cli
 
-for _module in (new_home, mail, campaigns, state, digests, file_checks, admin, queue):
+for _module in (new_home, mail, options, campaigns, state, digests, file_checks, admin, queue):
     cli.add_typer(_module.commands)
 
 

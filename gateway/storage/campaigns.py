@@ -74,6 +74,11 @@ def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void:
     return RULE_SETS[row.rules].decoder.decode(documents.unpack(found.state, found.format))
 
 
+def entries_with_state(connection: Connection, row: CampaignRow) -> set[int]:
+    kept = select(journal.c.entry).where(journal.c.campaign == row.id, journal.c.state.is_not(None))
+    return set(connection.scalars(kept))
+
+
 def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignRow:
     setup = campaign.setup
     values = {"slug": setup.slug, "name": setup.name, "rules": setup.rules, "status": campaign.status, "entry": 0}

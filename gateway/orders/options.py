@@ -1,0 +1,71 @@
+"""What a person can order now, across the campaigns of a home. Nothing is stored or sent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from msgspec import structs
+from sqlalchemy import Connection
+
+from engine import steps
+from engine.core.actions import Join
+from engine.core.ids import PersonId
+from engine.core.options import Option
+from engine.core.orders.requests import Follow, Rollback
+from engine.core.state import AnyCampaign
+from engine.core.transition import Actor, StepInputs
+from gateway.app import App
+from gateway.orders.horizon import horizon_of
+from gateway.storage import campaigns, members
+from gateway.storage.campaigns import CampaignRow
+
+
+@dataclass(frozen=True)
+class CampaignOptions:
+    campaign: AnyCampaign
+    options: list[Option]
+    must_be_named: bool  # or an order could be meant for another of the person's campaigns
+
+    def example_of(self, option: Option) -> str:
+        needs_name = self.must_be_named and "slug" not in option.fixed
+        return f"campaign {self.campaign.setup.slug}\n{option.example}" if needs_name else option.example
+
+
+def options_of(app: App, connection: Connection, person: PersonId, slug: str | None) -> Iterator[CampaignOptions]:
+    """With no slug: all in the person's own campaigns, and how to join or follow the others."""
+    rows = [campaigns.named(connection, slug)] if slug else campaigns.every(connection)
+    memberships = members.of_person(connection, person)
+    own = {rows[0].id} if len(rows) == 1 else {member.campaign for member in memberships}
+    for row in rows:
+        if row.id not in own and row.status == "ended":
+            continue
+        campaign, at = _brought_forward(app, connection, row)
+        follows = any(member.campaign == row.id and member.role == "follower" for member in memberships)
+        offered = steps.options(campaign, Actor(person, follows=follows), at)
+        options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
+        yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
+
+
+def _brought_forward(app: App, connection: Connection, row: CampaignRow) -> tuple[AnyCampaign, datetime]:
+    """The state that an order would meet, and the moment that it would count from. So the dice are the real ones."""
+    now, dice = app.clock(), app.dice_from(row.secret)
+    _, campaign = campaigns.load(connection, row.id)
+    horizon = horizon_of(app, connection, now)
+    while (due := steps.next_due(campaign)) and due <= horizon:
+        campaign = steps.fire_next(
+            campaign, StepInputs(due, dice, name_length=app.settings.limits.name_length)
+        ).campaign
+    return campaign, min(now, due or now)
+
+
+def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:
+    """The engine cannot tell which entries still have their state for a rollback."""
+    for option in options:
+        if option.order.action is not Rollback:
+            yield option
+            continue
+        blank = option.blank("entry")
+        assert isinstance(blank.least, int) and isinstance(blank.most, int)
+        stored = campaigns.entries_with_state(connection, row)
+        if kept := [entry for entry in range(blank.least, blank.most + 1) if entry in stored or entry > row.entry]:
+            yield replace(option, own_blanks=(structs.replace(blank, least=kept[0], most=kept[-1], example=kept[-1]),))
