@@ -53,6 +53,8 @@ def _decode(content: bytes, codec: str | None) -> str:
             return content[len(mark) :].decode(marked, "replace")
     if wide := _unmarked_utf16(content, codec):
         return content.decode(wide, "replace")
+    if b"\x1b$" in content and not (codec and codec.startswith("iso2022")) and content.isascii():
+        codec = "iso2022_kr" if b"\x1b$)C" in content else "iso2022_jp_ext"  # these announce themselves
     if codec and codec.startswith(_SEVEN_BIT_CODECS) and content.isascii():
         with suppress(RuntimeError):  # CPython's ISO 2022 codecs raise it on some broken escapes
             return content.decode(codec, "replace").encode("utf-8", "replace").decode()
@@ -72,6 +74,11 @@ def _unmarked_utf16(content: bytes, codec: str | None) -> str | None:
     if abs(even - odd) * 4 > len(start) >= 4:
         return "utf-16-be" if even > odd else "utf-16-le"
     return codec if codec and codec.startswith("utf-16") and (even or odd) else None
+
+
+def is_telling_label(label: str | None) -> bool:
+    """False of a missing or unknown label, and of ASCII, which programs write when they do not know."""
+    return _codec_for(label) is not None and "ascii" not in (label or "").lower()
 
 
 def _codec_for(label: str | None) -> str | None:

@@ -47,16 +47,18 @@ def _show_each(files: list[Path], as_json: bool, reader: Callable[[bytes], dict[
 
 
 def _read_mail(raw: bytes) -> dict[str, Any]:
+    from parser.mail.machines import weigh_hint
     from parser.mail.reader import read_mail
     from parser.orders.script import script_of_mail
 
     mail = read_mail(raw)
     script = script_of_mail(mail)
+    mail = weigh_hint(mail, has_exact_order=bool(script.orders))
     return {
         "kind": mail.kind,
         "reason": mail.reason,
         "orders": script.orders,
-        "skipped": script.skipped,
+        "skipped": script.skipped if mail.kind == "human" else [],
         "lines": [{"text": line.text, "role": line.role} for line in mail.lines],
     }
 

@@ -9,16 +9,21 @@ import re
 from msgspec import Struct
 
 from parser.mail.clues import ADDRESS, BRACKETED_ADDRESS, DATE, TIME, has_moment, is_broken_off, unquoted_text
+from parser.mail.datelines import is_date_and_name, is_dated_heading
 from parser.mail.header_blocks import LONGEST_BLOCK_ROWS, header_block_end
 from parser.mail.text import Row, is_quote, next_filled
-from parser.mail.vocabulary import QUOTE_TITLE, WROTE
+from parser.mail.vocabulary import EARLIER_MAIL_TITLE, QUOTE_TITLE, WROTE
 
 _LONGEST_SENTENCE_ROWS = 4
+_LONGEST_BRACKETED_ROWS = 9
+_LONGEST_TITLE = 120
+_TITLE_DECORATION = "-_=‐–—─*~#+<>[]():.： "
 _COLONS = (":", "：")
 
-_ANY_CLUE = re.compile(r"[:：@]|20\d\d|[-_=‐–—─] ?[-_=‐–—─]")
+_ANY_CLUE = re.compile(r"[:：@<]|20\d\d|[-_=‐–—─] ?[-_=‐–—─]")
 _INNER_COLON = re.compile(r"(\S) ?: ")
 _COLON_AFTER_NAME = re.compile(rf"(?:@[^\s<>]{{1,80}} ?>|{WROTE.pattern})[^:<>]{{0,40}}[:：](?!\d)", re.IGNORECASE)
+_ENDS_IN_WROTE = re.compile(rf"(?i:{WROTE.pattern})(?: [A-Z][\w-]*){{0,3}}[ .…]*$")
 _OPENS_WITH_DATE = re.compile(r"\d{4}[/年.-]\d")
 _DASH = "[-_=‐–—─]"
 _RULE = re.compile(rf"{_DASH}{{3,}}|(?:- ){{3,}}-")
@@ -36,7 +41,12 @@ class Attribution(Struct):
 
 def may_open_attribution(text: str) -> bool:
     """A quick test that most typed lines fail."""
-    return _ANY_CLUE.search(text) is not None
+    return _ANY_CLUE.search(text) is not None or _is_title(text)
+
+
+def _is_title(text: str) -> bool:
+    """ "Original Message", within any decoration or none."""
+    return len(text) <= _LONGEST_TITLE and EARLIER_MAIL_TITLE.fullmatch(text.strip(_TITLE_DECORATION)) is not None
 
 
 def is_between_arrows(text: str) -> bool:
@@ -47,7 +57,8 @@ def is_between_arrows(text: str) -> bool:
 def attribution_at(rows: list[Row], start: int) -> Attribution | None:
     if _RULE_GLUED_TO_FIELD.search(rows[start].text):
         return Attribution(start + 1, is_glued=True)
-    return _under_rule(rows, start) or _fields(rows, start) or _sentence(rows, start) or _forward_intro(rows, start)
+    found = _under_rule(rows, start) or _fields(rows, start) or _sentence(rows, start) or _forward_intro(rows, start)
+    return found or (Attribution(start + 1) if _is_title(rows[start].text) else None)
 
 
 def _fields(rows: list[Row], start: int, *, is_ruled: bool = False) -> Attribution | None:
@@ -57,7 +68,7 @@ def _fields(rows: list[Row], start: int, *, is_ruled: bool = False) -> Attributi
 
 def _under_rule(rows: list[Row], start: int) -> Attribution | None:
     """A rule alone means nothing: people type `---` between orders, and army lists have `-- Core --`."""
-    text = unquoted_text(rows, start)
+    text = unquoted_text(rows, start).strip("* ")
     titled = None if _RULE.fullmatch(text) else _TITLED_RULE.match(text)
     if not titled and not _RULE.fullmatch(text):
         return None
@@ -72,9 +83,11 @@ def _under_rule(rows: list[Row], start: int) -> Attribution | None:
 
 
 def _sentence(rows: list[Row], start: int) -> Attribution | None:
-    text = unquoted_text(rows, start)
+    text = unquoted_text(rows, start).strip("*_ ")  # a text part's bold and italics
     if text.endswith(_COLONS) and rows[start].margin == "attribution":
         return Attribution(start + 1)
+    if found := _broken_at_bracket(rows, start, text):
+        return found
     for end in range(start + 1, start + _LONGEST_SENTENCE_ROWS + 1):
         if _is_sentence(text):
             return Attribution(end)
@@ -87,6 +100,22 @@ def _sentence(rows: list[Row], start: int) -> Attribution | None:
     return Attribution(end) if _is_loose_sentence(text, is_quote(rows, next_filled(rows, end))) else None
 
 
+def _broken_at_bracket(rows: list[Row], start: int, text: str) -> Attribution | None:
+    """Around a linked address, clients add line breaks and empty lines, and its closing `>` then looks like a quote."""
+    if not text or text[0].islower() or text.endswith(_COLONS) or not ("<" in text or DATE.search(text)):
+        return None
+    for end in range(start + 1, min(start + _LONGEST_BRACKETED_ROWS, len(rows))):
+        following = rows[end].text[:_LONGEST_TITLE].strip()
+        is_open = text.count("<") > text.count(">")
+        is_verb = text.endswith(">") and WROTE.match(following)
+        if text.endswith(_COLONS) or (following and not (is_open or is_verb or following.startswith("<"))):
+            return None
+        text = f"{text} {following}".rstrip()
+        if following and text.count("<") == text.count(">") and _is_sentence(text):
+            return Attribution(end + 1)
+    return None
+
+
 def _is_sentence(text: str) -> bool:
     if not text.endswith(_COLONS) or _has_label(text):
         return False
@@ -94,7 +123,7 @@ def _is_sentence(text: str) -> bool:
         return True
     if ADDRESS.search(text) or WROTE.search(text):
         return DATE.search(text) is not None
-    return has_moment(text) and not text[0].islower()
+    return has_moment(text) and not text[0].islower() and not is_dated_heading(text)
 
 
 def _has_label(text: str) -> bool:
@@ -121,8 +150,10 @@ def _is_loose_sentence(text: str, is_above_quote: bool) -> bool:
         # Above a quote, a longer sentence is better left typed: "Dispute because Bo wrote:".
         is_plausible = len(text.split()) <= 3 or not (is_above_quote or text[0].islower())
         return is_plausible and WROTE.search(text) is not None
+    if not text[0].islower() and DATE.search(text) and _ENDS_IN_WROTE.search(text):
+        return True
     if not ADDRESS.search(text):
-        return False
+        return is_date_and_name(text)
     if _OPENS_WITH_DATE.match(text):
         return True
     return has_moment(text) and not text[0].islower() and BRACKETED_ADDRESS.search(text) is not None

@@ -22,6 +22,7 @@ _LINE_END_OR_TAG = re.compile(f"<|{_LINE_END.pattern}")
 
 
 class Contents(Struct):
+    is_reply: bool
     rows: list[Row] = []
     attachments: list[Attachment] = []
     attached_texts: list[str] = []
@@ -39,9 +40,9 @@ class Contents(Struct):
         return any(row.text for row in self.rows)
 
 
-def read_contents(root: Part) -> Contents:
+def read_contents(root: Part, *, is_reply: bool) -> Contents:
     """Raises `Unreadable` when what the sender wrote is in a form that we cannot open."""
-    contents = Contents()
+    contents = Contents(is_reply)
     _gather(root, contents)
     first_row = next((row for row in contents.rows if row.text), None)
     if first_row and first_row.text == _PGP_MESSAGE:
@@ -80,7 +81,7 @@ def _gather_alternative(part: Part, contents: Contents) -> None:
     for child in sorted(part.children, key=lambda child: all(leaf.media_type != "text/html" for leaf in child.walk())):
         if has_body and not child.children and not child.file_name():
             continue
-        branch = Contents(lines_left=contents.lines_left)
+        branch = Contents(contents.is_reply, lines_left=contents.lines_left)
         _gather(child, branch)
         contents.lines_left = branch.lines_left
         contents.attachments += branch.attachments
@@ -102,7 +103,7 @@ def _gather_leaf(part: Part, contents: Contents) -> None:
 
 def _body_rows(part: Part, contents: Contents) -> list[Row]:
     if part.media_type == "text/html":
-        return html_rows(contents.within_limit(part.text(), _LINE_END_OR_TAG))
+        return html_rows(contents.within_limit(part.text(), _LINE_END_OR_TAG), is_reply=contents.is_reply)
     text = contents.within_limit(part.text())
     if part.parameters.get("format", "").lower() == "flowed":
         return flowed_rows(text, delete_space=part.parameters.get("delsp", "").lower() == "yes")

@@ -83,6 +83,11 @@ def decode_words(value: str) -> str:
     return "".join([*pieces, decode_text(bytes(pending), charset), value[position:]])
 
 
+def charset_of_words(value: str) -> str:
+    found = _ENCODED_WORD.search(value)
+    return found[1] if found else ""
+
+
 def text_parameter(parameters: dict[str, str], name: str) -> str:
     """A parameter that may be in sections and percent-encoded (RFC 2231), or in encoded words."""
     sections = [key for key in parameters if key.startswith(name + "*")]

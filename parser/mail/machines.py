@@ -1,13 +1,18 @@
 """Tell a machine's mail from a person's. Only the outermost headers count, so a forwarded bounce is a person's."""
 
 import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from parser.mail.fields import Fields
 from parser.mail.mime import Part
-from parser.mail.model import Headers, Line
+from parser.mail.model import Headers, Line, Mail
 from parser.mail.vocabulary import AUTO_REPLY_SUBJECT, BOUNCE_SUBJECT, FORWARD_PREFIX, RECEIPT_SUBJECT
 
-_DAEMON = re.compile(r"(?:mail(?:er)?[-_. ]?daemon|post[-_.]?master|mdaemon|mail delivery \w+|(?:double-)?bounces?)")
+_DAEMON = re.compile(r"mail(?:er)?[-_. ]?daemon|mdaemon|mail delivery \w+|double-bounces?")
+_POSTMASTER = re.compile(r"post[-_.]?master|bounces?")  # whoever runs their own domain may write from these
 _NO_REPLY = re.compile(r"(?:^|[-_.])(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|auto[-_.]?(?:reply|responder))(?:$|[-_.+])")
 _LIST_ROBOT = re.compile(r"^(?:owner-|listserv$|majordomo$|mailman$)|-(?:bounces|request|owner)(?:$|\+)")
 _REASON_BY_FIELD = {
@@ -30,8 +35,8 @@ _REASON_BY_FIELD = {
     "x-mlserver": "list",
 }
 _REASON_BY_KEYWORD = {
-    "precedence": {"auto_reply": "auto_reply", "junk": "auto_reply", "bulk": "list", "list": "list"},
-    "x-precedence": {"auto_reply": "auto_reply", "junk": "auto_reply", "bulk": "list"},
+    "precedence": {"auto_reply": "auto_reply", "junk": "list", "bulk": "list", "list": "list"},
+    "x-precedence": {"auto_reply": "auto_reply", "junk": "list", "bulk": "list"},
     "x-apple-action": {"vacation": "auto_reply"},
 }
 _REASON_BY_REPORT = {"disposition-notification": "receipt", "feedback-report": "complaint"}
@@ -46,27 +51,48 @@ _REASON_BY_SUBJECT = {BOUNCE_SUBJECT: "bounce", AUTO_REPLY_SUBJECT: "auto_reply"
 _OUTLOOK_REACTION = re.compile(r".{1,200} reacted to your message:")
 
 
-def reason_in_headers(fields: Fields, headers: Headers, envelope_sender: str | None) -> str:
-    """What kind of machine wrote this mail, or an empty string. The most telling sign is asked first."""
+class Sign(Struct, frozen=True):
+    reason: str
+    is_sure: bool = True
+    is_in_subject: bool = False
+
+
+def weigh_hint(mail: Mail, *, has_exact_order: bool, has_valid_key: bool = False) -> Mail:
+    """The mail as a person's, if it has only a hint against it and something for it.
+
+    A responder returns our key as a person does, so a key does not outweigh a responder's Subject.
+    """
+    if mail.hint is None or not (has_exact_order or (has_valid_key and not mail.hint.is_in_subject)):
+        return mail
+    unreadable = mail.hint.unreadable
+    return replace(mail, kind="unreadable" if unreadable else "human", reason=unreadable, bounced=[])
+
+
+def signs_in_headers(fields: Fields, headers: Headers, envelope_sender: str | None) -> Iterator[Sign]:
+    """The one that best says what kind of machine it is comes first."""
     if fields.keyword("content-type") == "multipart/report":
-        return _REASON_BY_REPORT.get(fields.parameters("content-type").get("report-type", "").lower(), "bounce")
-    mailbox = headers.sender.partition("@")[0]
+        yield Sign(_REASON_BY_REPORT.get(fields.parameters("content-type").get("report-type", "").lower(), "bounce"))
+    mailbox, in_subject = _mailbox(headers.sender), _reason_in_subject(headers.subject)
     if _DAEMON.fullmatch(mailbox) or (not mailbox and _is_nameless_daemon(fields.first("from"))):
-        return "bounce"
-    if reason := _declared_reason(fields) or _reason_in_subject(headers.subject):
-        return reason
+        yield Sign("bounce")
+    if _POSTMASTER.fullmatch(mailbox):
+        yield Sign("bounce", is_sure=in_subject == "bounce")
+    # A club's address may be a group, which puts a list's headers on all that it relays.
+    yield from (Sign(reason, is_sure=reason != "list") for reason in _declared_reasons(fields))
+    if in_subject:
+        yield Sign(in_subject, is_sure=False, is_in_subject=True)
     if fields.keyword("auto-submitted") not in ("", "no"):
-        return "auto_reply"
+        yield Sign("auto_reply")
     return_path = fields.first("return-path")
-    if (
-        envelope_sender in ("", "<>")
-        or return_path == "<>"
-        or _DAEMON.fullmatch(_mailbox(envelope_sender or return_path))
-    ):
-        return "bounce"
+    returns_to = _mailbox(envelope_sender or return_path)
+    if envelope_sender in ("", "<>") or return_path == "<>" or _DAEMON.fullmatch(returns_to):
+        yield Sign("bounce")
+    if _POSTMASTER.fullmatch(returns_to):
+        yield Sign("bounce", is_sure=False)
     if _NO_REPLY.search(mailbox):
-        return "no_reply"
-    return "list" if _LIST_ROBOT.search(mailbox) else ""
+        yield Sign("no_reply", is_sure=False)
+    if _LIST_ROBOT.search(mailbox):
+        yield Sign("list", is_sure=False)
 
 
 def reason_in_parts(root: Part, headers: Headers) -> str:
@@ -89,16 +115,15 @@ def _mailbox(address: str) -> str:
 
 
 def _is_nameless_daemon(sender: str) -> bool:
-    return "<>" in sender or _DAEMON.search(sender.lower()) is not None
+    return "<>" in sender or any(name.search(sender.lower()) for name in (_DAEMON, _POSTMASTER))
 
 
-def _declared_reason(fields: Fields) -> str:
+def _declared_reasons(fields: Fields) -> Iterator[str]:
     for name in fields:
         if name in _REASON_BY_FIELD and fields.keyword(name) not in ("no", "false"):
-            return _REASON_BY_FIELD[name]
+            yield _REASON_BY_FIELD[name]
         if name in _REASON_BY_KEYWORD and (reason := _REASON_BY_KEYWORD[name].get(fields.keyword(name))):
-            return reason
-    return ""
+            yield reason
 
 
 def _reason_in_subject(subject: str) -> str:

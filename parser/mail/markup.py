@@ -8,8 +8,10 @@ from collections import defaultdict
 from html import unescape
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from parser.mail.text import Margin, Row, prefix_margin, split_lines, visible
+from parser.mail import containers, styles
+from parser.mail.text import Link, Margin, Row, prefix_margin, split_lines, visible
 
 # Every branch matches whatever follows its opening, so that nothing is scanned twice.
 _MARKUP = re.compile(
@@ -20,6 +22,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_SHOWN_ADDRESS = re.compile(r"\w\.\w\w")
 _ENDLESS_REFERENCE = re.compile(r"&#\d{20,}")  # `unescape` raises on thousands of digits
 
 _BLOCK = re.compile(
@@ -27,20 +30,12 @@ _BLOCK = re.compile(
     r"|main|[ou]l|p|pre|section|table|tr"
 )
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
+_PLAIN_TAGS = {"b", "div", "em", "i", "li", "p", "span", "strong", "td", "tr", "u"}  # say nothing without attributes
 _CLOSED_BY_SIBLING = {"li", "p", "td", "th", "tr"}
-# Struck-out text is withdrawn, so it counts as unseen.
 _HIDING_TAGS = {"del", "s", "strike", "template", "xml"}
-_HIDING_STYLE = re.compile(
-    r"display:none|visibility:hidden|mso-hide:all|line-through|(?<![\w-])(?:opacity|max-height):0(?:px)?(?![\w.])"
-)
+_LONGEST_MARKER = 7
 _FONT_SIZE = re.compile(r"font-size:([\d.]*)")
-
-_BOX = re.compile(r"yahoo_quoted|moz-forward-container|olk_src_body_section|zmail_extra|ntes-mailmaster-quote")
-_CUT = re.compile(r"divrplyfwdmsg|mail-editor-reference-message-container|outlookmessageheader")
-_ATTRIBUTION = re.compile(r"gmail_attr|moz-cite-prefix")
-_SIGNATURE = re.compile(r"(?<![a-z])signature")
-# These hold an attribution, blockquotes and the answers between them; with no blockquote, they hold a forward.
-_QUOTE_WRAPPER = re.compile(r"gmail_quote|protonmail_quote")
+_SYMBOL_STYLE = re.compile(r"mso-list:ignore|font-family:(?:&quot;|\W)?(?:wingdings|webdings|symbol)")
 
 
 class _Element(Struct, frozen=True, gc=False):
@@ -52,10 +47,13 @@ class _Element(Struct, frozen=True, gc=False):
     blockquote_depth: int = 0
     """Where on the stack the innermost blockquote is."""
     wrapper_start: int | None = None
+    is_symbol: bool = False
+    """Its letters are drawn as a bullet or a smiley, or it is the marker of an item in one of Word's lists."""
+    is_link: bool = False
 
 
-def html_rows(html: str) -> list[Row]:
-    page = _Page()
+def html_rows(html: str, *, is_reply: bool) -> list[Row]:
+    page = _Page(styles.hiding_selectors(html), is_reply)
     position = 0
     for markup in _MARKUP.finditer(html):
         if markup.start() > position:
@@ -69,28 +67,22 @@ def html_rows(html: str) -> list[Row]:
     return page.finish()
 
 
-def _margin(tag: str, attributes: dict[str, str], style: str, outer: Margin) -> Margin:
-    if outer in ("quote", "boxed"):
-        return outer
-    names = f"{attributes.get('class', '')} {attributes.get('id', '')}"
-    if tag == "blockquote":
-        is_indent = "border:none" in style and "border-left" not in style and "type" not in attributes
-        return "indented" if is_indent and "quote" not in names.replace("blockquote", "") else "quote"
-    if _BOX.search(names) or attributes.get("name") == "quote":
-        return "boxed"
-    if _CUT.search(names):
-        return "cut"
-    if _ATTRIBUTION.search(names):
-        return "attribution"
-    return "signature" if _SIGNATURE.search(names) else outer
+def _link_in(text: str, linked: str) -> Link:
+    """An address that shows as itself was typed, and only the client made a link of it."""
+    if _SHOWN_ADDRESS.search(linked) or not (letters := sum(map(str.isalnum, linked))):
+        return ""
+    return "whole" if letters == sum(map(str.isalnum, text)) else "part"
 
 
 class _Page:
-    def __init__(self) -> None:
+    def __init__(self, hiding_selectors: set[str], is_reply: bool) -> None:
+        self._hiding_selectors = hiding_selectors
+        self._is_reply = is_reply
         self._rows: list[Row] = []
         self._stack = [_Element()]
         self._depths: defaultdict[str, list[int]] = defaultdict(list)
         self._pieces: list[str] = []
+        self._linked: list[str] = []  # those of the pieces that are in a link
         self._margin: Margin = ""
         self._break_is_due = False
         self._in_table_row = False
@@ -105,7 +97,7 @@ class _Page:
             self._stack.append(self._element(tag, attributes))
         if self._stack[-1].is_hidden:
             return
-        self._has_blockquote |= tag == "blockquote"
+        self._has_blockquote |= tag == "blockquote" and self._stack[-1].margin != "indented"
         if tag == "br":
             self._break_line()
         elif tag in ("td", "th"):
@@ -129,6 +121,8 @@ class _Page:
         if element.is_hidden or element.is_sizeless:
             return
         text = unescape(_ENDLESS_REFERENCE.sub("\ufffd", source)) if "&" in source else source
+        if element.is_symbol and len(text.strip()) in range(1, _LONGEST_MARKER):
+            text = " " if self._pieces and not self._break_is_due else "• "
         if not element.keeps_spaces:
             self._add(_SPACES.sub(" ", text), is_collapsible=True)
             return
@@ -145,18 +139,24 @@ class _Page:
 
     def _element(self, tag: str, source: str) -> _Element:
         outer = self._stack[-1]
+        if not source and tag in _PLAIN_TAGS:
+            return replace(outer, tag=tag, wrapper_start=None)
         attributes = {name: "".join(value) for name, *value in _ATTRIBUTE.findall(source)}
         style = "".join(attributes.get("style", "").split())
         size = _FONT_SIZE.search(style)
-        is_wrapper = _QUOTE_WRAPPER.search(attributes.get("class", ""))
+        names = containers.names_of(attributes)
+        is_hidden = tag in _HIDING_TAGS or "hidden" in attributes or styles.hides(style)
+        is_wrapper = names and containers.is_quote_wrapper(tag, names, is_reply=self._is_reply)
         return _Element(
             tag,
-            _margin(tag, attributes, style, outer.margin) if source or tag == "blockquote" else outer.margin,
-            outer.is_hidden or tag in _HIDING_TAGS or "hidden" in attributes or bool(_HIDING_STYLE.search(style)),
+            containers.margin_of(tag, names, attributes, style, outer.margin),
+            outer.is_hidden or is_hidden or bool(names and styles.is_selected(tag, attributes, self._hiding_selectors)),
             size[1] == "0" if size else outer.is_sizeless,
             outer.keeps_spaces or tag in ("pre", "textarea") or "white-space:pre" in style,
             len(self._stack) if tag == "blockquote" else outer.blockquote_depth,
             len(self._rows) + bool(self._pieces) if is_wrapper else None,
+            outer.is_symbol or (tag == "span" and _SYMBOL_STYLE.search(style) is not None),
+            outer.is_link or (tag == "a" and attributes.get("href", "").startswith(("http", "www."))),
         )
 
     def _pop(self) -> None:
@@ -187,6 +187,8 @@ class _Page:
             text = text.lstrip(" ")
         if text:
             self._pieces.append(text)
+            if self._stack[-1].is_link:
+                self._linked.append(text)
         self._margin, self._break_is_due, self._tabs_due = margin, False, 0
 
     def _break_line(self) -> None:
@@ -198,9 +200,12 @@ class _Page:
             self._rows.append(Row("", self._stack[-1].margin))
 
     def _end_row(self) -> None:
-        for line in split_lines(visible("".join(self._pieces))):
+        text = "".join(self._pieces)
+        link = _link_in(text, "".join(self._linked)) if self._linked else ""
+        for line in split_lines(visible(text)):
             line = line.rstrip()
             margin = self._margin if self._margin in ("boxed", "cut") else prefix_margin(line) or self._margin
-            self._rows.append(Row(line, margin))
+            self._rows.append(Row(line, margin, link=link))
         self._pieces.clear()
+        self._linked.clear()
         self._break_is_due = False

@@ -1,14 +1,18 @@
 """The tree of MIME parts. Parts are found by offset and limits checked on the way, so nothing is decoded in vain."""
 
 import binascii
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from parser.decoding import decode_text
-from parser.mail.fields import MAX_HEAD_BYTES, Fields, decode_base64, read_fields, text_parameter
+from parser.decoding import decode_text, is_telling_label
+from parser.mail.fields import MAX_HEAD_BYTES, Fields, charset_of_words, decode_base64, read_fields, text_parameter
 from parser.mail.model import MailLimits, Unreadable
 from parser.mail.text import one_line
+
+_META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset ?= ?[\"']?([\w-]{1,40})", re.IGNORECASE)
+_META_WITHIN = 4096
 
 
 class Part(Struct):
@@ -16,6 +20,8 @@ class Part(Struct):
     media_type: str
     parameters: dict[str, str]
     body: memoryview
+    mail_charset: str
+    """What the mail's own headers name, for a part that names none."""
     children: list["Part"] = []
 
     def walk(self) -> Iterator["Part"]:
@@ -39,7 +45,11 @@ class Part(Struct):
         return bytes(self.body)
 
     def text(self) -> str:
-        return decode_text(self.content(), self.parameters.get("charset"))
+        content, label = self.content(), self.parameters.get("charset")
+        if not is_telling_label(label):
+            meta = _META_CHARSET.search(content, 0, _META_WITHIN) if self.media_type == "text/html" else None
+            label = meta[1].decode() if meta else self.mail_charset
+        return decode_text(content, label)
 
 
 class PartReader:
@@ -49,16 +59,20 @@ class PartReader:
         self._raw = raw
         self._limits = limits
         self._count = 0
+        self._charset = ""
 
     def read(self, fields: Fields, body_start: int) -> Part:
         if len(self._raw) > self._limits.mail_bytes or body_start >= MAX_HEAD_BYTES:
             raise Unreadable("too_large")
+        in_words = charset_of_words(fields.first("subject") + fields.first("from"))
+        self._charset = in_words or fields.parameters("content-type").get("charset", "")
         return self._part(fields, body_start, len(self._raw), depth=0, default_type="text/plain")
 
     def _part(self, fields: Fields, start: int, end: int, depth: int, default_type: str) -> Part:
         media_type = fields.keyword("content-type")
         body = memoryview(self._raw)[start:end]
-        part = Part(fields, media_type if "/" in media_type else default_type, fields.parameters("content-type"), body)
+        known_type = media_type if "/" in media_type else default_type
+        part = Part(fields, known_type, fields.parameters("content-type"), body, self._charset)
         if not media_type.startswith("multipart/"):
             return part
         if depth >= self._limits.mime_depth:

@@ -46,6 +46,14 @@ class Headers(Struct):
     """The display name in From, first name first; empty if there is only an address. Anyone can forge it."""
 
 
+class Hint(Struct, frozen=True):
+    """A sign of a machine that people give too, such as a list header or "Out of office" in the Subject."""
+
+    is_in_subject: bool
+    unreadable: str = ""
+    """Why the mail cannot be read, should it prove to be a person's."""
+
+
 class Mail(Struct):
     headers: Headers
     kind: Literal["human", "automatic", "unreadable"]
@@ -57,6 +65,11 @@ class Mail(Struct):
     """The addresses that failed permanently."""
     is_cut_short: bool = False
     """It has more lines than are read."""
+    hint: Hint | None = None
+    """With a hint and no sure sign, the lines are read, and the mail is automatic until `weigh_hint` finds otherwise.
+
+    The hint stays when it does.
+    """
 
 
 class Unreadable(Exception):

@@ -1,13 +1,16 @@
 """Read a raw mail: whether a person wrote it, and which of its lines they typed."""
 
+from msgspec.structs import replace
+
 from parser.mail import machines
 from parser.mail.bounces import failed_addresses
 from parser.mail.contents import read_contents
-from parser.mail.fields import read_fields, with_line_feeds
+from parser.mail.fields import Fields, read_fields, with_line_feeds
 from parser.mail.headers import headers_from
 from parser.mail.mime import Part, PartReader
-from parser.mail.model import Headers, Line, Mail, MailLimits, Unreadable
+from parser.mail.model import Headers, Hint, Line, Mail, MailLimits, Unreadable
 from parser.mail.roles import classify
+from parser.mail.signatures import mark_signature
 from parser.mail.text import plain_rows
 from parser.mail.vocabulary import FORWARD_PREFIX
 
@@ -22,25 +25,37 @@ def read_mail(raw: bytes, limits: MailLimits = _DEFAULT_LIMITS, *, envelope_send
     raw = with_line_feeds(raw)
     fields, body_start = read_fields(raw)
     headers = headers_from(fields)
-    reason = machines.reason_in_headers(fields, headers, envelope_sender)
-    if not reason:
-        try:
-            if not fields:
-                raise Unreadable("broken")
-            root = PartReader(raw, limits).read(fields, body_start)
-            reason = machines.reason_in_parts(root, headers)
-            if not reason:
-                return _read_body(root, headers)
-        except Unreadable as refusal:
-            return Mail(headers, "unreadable", refusal.reason)
-        except RecursionError:  # the depth limit was set above Python's own
-            return Mail(headers, "unreadable", "too_deep")
-    return Mail(headers, "automatic", reason, bounced=failed_addresses(raw, fields) if reason == "bounce" else [])
+    signs = list(machines.signs_in_headers(fields, headers, envelope_sender))
+    if any(sign.is_sure for sign in signs):
+        mail = Mail(headers, "automatic", signs[0].reason)
+    else:
+        mail = _read_parts(PartReader(raw, limits), fields, body_start, headers)
+    if signs and mail.kind != "automatic":
+        hint = Hint(any(sign.is_in_subject for sign in signs), unreadable=mail.reason)
+        mail = replace(mail, kind="automatic", reason=signs[0].reason, hint=hint)
+    if mail.reason == "bounce":
+        mail.bounced = failed_addresses(raw, fields)
+    return mail
+
+
+def _read_parts(reader: PartReader, fields: Fields, body_start: int, headers: Headers) -> Mail:
+    try:
+        if not fields:
+            raise Unreadable("broken")
+        root = reader.read(fields, body_start)
+        reason = machines.reason_in_parts(root, headers)
+        return Mail(headers, "automatic", reason) if reason else _read_body(root, headers)
+    except Unreadable as refusal:
+        return Mail(headers, "unreadable", refusal.reason)
+    except RecursionError:  # the depth limit was set above Python's own
+        return Mail(headers, "unreadable", "too_deep")
 
 
 def _read_body(root: Part, headers: Headers) -> Mail:
-    contents = read_contents(root)
-    lines = classify(contents.rows, is_forward=FORWARD_PREFIX.match(headers.subject) is not None)
+    contents = read_contents(root, is_reply=headers.is_reply)
+    is_forward = FORWARD_PREFIX.match(headers.subject) is not None
+    lines = classify(contents.rows, is_reply=headers.is_reply, is_forward=is_forward)
+    mark_signature(lines, contents.rows, headers.sender_name)
     if reason := machines.reason_in_lines(lines):
         return Mail(headers, "automatic", reason)
     attached_lines = [line for text in contents.attached_texts for line in _attached_lines(text)]

@@ -6,12 +6,15 @@ from parser.mail.text import Row, is_quote, next_filled
 from parser.mail.vocabulary import DEVICE_SIGNATURE
 
 _SIGNATURE_MARK = "--"  # RFC 3676 has a space after it, which many clients lose
+_QUOTE_MARGINS = ("quote", "boxed", "cut")
 
 
-def classify(rows: list[Row], *, is_forward: bool = False) -> list[Line]:
+def classify(rows: list[Row], *, is_reply: bool = False, is_forward: bool = False) -> list[Line]:
     """In a forward, a quote under the header block belongs to the forwarded mail, and so does the text after it."""
     own_mail = next((n for n, row in enumerate(rows) if SENTINEL in row.text and row.margin != "quote"), len(rows))
-    lines = _Classifier(rows[: own_mail + 1], is_forward).run()[:own_mail]
+    # In a reply that shows no quote, what is indented may be the quote.
+    may_indent_quote = is_reply and own_mail == len(rows) and not any(row.margin in _QUOTE_MARGINS for row in rows)
+    lines = _Classifier(rows[: own_mail + 1], is_forward, may_indent_quote).run()[:own_mail]
     if own_mail < len(rows):
         # Where line breaks were lost, something typed may be glued to the front of our mail.
         glued, _, rest = rows[own_mail].text.partition(SENTINEL)
@@ -23,9 +26,10 @@ def classify(rows: list[Row], *, is_forward: bool = False) -> list[Line]:
 
 
 class _Classifier:
-    def __init__(self, rows: list[Row], is_forward: bool) -> None:
+    def __init__(self, rows: list[Row], is_forward: bool, may_indent_quote: bool) -> None:
         self._rows = rows
         self._is_forward = is_forward
+        self._may_indent_quote = may_indent_quote
         self._lines: list[Line] = []
         self._unmarked_role: Role = "typed"
         self._is_under_signature_box = False
@@ -71,4 +75,4 @@ class _Classifier:
         # People do type under "Sent from my phone", so that line ends nothing.
         if self._is_under_signature_box or DEVICE_SIGNATURE.match(row.text):
             return "signature"
-        return "below" if row.margin == "indented" else "typed"
+        return "below" if row.margin == "indented" and self._may_indent_quote else "typed"

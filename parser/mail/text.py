@@ -13,6 +13,7 @@ from msgspec import Struct
 #   attribution  in the element where a client writes its attribution
 #   signature    in a signature container
 Margin = Literal["", "quote", "boxed", "cut", "indented", "attribution", "signature"]
+Link = Literal["", "part", "whole"]  # how much of a row's text is a link to a web page
 
 # Controls, soft hyphens, zero-width characters, direction marks and Apple's stand-in for a picture.
 _INVISIBLE = re.compile(
@@ -31,6 +32,7 @@ class Row(Struct, gc=False):
     text: str
     margin: Margin = ""
     wrapped: bool = False
+    link: Link = ""
 
 
 def is_quote(rows: list[Row], index: int) -> bool:
@@ -80,12 +82,12 @@ def plain_rows(text: str) -> list[Row]:
     for line in split_lines(visible(text)):
         line = line.rstrip()
         margin = prefix_margin(line)
-        rows.append(Row(line, margin, not margin and _may_be_wrapped(before, line)))
+        rows.append(Row(line, margin, not margin and may_be_wrapped(before, line)))
         before = line
     return rows
 
 
-def _may_be_wrapped(before: str, line: str) -> bool:
+def may_be_wrapped(before: str, line: str) -> bool:
     if not line or not _NARROWEST_WRAP // 2 < len(before) <= _WIDEST_WRAP or line[0] in " \t":
         return False
     is_unfinished = before[-1].isalnum() or before[-1] in ",;'’\"”&"

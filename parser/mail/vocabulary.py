@@ -48,6 +48,30 @@ QUOTE_TITLE = re.compile(
     повідомлення, μήνυμα, הודעה, رسالة, 邮件, 郵件, メッセージ, 메시지, 메일"""),
     re.IGNORECASE,
 )
+# With these a line needs no rule around it.
+EARLIER_MAIL_TITLE = re.compile(
+    r"(?:(?:begin|start of) )?(?:original|forwarded|quoted|previous|reply|replied) (?:message|e-?mail|mail|text)"
+    r"(?: follows)?|"
+    + _any_of("""
+    ursprüngliche nachricht, original-nachricht, originalnachricht, weitergeleitete nachricht, message d'origine,
+    message d’origine, message original, mail original, message transféré, mensaje original, mensaje reenviado,
+    mensagem original, mensagem encaminhada, messaggio originale, messaggio inoltrato, oorspronkelijk bericht,
+    origineel bericht, doorgestuurd bericht, ursprungligt meddelande, originalmeddelande, oprindelig meddelelse,
+    opprinnelig melding, alkuperäinen viesti, wiadomość oryginalna, oryginalna wiadomość, původní zpráva,
+    eredeti üzenet, исходное сообщение, пересылаемое сообщение, 原始邮件, 原始郵件, 元のメッセージ, 원본 메시지"""),
+    re.IGNORECASE,
+)
+SIGN_OFF = re.compile(
+    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest|many|all the|very best) )?"
+    + _any_of("""
+    regards, rgds, wishes, best, cheers, thanks, thank you, ta, yours sincerely, yours faithfully, yours truly, yours,
+    sincerely, br, take care, mit freundlichen grüßen, viele grüße, liebe grüße, beste grüße, grüße, gruß, mfg, lg, vg,
+    bien cordialement, cordialement, amicalement, merci, un saludo, saludos, atentamente, gracias, cordiali saluti,
+    saluti, abraços, atenciosamente, met vriendelijke groet, groeten, groetjes, mvh, hälsningar, pozdrawiam,
+    с уважением""")
+    + r"\b(?: again)?[,.! ]*",
+    re.IGNORECASE,
+)
 DEVICE_SIGNATURE = re.compile(
     r"(?:Sent (?:from|with|via)|Get Outlook|Von meinem|Gesendet (?:von|mit)|Envoyé (?:de|depuis)|Enviado d(?:o|esde)"
     r"|Inviato da|Verzonden (?:vanaf|met)|Verstuurd vanaf|Skickat från|Sendt fra|Wysłane z|Отправлено (?:с|из)) "
@@ -62,7 +86,8 @@ BOUNCE_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 AUTO_REPLY_SUBJECT = re.compile(
-    r"\[?(?:auto(?:matic|mated)?[ _-]?(?:reply|response|svar)|auto ?:|out of (?:the )?office(?: auto| reply| ?[:\]]|$)|"
+    r"\[?(?:auto(?:matic|mated)?[ _-]?(?:reply|response|svar)|auto ?:"
+    r"|out of (?:the )?office(?: auto| reply| re:| ?[:\]]|$)|"
     + _any_of("""
     automatische antwort, abwesenheitsnotiz, réponse automatique, respuesta automática, resposta automática,
     risposta automatica, automatisch antwoord, automatiskt svar, automatisk svar, automaattinen vastaus,

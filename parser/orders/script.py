@@ -1,16 +1,17 @@
 """A mail's lines to a script: the orders to try, top to bottom, and the lines to list as not read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, pairwise
 
-from engine.core.actions import Action, DisputeReport, ListAction
+from engine.core.actions import Action, Away, DisputeReport, ListAction
 from parser.english.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
 from parser.english.sentences import LONGEST_LINE, read_line, read_literally
-from parser.mail.model import Line, Mail
-from parser.mail.text import visible
+from parser.mail.model import SENTINEL, Line, Mail
+from parser.mail.text import may_be_wrapped, visible
 from parser.mail.vocabulary import FORWARD_PREFIX
 from parser.orders.model import Script, Source, Statement
-from parser.readings import IgnoredLine, IgnoreReason, Mistake, Reading
+from parser.readings import OPENING_MARK, IgnoredLine, IgnoreReason, Mistake, Reading
 from parser.rosters.model import ListLimits
 
 _DEFAULT_LIMITS = ListLimits()
@@ -26,11 +27,17 @@ def script_of_text(text: str, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
 
 
 def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
-    """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject."""
-    if mail.kind != "human":
+    """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject.
+
+    A mail with only a hint of a machine has a script too, since an order in it shows that a person wrote it.
+    """
+    if mail.kind != "human" and mail.hint is None:
         return Script(Source([]))
     typed, attached = _typed(mail.lines), _typed(mail.attached_lines)
     subject = [] if mail.headers.is_reply else [Line(mail.headers.subject, "typed")]
+    stock = dict.fromkeys(filter(_is_responders_phrase, typed[:_MOST_LINES_BELOW] + subject if mail.hint else ()))
+    if stock:
+        typed, subject = ([line for line in lines if line not in stock] for lines in (typed, subject))
     script = read_script(Source(typed, mail.attachments), limits)
     if not script.statements:
         order = [line for line in subject if _may_be_subject(read_line(line.text))]
@@ -45,8 +52,23 @@ def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
     script.ignored_lines += _order_like(attached, "attached")
     script.ignored_lines += _order_like((line for line in mail.lines if line.role == "signature"), "signature")
     script.ignored_lines += _order_like((line for line in mail.lines if line.role in ("below", "attribution")), "below")
+    script.ignored_lines += _order_like(_within_our_mail(mail.lines), "below")
+    script.ignored_lines += _order_like(stock, "roundabout")
     script.is_cut_short |= mail.is_cut_short
     return script
+
+
+def _is_responders_phrase(line: Line) -> bool:
+    """ "I'm away until 14 March" is an order, and what every responder says. None says it in our own lower case."""
+    return not line.text.lstrip().startswith("away") and isinstance(read_line(line.text), Away)
+
+
+def _within_our_mail(lines: list[Line]) -> Iterator[Line]:
+    """No line of ours is an order, so one among them was typed there, unless a client's wrapping made it."""
+    for above, line in pairwise(dropwhile(lambda line: SENTINEL not in line.text, lines)):
+        text = line.text.lstrip("> ")
+        if line.role == "quoted" and text and OPENING_MARK not in text and not may_be_wrapped(above.text, text):
+            yield Line(text, line.role)
 
 
 def _typed(lines: list[Line]) -> list[Line]:

@@ -1,7 +1,9 @@
 import pytest
 
+from parser.mail.machines import weigh_hint
 from parser.mail.model import MailLimits
 from parser.mail.reader import read_mail
+from parser.orders.script import script_of_mail
 from tests.support.raw_mail import multipart, raw_mail, texts
 
 
@@ -104,3 +106,59 @@ def test_a_bounce_over_the_size_limit_is_still_never_answered():
 def test_a_person_who_forwards_a_bounce_is_a_person(forwarded):
     mail = read_mail(multipart("mixed", "\nstatus", forwarded, boundary="outer", subject="Fwd: failure notice"))
     assert (mail.kind, texts(mail), mail.bounced) == ("human", ["status"], [])
+
+
+SUBJECT_HINTS = ["Subject: Out of office: orders", "Subject: Read: me first", "Subject: Automatische Antwort: Zug 3"]
+OTHER_HINTS = [
+    "Precedence: junk",
+    "List-Unsubscribe: <mailto:leave@groups.example>",
+    "Return-Path: <bounces@groups.example>",
+    "From: shop-owner@x.example",
+    "From: postmaster@ann.example",
+    "From: noreply.ann@x.example",
+]
+
+
+def weighed(header, body, *, has_valid_key=False):
+    sender = "" if "From:" in header else "From: ann@x.example\n"
+    mail = read_mail(f"{sender}{header}\n\n{body}".encode())
+    return weigh_hint(mail, has_exact_order=bool(script_of_mail(mail).orders), has_valid_key=has_valid_key)
+
+
+@pytest.mark.parametrize("hint", SUBJECT_HINTS + OTHER_HINTS)
+def test_an_exact_order_outweighs_any_hint_and_a_key_any_but_the_subjects(hint):
+    mail = weighed(hint, "approve")
+    assert (mail.kind, mail.reason, mail.hint.is_in_subject) == ("human", "", hint in SUBJECT_HINTS)
+    assert weighed(hint, "Back on Monday.").kind == "automatic"
+    assert weighed(hint, "Fine by me", has_valid_key=True).kind == ("automatic" if hint in SUBJECT_HINTS else "human")
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        "Auto-Submitted: auto-replied",
+        "Return-Path: <>",
+        "X-Autoreply: yes",
+        "From: MAILER-DAEMON@x.example",
+        "From: postmaster@x.example\nSubject: Undeliverable: Battle 3",
+        "Content-Type: text/vnd.google.email-reaction+json",
+    ],
+)
+def test_nothing_outweighs_a_sure_sign_even_beside_a_hint(sign):
+    mail = weighed(f"List-Id: <club.example>\n{sign}", "approve", has_valid_key=True)
+    assert (mail.kind, mail.hint, mail.lines) == ("automatic", None, [])
+
+
+@pytest.mark.parametrize("text", ["I'm away until 14 March.", "Away until 14 March"])
+def test_a_responders_words_are_no_order_in_a_hinted_mail(text):
+    assert weighed("Subject: Automatic reply: Battle 3", text).kind == "automatic"
+    script = script_of_mail(weighed("Precedence: bulk", text, has_valid_key=True))
+    assert (script.orders, script.skipped) == ([], [text])
+    assert weighed("Subject: Out of office", "away until 14 March").kind == "human"
+
+
+def test_a_sealed_mail_through_a_group_is_unreadable_once_it_is_a_persons():
+    header, body = "List-Id: <club.example>", "-----BEGIN PGP MESSAGE-----"
+    assert weighed(header, body).kind == "automatic"
+    mail = weighed(header, body, has_valid_key=True)
+    assert (mail.kind, mail.reason) == ("unreadable", "encrypted")

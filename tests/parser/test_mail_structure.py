@@ -168,3 +168,20 @@ def test_a_refused_mail_still_names_its_sender():
 )
 def test_the_senders_name_is_as_they_would_say_it(sender, name):
     assert read_mail(f"From: {sender}\n\nstatus".encode()).headers.sender_name == name
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "charset"),
+    [
+        ("Content-Type: text/plain", "move 第一隊 to 東京", "iso2022_jp"),
+        ("Content-Type: text/plain; charset=utf-8", "move 第一隊 to 東京", "iso2022_jp"),
+        ("Content-Type: text/plain; charset=us-ascii", "move 일대 to 서울", "iso2022_kr"),
+        ("Content-Type: text/html", "<meta charset=shift_jis>move 第一隊 to 東京", "shift_jis"),
+        ("Content-Type: text/html", '<META content="text/html; charset=koi8-r">move Копьё to Омск', "koi8-r"),
+        ("Subject: =?windows-1251?B?1e7k?=", "move Копьё to Омск", "cp1251"),
+        ("Subject: =?utf-8?q?Zug?=", "move Jäger to Köln", "cp1252"),
+    ],
+)
+def test_a_charset_that_the_part_does_not_name_is_found_elsewhere(head, body, charset):
+    mail = read_mail(f"From: ann@x.example\n{head}\n\n".encode() + body.encode(charset))
+    assert texts(mail) == [body.rpartition(">")[2]]

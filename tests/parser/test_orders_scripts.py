@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from parser.mail.machines import weigh_hint
+from parser.mail.model import SENTINEL
 from parser.mail.reader import read_mail
 from parser.orders.script import script_of_mail, script_of_text
 from parser.rosters.reader import read_roster
@@ -30,6 +32,7 @@ def plain(lines):
 def test_each_sample_mail_gives_its_orders(name):
     mail, answer = read_mail((HERE / "mail" / name).read_bytes()), ANSWERS[name]
     found = script_of_mail(mail)
+    mail = weigh_hint(mail, has_exact_order=bool(found.orders))
     assert mail.kind == answer.get("kind", mail.kind)
     assert len(found.orders) == len(answer["orders"])
     assert all(wanted in typed for wanted, typed in zip(plain(answer["orders"]), plain(found.orders), strict=True))
@@ -147,3 +150,11 @@ def test_text_from_the_console_may_have_a_byte_order_mark_and_any_line_ends():
 @pytest.mark.parametrize("bullet", ["§  ", "o\t", "Ø ", "ü ", "\uf0b7\t", "● ", "➢ ", "■"])
 def test_a_word_processors_bullet_is_no_part_of_an_order(bullet):
     assert script(bullet + MOVE).statements[0].action == script(MOVE).statements[0].action
+
+
+@pytest.mark.parametrize("prefix", ["", "> "])
+def test_an_order_typed_inside_our_own_mail_is_reported_and_our_words_are_not(prefix):
+    wrapped = ["Tell us within three days whether that is right, and if it is, then just", "approve"]
+    quote = [f"{SENTINEL} Battle 3", "It awaits your answer.", MOVE, "«resign»", *wrapped]
+    found = script("status\n\n" + "\n".join(prefix + line for line in quote))
+    assert (found.orders, found.skipped) == (["status"], [MOVE])
