@@ -1,6 +1,5 @@
 """The rule sets, by the name that a campaign file gives in `rules`."""
 
-from dataclasses import replace
 from functools import cache
 
 from engine.core.actions import Action
@@ -9,10 +8,9 @@ from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign
 from engine.hex.rules import HEX
 from engine.node.rules import NODE
-from engine.tournament.options import OFFERS
 from engine.tournament.rules import TOURNAMENT
 
-RULE_SETS: dict[str, AnyRuleSet] = {rules.name: rules for rules in (NODE, HEX, replace(TOURNAMENT, offers=OFFERS))}
+RULE_SETS: dict[str, AnyRuleSet] = {rules.name: rules for rules in (NODE, HEX, TOURNAMENT)}
 
 
 @cache

@@ -70,6 +70,9 @@ class DropOrder(Action, frozen=True, tag="DropOrder"):
     number: int
 
 
+class DropAllOrders(Action, frozen=True, tag="DropAllOrders"): ...
+
+
 class Resign(Action, frozen=True, tag="Resign"): ...
 
 

@@ -1,8 +1,8 @@
 """What one step of a campaign gives back: events to publish, people to tell, and merits to keep."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +11,7 @@ from engine.core.facts import DigestSection, Draw, EventFacts, Facts, Reason, su
 from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign, Outcome
 
+P = ParamSpec("P")
 FactsT = TypeVar("FactsT", bound=Facts)
 
 Honour = Literal[
@@ -130,3 +131,12 @@ class Refusal(Exception):
         self.about = about
         self.reason, self.facts = (cause, facts) if isinstance(cause, str) else (cause.kind, cause.facts)
         super().__init__(f"{rule}: {self.reason} {self.facts}")
+
+
+def passes(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Whether a check raises no Refusal."""
+    try:
+        check(*args, **kwargs)
+    except Refusal:
+        return False
+    return True

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import UNSET, UnsetType
 
@@ -106,10 +106,9 @@ class Transition(Generic[SetupT, GameT]):
         self.entry.events.append(stored)
         return stored
 
-    def reply(self, reply: Reply | str, /, **facts: Any) -> None:
+    def reply(self, reply: Reply) -> None:
         """Say something to the sender alone."""
-        kind, facts = (reply, facts) if isinstance(reply, str) else (reply.kind, reply.facts)
-        self.entry.events.append(Event(kind, facts, private=True))
+        self.entry.events.append(Event(reply.kind, reply.facts, private=True))
 
     def notify(
         self, people: PersonId | Iterable[PersonId], notice: NoticeFacts, about: ReplyTopic | None = None

@@ -73,3 +73,10 @@ class Losses(Action, frozen=True, tag="Losses"):
     points: int
     battle: int | None
     army: str | None
+
+
+class ExtendTurn(Action, frozen=True, tag="ExtendTurn"):
+    days: int
+
+
+class CloseStep(Action, frozen=True, tag="CloseStep"): ...

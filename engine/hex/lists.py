@@ -63,7 +63,7 @@ def _file(transition: HexTransition, action: Casualties | Losses, points: int, c
     named = transition.find_army(action.army).name if action.army else transition.army.name
     battle = _battle_meant(transition, action.battle, named)
     army = find(named, battle.sides, "side", "H19")
-    if _is_ruling(transition, battle):
+    if is_ruling(transition, battle):
         transition.refereeing, by = True, None
         check_impartial(transition, battle)
     else:
@@ -96,14 +96,14 @@ def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName)
 
 def _follows_on(transition: HexTransition, battle: Battle, army: ArmyName) -> bool:
     """The journal's last entry is the sender's word on this battle, and they have not given this list since."""
-    sender = None if _is_ruling(transition, battle) else transition.army.name
+    sender = None if is_ruling(transition, battle) else transition.army.name
     latest = max((claim.entry for claim in battle.claims if claim.by == sender), default=None)
     listed = battle.annexes.get(army)
     is_given = listed is not None and listed.by == sender and listed.entry >= (battle.report or listed).entry
     return latest == transition.entry.number - 1 and not is_given
 
 
-def _is_ruling(transition: HexTransition, battle: Battle) -> bool:
+def is_ruling(transition: HexTransition, battle: Battle) -> bool:
     """C4: in their own battle a referee is a player, until as sole referee they have ruled on it."""
     person = transition.actor.person
     if not transition.is_referee or person not in judges(transition.campaign, battle):

@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 
 from engine.core.actions import Move, ReportResult, Rule
+from engine.core.events import passes
 from engine.core.offers import battles
 from engine.core.offers.common import COMMON_OFFERS
 from engine.core.options import Blank, Offer, between, one_of
-from engine.core.orders.offering import passes
+from engine.core.orders.rulings import LONGEST_EXTENSION_DAYS
 from engine.core.ruleset import OfferTable
 from engine.hex import actions, turn_options
 from engine.hex.ground import refuges
-from engine.hex.lists import _is_ruling
+from engine.hex.lists import is_ruling
 from engine.hex.readiness import can_stand, check_step
 from engine.hex.state import Assault, HexTransition
+from engine.hex.step_orders import present_step
 
 _EXAMPLE_LOSSES = 100
 
@@ -65,7 +67,7 @@ def _sides_to_list(transition: HexTransition) -> Iterator[tuple[int, str, int]]:
     """Each battle and side whose list the actor may give, their own side first, with the points that it fielded."""
     own, name = battles.own_battles(transition), transition.acting_for and transition.acting_for.name
     for battle in transition.campaign.battles.values():
-        if battle in own or _is_ruling(transition, battle):
+        if battle in own or is_ruling(transition, battle):
             for army in sorted(battle.sides, key=lambda side: side != name):
                 yield battle.id, army, transition.game.assault_in(battle.id).fielded_by(army)
 
@@ -80,6 +82,11 @@ def _losses(transition: HexTransition) -> Iterator[Offer]:
     for battle, army, fielded in _sides_to_list(transition):
         points = between("points", 0, fielded, example=min(_EXAMPLE_LOSSES, fielded))
         yield Offer("losses {points} battle {battle} of {army}", points=points, battle=battle, army=army)
+
+
+def _extend_turn(transition: HexTransition) -> Iterator[Offer]:
+    if passes(present_step, transition):
+        yield Offer("extend turn by {days} days", days=between("number", 1, LONGEST_EXTENSION_DAYS, example=3))
 
 
 OFFERS: OfferTable[HexTransition] = {
@@ -99,4 +106,6 @@ OFFERS: OfferTable[HexTransition] = {
     Rule: _rule,
     actions.Casualties: _casualties,
     actions.Losses: _losses,
+    actions.ExtendTurn: _extend_turn,
+    actions.CloseStep: lambda transition: [] if transition.game.step == "battles" else [Offer("close step")],
 }

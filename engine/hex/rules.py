@@ -6,7 +6,7 @@ from engine.core.order_book import OrderBook
 from engine.core.orders.common import COMMON_ORDERS
 from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
-from engine.hex import answers, board, casualties, lists, readiness, turn, turn_orders, views
+from engine.hex import answers, board, casualties, lists, readiness, step_orders, turn, turn_orders, views
 from engine.hex.options import OFFERS
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
@@ -25,6 +25,7 @@ HEX = RuleSet(
         replace(report, usage="report [battle N] win, draw or loss [marginal or total]", example="report win total"),
         lists.casualties,
         lists.losses,
+        *step_orders.ORDERS,
     ),
     offers=OFFERS,
     map_keys=("board",),

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator
 
+from engine.core.events import passes
 from engine.core.ids import ArmyName
 from engine.core.names import fold
 from engine.core.options import Blank, Offer, between, new_name, one_of
-from engine.core.orders.offering import is_accepted, passes
+from engine.core.orders.offering import is_accepted
 from engine.core.orders.sealed import unseal
 from engine.core.state import Sealed
-from engine.hex.actions import Attack, ElseAttack, Embark, Land, Split
+from engine.hex.actions import Embark, Split
 from engine.hex.board import board_of
 from engine.hex.fleets import FleetPhase
+from engine.hex.plan import after_fleets, expected_ground, known_plan, slots_of
 from engine.hex.readiness import check_step
 from engine.hex.resolution import Resolution
 from engine.hex.state import Fleet, HexTransition
-from engine.hex.turn_orders import _plan, _slots
 
 
 def _plan_without(transition: HexTransition, slot: str) -> list[Sealed]:
     """What is left of the plan when a new order takes this slot."""
-    return [one for one in _plan(transition) if slot not in _slots(transition, unseal(transition.rules, one))]
+    return [one for one in known_plan(transition) if slot not in slots_of(transition, unseal(transition.rules, one))]
 
 
 def _fleets(transition: HexTransition) -> list[tuple[Fleet, bool]]:
@@ -27,7 +28,7 @@ def _fleets(transition: HexTransition) -> list[tuple[Fleet, bool]]:
     if not passes(check_step, transition, "orders"):
         return []
     trial = transition.trial_copy()
-    Resolution(trial, _plan(transition)).each(Split, FleetPhase(trial).split)
+    Resolution(trial, known_plan(transition)).each(Split, FleetPhase(trial).split)
     before = transition.game.fleets_of(transition.army.name)
     return [(fleet, fleet not in before) for fleet in trial.game.fleets_of(transition.army.name)]
 
@@ -87,17 +88,10 @@ def embark(transition: HexTransition) -> Iterator[Offer]:
             yield Offer("embark {points} from {hex} on {fleet}", points=points, hex=source, fleet=fleet.name)
 
 
-def _after_fleets(transition: HexTransition) -> tuple[HexTransition, Resolution]:
-    trial = transition.trial_copy()
-    resolution = Resolution(trial, _plan(transition))
-    resolution.move_fleets()
-    return trial, resolution
-
-
 def _attacks(transition: HexTransition, pattern: str) -> Iterator[Offer]:
     if not passes(check_step, transition, "orders"):
         return
-    army, (trial, _) = transition.army.name, _after_fleets(transition)
+    army, (trial, _) = transition.army.name, after_fleets(transition, known_plan(transition))
     for source, available in trial.game.garrisons_of(army).items():
         for target in board_of(transition.setup).planets_beside(source):
             yield Offer(pattern, target=target, source=source, points=_attack_points(trial, army, target, available))
@@ -109,18 +103,15 @@ def attack(transition: HexTransition) -> Iterator[Offer]:
 
 def else_attack(transition: HexTransition) -> Iterator[Offer]:
     """Only once there is a first attack for it to stand behind (H14)."""
-    if _plan_without(transition, "Attack") != _plan(transition):
+    if _plan_without(transition, "Attack") != known_plan(transition):
         yield from _attacks(transition, "else attack {target} from {source} with {points}")
 
 
 def reinforce(transition: HexTransition) -> Iterator[Offer]:
     if not passes(check_step, transition, "orders", "reinforce"):
         return
-    trial, resolution = _after_fleets(transition)
-    landed = trial.game.garrisons_of(transition.army.name)
-    won = {order.hex: order.points for _, order in resolution.of_kind(Land) if order.hex not in landed}
-    won |= {order.target: order.points for kind in (Attack, ElseAttack) for _, order in resolution.of_kind(kind)}
-    held = won | landed
+    trial, resolution = after_fleets(transition, known_plan(transition))
+    held = expected_ground(trial, resolution, transition.army.name)
     for source, points in held.items():
         beside = board_of(transition.setup).planets_beside(source)
         target = one_of("hex", (name for name in beside if name in held or not trial.game.owner_of(name)))

@@ -4,75 +4,30 @@ import re
 
 from engine.core.actions import Action, Move
 from engine.core.events import Refusal
-from engine.core.names import find, fold, read_pair
+from engine.core.names import find, read_pair
 from engine.core.order_book import RUNNING, Order
 from engine.core.orders.sealed import seal, sealed_by, unseal
-from engine.core.state import Sealed
-from engine.hex import ground
 from engine.hex.actions import Attack, ElseAttack, Embark, Land, Reinforce, Split
 from engine.hex.board import read_hex
-from engine.hex.forces import check_amount
-from engine.hex.outputs.refusals import HeldByOther, SpoilsEarlier
+from engine.hex.outputs.refusals import SpoilsEarlier
 from engine.hex.outputs.replies import Filed, FiledByProxy
+from engine.hex.plan import known_plan, rehearse, slots_of
 from engine.hex.readiness import check_step
-from engine.hex.resolution import FLEET_ORDERS, Resolution
+from engine.hex.resolution import FLEET_ORDERS
 from engine.hex.state import HexTransition
 
 
-def _plan(transition: HexTransition) -> list[Sealed]:
-    """A referee's order is checked against the referees' own alone, or its refusal could give the others away."""
-    return [
-        one for one in sealed_by(transition.campaign, transition.army.name) if one.by_proxy or not transition.by_proxy
-    ]
-
-
-def _slots(transition: HexTransition, order: Action) -> set[str]:
-    """A later order replaces any earlier one with which it shares a slot. Splits add up."""
-    match order:
-        case Move(mover=fleet) | Embark(fleet=fleet):
-            return {f"fleet {fold(fleet)}"}
-        case Land(fleet=fleet, hex=target):
-            is_attack = transition.game.owner_of(target) not in (None, transition.army.name)  # H10
-            return {f"fleet {fold(fleet)}"} | ({"Attack"} if is_attack else set())
-        case Split(name=name):
-            return {f"part {fold(name)}"}
-    return {type(order).__name__}
-
-
-def _rehearse(transition: HexTransition, plan: list[Sealed]) -> dict[int, Refusal]:
-    """Why each order of a plan would fail, if all before it went well and no rival moved."""
-    trial = transition.trial_copy()
-    resolution = Resolution(trial, plan)
-    resolution.move_fleets()
-    army, landed = transition.army.name, trial.game.garrisons_of(transition.army.name)
-    resolution.each(ElseAttack, lambda _, order: ground.attack(trial.trial_copy(), army, order))
-    attacks = [order for kind in (Attack, ElseAttack) for _, order in resolution.of_kind(kind)]
-    won = {order.hex: order.points for _, order in resolution.of_kind(Land) if order.hex not in landed}
-    won |= {order.target: order.points for order in attacks}
-    resolution.each(Reinforce, lambda _, order: _check_reinforcing(trial, order, won | landed))
-    resolution.declare_attacks()
-    return {sealed.number: refusal for sealed, refusal in resolution.failures}
-
-
-def _check_reinforcing(transition: HexTransition, order: Reinforce, held: dict[str, int]) -> None:
-    """Against every hex that the army may hold by then, whether its attack wins or goes back."""
-    ground.check_ground_step(transition, "H23", order, list(held))
-    check_amount("H23", order.points, held[order.source], order.source)
-    if order.target not in held and (owner := transition.game.owner_of(order.target)):
-        raise Refusal("H23", HeldByOther(target=order.target, army=owner))
-
-
 def _file(transition: HexTransition, order: Action, *, is_part: bool = False) -> None:
-    failing_already = _rehearse(transition, _plan(transition))
-    slots = _slots(transition, order)
+    failing_already = rehearse(transition, known_plan(transition))
+    slots = slots_of(transition, order)
     own = sealed_by(transition.campaign, transition.army.name)
-    replaced = [one for one in own if slots & _slots(transition, unseal(transition.rules, one))]
+    replaced = [one for one in own if slots & slots_of(transition, unseal(transition.rules, one))]
     transition.campaign.sealed = [one for one in transition.campaign.sealed if one not in replaced]
     new = seal(transition, order, transition.typed)
-    failing = _rehearse(transition, _plan(transition))
+    failing = rehearse(transition, known_plan(transition))
     if new.number in failing:
         raise failing[new.number]
-    spoilt = [one for one in _plan(transition) if one.number in failing and one.number not in failing_already]
+    spoilt = [one for one in known_plan(transition) if one.number in failing and one.number not in failing_already]
     if clash := next((one for one in spoilt if isinstance(unseal(transition.rules, one), FLEET_ORDERS)), None):
         raise Refusal(failing[clash.number].rule, SpoilsEarlier(sealed=clash, refusal=failing[clash.number]))
     if transition.by_proxy:
@@ -83,7 +38,7 @@ def _file(transition: HexTransition, order: Action, *, is_part: bool = False) ->
 
 def _fleet(transition: HexTransition, typed: str) -> str:
     """One of the army's fleets, or a part that it has ordered split off."""
-    orders = (unseal(transition.rules, one) for one in _plan(transition))
+    orders = (unseal(transition.rules, one) for one in known_plan(transition))
     parts = [order.name for order in orders if isinstance(order, Split)]
     return find(
         typed, [*(fleet.name for fleet in transition.game.fleets_of(transition.army.name)), *parts], "fleet", "H7"

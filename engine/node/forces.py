@@ -44,7 +44,7 @@ def find_unit(force: Force, typed: str) -> int:
     return numbers[0]
 
 
-def _check_roster(settings: NodeSettings, force: Force) -> None:
+def check_roster(settings: NodeSettings, force: Force) -> None:
     units = list(force.units.values())
     if force.points > settings.force_points:
         raise Refusal("N4", OverLimit(force=force, limit=settings.force_points, units=units))
@@ -62,7 +62,7 @@ def _singular(category: str) -> str:
 
 def check_rosters_whole(campaign: NodeCampaign) -> None:
     for name in campaign.game.unfinished:
-        _check_roster(campaign.setup.settings, campaign.game.forces[name])
+        check_roster(campaign.setup.settings, campaign.game.forces[name])
 
 
 def _changed(transition: NodeTransition, force: Force, units: int) -> None:
@@ -70,7 +70,7 @@ def _changed(transition: NodeTransition, force: Force, units: int) -> None:
     spend(transition, units * cost_of(transition.campaign, force.army, "unit") if force.has_deployed else 0)  # N3
     unfinished = transition.game.unfinished = [name for name in transition.game.unfinished if name != force.name]
     try:
-        _check_roster(transition.setup.settings, force)
+        check_roster(transition.setup.settings, force)
     except Refusal:
         unfinished.append(force.name)
 
@@ -78,7 +78,7 @@ def _changed(transition: NodeTransition, force: Force, units: int) -> None:
 def _raise_force(transition: NodeTransition, typed: str, units: tuple[Unit, ...]) -> Force:
     name = transition.validate_new_name(typed, transition.game.forces, "force")
     force = Force(name, transition.army.name, dict(enumerate(units, 1)), last_unit=len(units))
-    _check_roster(transition.setup.settings, force)
+    check_roster(transition.setup.settings, force)
     transition.game.forces[name] = force
     transition.emit(ForceCreated(army=force.army, force=name, points=force.points, units=len(units)))
     transition.reply(UnitsRead(units=force.units))

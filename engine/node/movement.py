@@ -99,10 +99,9 @@ def move(transition: NodeTransition, action: Move) -> None:
     )
     if force.node is None:
         raise Refusal("N8", NotDeployed(force=force, allowed=landing_grounds(transition.campaign, force.army)))
-    if not _may_leave_queue(transition, force, route):
-        check_free(transition, force)
+    check_may_leave(transition, force, route)
     _check_route(transition, node_map, force, [force.node, *route])
-    _check_pace(transition, force, len(route))
+    check_pace(transition, force, len(route))
     costs = [cost_to_enter(transition.campaign, force.army, node_map[node]) for node in route]
     check_affordable(transition, sum(costs))
     steps = next((step for step, node in enumerate(route, 1) if is_hostile(transition, force, node)), len(route))
@@ -132,20 +131,19 @@ def _moves_today(transition: NodeTransition, force: Force) -> int:
     return force.moves if force.moved_on == transition.today else 0
 
 
-def _check_pace(transition: NodeTransition, force: Force, steps: int) -> None:
+def check_pace(transition: NodeTransition, force: Force, steps: int) -> None:
     limit = transition.setup.settings.moves_per_day
     if limit is not None and _moves_today(transition, force) + steps > limit:
         raise Refusal("N30", TooFarToday(force=force, limit=limit, left=limit - _moves_today(transition, force)))
 
 
-def _may_leave_queue(transition: NodeTransition, force: Force, route: list[str]) -> bool:
-    """N31."""
+def check_may_leave(transition: NodeTransition, force: Force, route: list[str]) -> None:
+    """N17, and the way out of a queue that N31 allows."""
     days = transition.setup.settings.leave_queue_days
     if days is None or force.queued_since is None or transition.game_time - force.queued_since < days * ONE_DAY:
-        return False
-    if len(route) > 1 or transition.game.control.get(route[0]) != force.army or route[0] in transition.game.fights:
+        check_free(transition, force)
+    elif len(route) > 1 or transition.game.control.get(route[0]) != force.army or route[0] in transition.game.fights:
         raise Refusal("N31", LeaveQueueHome(force=force))
-    return True
 
 
 ORDERS = (deploy, move)

@@ -6,19 +6,20 @@ from msgspec.structs import replace
 
 from engine.core.actions import Move
 from engine.core.days import ONE_DAY
+from engine.core.events import passes
 from engine.core.offers.battles import own_battles
 from engine.core.offers.campaign import LARGEST_GIFT, SOME_TEXT
 from engine.core.offers.common import COMMON_OFFERS
 from engine.core.options import Blank, Offer, between, new_name, one_of, spell_name
-from engine.core.orders.offering import is_accepted, options_for, passes
+from engine.core.orders.offering import is_accepted, options_for
 from engine.core.orders.sealed import sealed_by
 from engine.core.ruleset import OfferTable
 from engine.node import actions
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
-from engine.node.forces import _check_roster, check_free
-from engine.node.movement import _check_pace, _may_leave_queue, deploy, landing_grounds, move
+from engine.node.forces import check_free, check_roster
+from engine.node.movement import check_may_leave, check_pace, deploy, landing_grounds, move
 from engine.node.node_map import NodeMap
-from engine.node.postdated import _MOST_WAITING
+from engine.node.postdated import MOST_WAITING
 from engine.node.scoring import perform
 from engine.node.state import Force, NodeTransition
 
@@ -41,21 +42,16 @@ def _move(transition: NodeTransition) -> Iterator[Offer]:
     """One step. A longer route is these, one after another."""
     campaign, node_map = transition.campaign, NodeMap(transition.setup)
     for force in _own_forces(transition):
-        if force.node is None or not passes(_check_pace, transition, force, 1):
+        if force.node is None or not passes(check_pace, transition, force, 1):
             continue
         reach = [
             there.name
             for there in map(node_map.__getitem__, node_map.neighbours(force.node))
-            if passes(_check_may_leave, transition, force, [there.name])
+            if passes(check_may_leave, transition, force, [there.name])
             and may_enter(campaign, force.army, node_map[force.node], there)
             and _can_pay(transition, cost_to_enter(campaign, force.army, there))
         ]
         yield Offer("move {mover} to {destination}", mover=force.name, destination=one_of("node", reach))
-
-
-def _check_may_leave(transition: NodeTransition, force: Force, route: list[str]) -> None:
-    if not _may_leave_queue(transition, force, route):
-        check_free(transition, force)
 
 
 def _deploy(transition: NodeTransition) -> Iterator[Offer]:
@@ -116,7 +112,7 @@ def _retire_unit(transition: NodeTransition) -> Iterator[Offer]:
         spare = {
             str(number): unit.name
             for number, unit in force.units.items()
-            if passes(_check_roster, transition.setup.settings, _without_unit(force, number))
+            if passes(check_roster, transition.setup.settings, _without_unit(force, number))
         }
         yield Offer("retire {unit} from {force}", unit=one_of("unit", spare, spare.values()), force=force.name)
 
@@ -147,7 +143,7 @@ def _perform(transition: NodeTransition) -> Iterator[Offer]:
 
 def _postdate(transition: NodeTransition) -> Iterator[Offer]:
     """What could be done on the map today. A referee is offered none, since the limit counts sealed orders."""
-    if transition.by_proxy or len(sealed_by(transition.campaign, transition.army.name)) >= _MOST_WAITING:
+    if transition.by_proxy or len(sealed_by(transition.campaign, transition.army.name)) >= MOST_WAITING:
         return
     day = between("date", transition.today + ONE_DAY, transition.today + 366 * ONE_DAY)
     for order in (move, deploy, perform):

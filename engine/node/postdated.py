@@ -11,7 +11,7 @@ from engine.node.outputs.refusals import CannotPostdate, TooManyPostdated
 from engine.node.outputs.replies import Postdated
 from engine.node.state import NodeTransition
 
-_MOST_WAITING = 50
+MOST_WAITING = 50
 
 
 @Order(
@@ -29,8 +29,8 @@ def postdate(transition: NodeTransition, action: Postdate) -> None:
         raise Refusal("N32", CannotPostdate())
     if transition.by_proxy and order.needs_a_battle:  # it would run as the player's, even in the referee's own battle
         raise Refusal("C4", CannotPostdate())
-    if len(sealed_by(transition.campaign, transition.army.name)) >= _MOST_WAITING:
-        raise Refusal("N32", TooManyPostdated(most=_MOST_WAITING))
+    if len(sealed_by(transition.campaign, transition.army.name)) >= MOST_WAITING:
+        raise Refusal("N32", TooManyPostdated(most=MOST_WAITING))
     due = start_of(action.day.next_from(transition.today), transition.campaign.zone)
     sealed = seal(transition, action.order, action.text, due)
     transition.reply(Postdated(due=due, number=None if transition.by_proxy else sealed.number))

@@ -19,6 +19,7 @@ from engine.core.ruleset import RuleSet, Score, Settlement
 from engine.core.scoring.victory import score, score_battle, score_stories
 from engine.core.setup import Mission
 from engine.core.state import Army
+from engine.tournament.options import OFFERS
 from engine.tournament.outputs import ByeGiven, ByeNotice, PublicTournamentState, RoundPaired, SeatDraw
 from engine.tournament.pairing import best_matching, round_robin
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
@@ -128,6 +129,7 @@ TOURNAMENT = RuleSet(
     setup_type=TournamentSetup,
     game_type=TournamentGame,
     orders=OrderBook(*COMMON_ORDERS, award),
+    offers=OFFERS,
     winners_honour="tournament_winner",
     check_start=_check_start,
     admit=_admit,

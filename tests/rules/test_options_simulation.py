@@ -9,7 +9,18 @@ from tests.support.option_table import OptionTable
 REFEREE, PLAYING_REFEREE, STRANGER = "ref@club.example", "ref2@club.example", "zed@players.example"
 PLAYERS = ["ann@players.example", "bo@players.example", PLAYING_REFEREE]
 NEVER_OFFERED = {"campaign", "confirm", "add address", "create campaign", "update campaign"}
-DISRUPTIVE = {"resign", "retire army", "replace", "end campaign", "remove referee", "add referee", "away until"}
+DISRUPTIVE = {
+    "resign",
+    "retire army",
+    "replace",
+    "end campaign",
+    "remove referee",
+    "add referee",
+    "away until",
+    "extend turn",
+    "close step",
+    "drop all orders",
+}
 EAGER = {
     "move",
     "deploy",
@@ -103,6 +114,6 @@ def test_campaigns_are_played_to_their_end_from_options_alone(rules):
     assert sum(table.campaign.last_battle for table in tables) >= 4
     tried = {title for table in tables for title in table.tried}
     orders = {order.title for order in rules_of(tables[0].campaign).orders}
-    without_use = {"map", "drop order"} if rules == "tournament" else set()
+    without_use = {"map", "drop order", "drop all orders"} if rules == "tournament" else set()
     assert orders - tried == NEVER_OFFERED | without_use
     assert ("secrecy" in tried) == (rules != "tournament")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from engine.core import actions
 from engine.core.battles.selection import check_seen, judges, own_battle, plays_in
+from engine.core.events import passes
 from engine.core.options import Blank, Offer, between, one_of
-from engine.core.orders.offering import passes
-from engine.core.orders.rulings import _LONGEST_EXTENSION_DAYS
+from engine.core.orders.rulings import LONGEST_EXTENSION_DAYS
 from engine.core.ruleset import OfferTable
 from engine.core.state import Battle
 from engine.core.transition import AnyTransition
@@ -73,7 +73,7 @@ def _forfeit(transition: AnyTransition) -> Iterator[Offer]:
 
 def _extend(transition: AnyTransition) -> Iterator[Offer]:
     for battle in battles_to_rule_on(transition):
-        days = between("number", 1, _LONGEST_EXTENSION_DAYS, example=7)
+        days = between("number", 1, LONGEST_EXTENSION_DAYS, example=7)
         yield Offer("extend battle {battle} by {days} days", battle=battle.id, days=days)
 
 

@@ -6,10 +6,11 @@ from itertools import count
 
 from engine.core import actions
 from engine.core.days import ONE_DAY
+from engine.core.events import passes
 from engine.core.lifecycle.phases import check_start
 from engine.core.options import Blank, Offer, between, new_name, one_of
-from engine.core.orders.offering import is_accepted, options_for, passes
-from engine.core.orders.sealed import sealed_by
+from engine.core.orders.offering import is_accepted, options_for
+from engine.core.orders.sealed import droppable
 from engine.core.ruleset import OfferTable
 from engine.core.transition import AnyTransition
 
@@ -50,8 +51,7 @@ def _story(_: AnyTransition) -> Iterator[Offer]:
 
 
 def _drop_order(transition: AnyTransition) -> Iterator[Offer]:
-    own = sealed_by(transition.campaign, transition.army.name)
-    free = [sealed for sealed in own if passes(transition.rules.check_drop, transition, sealed)]
+    free = droppable(transition)
     number = one_of("number", (sealed.number for sealed in free), (sealed.text for sealed in free))
     yield Offer("drop order {number}", number=number)
 
@@ -103,6 +103,7 @@ OFFERS: OfferTable[AnyTransition] = {
     actions.Say: _say,
     actions.Story: _story,
     actions.DropOrder: _drop_order,
+    actions.DropAllOrders: lambda transition: [Offer("drop all orders")] if droppable(transition) else [],
     actions.Start: _start,
     actions.Team: _team,
     actions.Replace: _replace,

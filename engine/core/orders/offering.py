@@ -1,22 +1,19 @@
 """Listing what a person can order now. The rule set's table of offers says what, and this says whether."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cached_property
-from typing import ParamSpec
 
 from msgspec.structs import replace
 
 from engine.core.actions import Action
-from engine.core.events import Refusal
+from engine.core.events import passes
 from engine.core.options import Blank, Offer, Option
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, objection
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
-
-P = ParamSpec("P")
 
 
 class Options:
@@ -64,14 +61,6 @@ def _offers(transition: AnyTransition, order: Order) -> Iterable[Offer]:
 
 def never(_: AnyTransition) -> Iterable[Offer]:
     return ()
-
-
-def passes(check: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    try:
-        check(*args, **kwargs)
-    except Refusal:
-        return False
-    return True
 
 
 def is_accepted(transition: AnyTransition, action: Action) -> bool:

@@ -1,14 +1,37 @@
 """Orders that ask about the campaign and change nothing."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from engine.core.actions import Rules, Standings, Status
+from engine.core.facts import Reply
 from engine.core.lifecycle.todo import waiting_for
 from engine.core.order_book import ALWAYS, Order
 from engine.core.orders.offering import Options
 from engine.core.orders.sealed import sealed_by
-from engine.core.scoring.standings import standings, team_scores
+from engine.core.scoring.standings import Standing, standings, team_scores
+from engine.core.state import Sealed
 from engine.core.transition import AnyTransition
+
+# These replies hold scores and orders, which `outputs` lies below.
+
+
+class StatusReply(Reply, frozen=True, tag="status"):
+    table: list[Standing]
+    standing: Standing | None
+    sealed: list[Sealed]
+    waiting: Mapping[str, object] | None  # for a referee
+    possible: list[Order]
+    details: Mapping[str, object]
+
+
+class StandingsReply(Reply, frozen=True, tag="standings"):
+    table: list[Standing]
+    teams: Mapping[str, int]
+
+
+class RulesReply(Reply, frozen=True, tag="rules"): ...
 
 
 @Order(
@@ -25,13 +48,14 @@ def status(transition: AnyTransition, _: Status) -> None:
     army = transition.acting_for
     table = standings(transition.rules, transition.campaign)
     transition.reply(
-        "status",
-        table=table,
-        standing=next((line for line in table if army and line.army == army.name), None),
-        sealed=sealed_by(transition.campaign, army.name) if army else [],
-        waiting=waiting_for(transition, transition.actor.person) if transition.is_referee else None,
-        possible=_possible(transition),
-        **(transition.rules.situation(transition, army) if army else {}),
+        StatusReply(
+            table=table,
+            standing=next((line for line in table if army and line.army == army.name), None),
+            sealed=sealed_by(transition.campaign, army.name) if army else [],
+            waiting=waiting_for(transition, transition.actor.person) if transition.is_referee else None,
+            possible=_possible(transition),
+            details=transition.rules.situation(transition, army) if army else {},
+        ),
     )
 
 
@@ -53,7 +77,7 @@ def _possible(transition: AnyTransition) -> list[Order]:
 )
 def show_standings(transition: AnyTransition, _: Standings) -> None:
     table = standings(transition.rules, transition.campaign)
-    transition.reply("standings", table=table, teams=team_scores(table))
+    transition.reply(StandingsReply(table=table, teams=team_scores(table)))
 
 
 @Order(
@@ -67,7 +91,7 @@ def show_standings(transition: AnyTransition, _: Standings) -> None:
     question=True,
 )
 def show_rules(transition: AnyTransition, _: Rules) -> None:
-    transition.reply("rules")
+    transition.reply(RulesReply())
 
 
 ORDERS = (status, show_standings, show_rules)

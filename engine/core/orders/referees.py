@@ -84,7 +84,7 @@ def _set_referees(transition: AnyTransition, referees: tuple[PersonId, ...]) -> 
 def act_for(transition: AnyTransition, action: ActFor) -> None:
     army = transition.find_army(action.army)
     order = declared(transition.rules, action.order)
-    if order.role not in ("player", "combatant") or order.personal or order.run is None:
+    if not order.may_be_by_proxy:
         raise Refusal("C4", NotByProxy())
     transition.emit(ActedFor(army=army.name))
     transition.acting_for, transition.by_proxy, transition.typed = army, True, action.text

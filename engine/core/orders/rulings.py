@@ -20,7 +20,7 @@ from engine.core.outputs.refusals import BadExtension, NotReported
 from engine.core.state import Battle, Outcome, Report
 from engine.core.transition import AnyTransition
 
-_LONGEST_EXTENSION_DAYS = 366
+LONGEST_EXTENSION_DAYS = 366
 
 
 def uphold(transition: AnyTransition, battle: Battle) -> None:
@@ -131,11 +131,15 @@ def forfeit(transition: AnyTransition, action: Forfeit) -> None:
 )
 def extend(transition: AnyTransition, action: Extend) -> None:
     battle = battle_to_rule_on(transition, action.battle)
-    if not 1 <= action.days <= _LONGEST_EXTENSION_DAYS:
-        raise Refusal("C16", BadExtension(longest=_LONGEST_EXTENSION_DAYS))
+    check_extension(action.days)
     postpone(transition, battle, action.days * ONE_DAY)
     transition.emit(Extended(battle=battle.id, days=action.days, deadline=battle.deadline))
     notify_sides(transition, battle, partial(ExtendedNotice, away=None))
+
+
+def check_extension(days: int) -> None:
+    if not 1 <= days <= LONGEST_EXTENSION_DAYS:
+        raise Refusal("C16", BadExtension(longest=LONGEST_EXTENSION_DAYS))
 
 
 ORDERS = (cancel, rule, forfeit, extend)

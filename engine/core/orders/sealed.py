@@ -4,12 +4,12 @@ from datetime import datetime
 
 import msgspec
 
-from engine.core.actions import Action, DropOrder, Pending
-from engine.core.events import Refusal
+from engine.core.actions import Action, DropAllOrders, DropOrder, Pending
+from engine.core.events import Refusal, passes
 from engine.core.ids import ArmyName
 from engine.core.order_book import BEFORE_CLOSING, RUNNING, Order
 from engine.core.outputs.refusals import NoSuchSealedOrder
-from engine.core.outputs.replies import Dropped, PendingOrders
+from engine.core.outputs.replies import Dropped, DroppedAll, PendingOrders
 from engine.core.ruleset import AnyRuleSet
 from engine.core.state import AnyCampaign, Army, Sealed
 from engine.core.transition import AnyTransition
@@ -33,6 +33,11 @@ def sealed_by(campaign: AnyCampaign, army: ArmyName) -> list[Sealed]:
 
 def drop_all(transition: AnyTransition, army: Army) -> None:
     transition.campaign.sealed = [sealed for sealed in transition.campaign.sealed if sealed.army != army.name]
+
+
+def droppable(transition: AnyTransition) -> list[Sealed]:
+    own = sealed_by(transition.campaign, transition.army.name)
+    return [sealed for sealed in own if passes(transition.rules.check_drop, transition, sealed)]
 
 
 @Order(
@@ -71,4 +76,22 @@ def drop_order(transition: AnyTransition, action: DropOrder) -> None:
     transition.reply(Dropped(sealed=dropped))
 
 
-ORDERS = (pending, drop_order)
+@Order(
+    DropAllOrders,
+    "player",
+    RUNNING,
+    title="drop all orders",
+    usage="drop all orders",
+    example="drop all orders",
+    help="Takes back every sealed or postdated order that can still be taken back.",
+    personal=True,
+    telltale="drop all (?:of )?(?:my |our |the )?orders",
+)
+def drop_all_orders(transition: AnyTransition, _: DropAllOrders) -> None:
+    """With none to drop it is still done, so that the new orders below it run."""
+    campaign, dropped = transition.campaign, droppable(transition)
+    campaign.sealed = [sealed for sealed in campaign.sealed if sealed not in dropped]
+    transition.reply(DroppedAll(dropped=dropped, kept=sealed_by(campaign, transition.army.name)))
+
+
+ORDERS = (pending, drop_order, drop_all_orders)

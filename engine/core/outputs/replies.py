@@ -38,5 +38,10 @@ class Dropped(Reply, frozen=True, tag="dropped"):
     sealed: Sealed
 
 
+class DroppedAll(Reply, frozen=True, tag="dropped_all"):
+    dropped: list[Sealed]
+    kept: list[Sealed]
+
+
 class Voided(Reply, frozen=True, tag="voided"):
     records: list[Record]

@@ -1,11 +1,13 @@
 """The events of the hex campaign."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from engine.core.facts import Manoeuvre, Milestone, Untold
+from engine.core.facts import Manoeuvre, Milestone, RefereeAct, Untold
 from engine.core.ids import ArmyName
+from engine.hex.state import StepName
 
 LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
 
@@ -13,6 +15,18 @@ LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
 class TurnBegan(Untold, frozen=True, tag="turn"):
     turn: int
     initiative: list[ArmyName]
+
+
+class TurnExtended(RefereeAct, frozen=True, tag="turn_extended"):
+    turn: int
+    step: StepName
+    days: int
+    deadline: datetime | None  # the battles step has none of its own
+
+
+class StepClosed(RefereeAct, frozen=True, tag="step_closed"):
+    turn: int
+    step: StepName
 
 
 class Readied(Untold, frozen=True, tag="ready"):

@@ -22,6 +22,12 @@ class WrongStep(Reason, frozen=True, tag="wrong_step"):
     steps: tuple[StepName, ...]
 
 
+class BattlesUnsettled(Reason, frozen=True, tag="battles_unsettled"): ...
+
+
+class TurnsOver(Reason, frozen=True, tag="turns_over"): ...
+
+
 class NotInTheFighting(Reason, frozen=True, tag="not_in_the_fighting"): ...
 
 
