@@ -98,10 +98,10 @@ def test_c2_no_one_commands_the_force_of_another(club):
 
 def test_c3_rosters_are_public_but_addresses_and_sealed_orders_are_not(club):
     begin(club)
-    club.does("ann", "on Friday: move Spear to Mill")
+    club.does("ann", "on Friday: move Spear to Moon")  # where no hint of Bo's own can point
     seen = club.does("bo", "roster Spear\nstandings\nhistory\npending")
     assert "Gear Baron" in seen
-    assert "Mill" not in seen
+    assert "Moon" not in seen
     assert "@" not in seen + json.dumps(club.state) + json.dumps(club.events())
 
 
