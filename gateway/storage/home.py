@@ -24,6 +24,9 @@ class HomeRow(Struct):
     bookmark: bytes | None
     polls_failing_since: datetime | None
     format: int  # of the bookmark
+    ticked: datetime | None  # when `tick` last ran
+    rehearsed: datetime | None  # when either of them last ran under --now, on that clock
+    gap_began: datetime | None  # the last heartbeat before its latest long gap
 
     @property
     def place_in_mailbox(self) -> Bookmark | None:

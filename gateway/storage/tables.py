@@ -50,6 +50,9 @@ home = Table(
     Column("bookmark", LargeBinary),
     Column("polls_failing_since", Moment),
     Column("format", Integer, nullable=False, server_default="1"),  # of the bookmark
+    Column("ticked", Moment),
+    Column("rehearsed", Moment),
+    Column("gap_began", Moment),
 )
 
 people = Table(
