@@ -63,6 +63,14 @@ people = Table(
     Column("preferred", Text),
     Column("name", Text, nullable=False, server_default=""),
     Column("chose_name", Boolean, nullable=False, server_default=false()),
+    Column("key_serial", Integer, nullable=False, server_default="0"),
+)
+
+revoked_keys = Table(
+    "revoked_keys",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
 )
 
 identities = Table(
@@ -72,6 +80,7 @@ identities = Table(
     Column("handle", Text, primary_key=True),
     Column("person", ForeignKey("people.person"), nullable=False),
     Column("bounces", Integer, nullable=False),
+    Column("position", Integer, nullable=False, server_default="0"),  # a newer identity has a higher one
     Index("identities_by_person", "person"),
 )
 
@@ -173,9 +182,26 @@ outbox = Table(
     Column("attempts", Integer, nullable=False),
     Column("error", Text, nullable=False),
     Column("sent", Moment),
-    Column("raw", LargeBinary),  # None once sent
-    Index("outbox_by_status", "status", "priority", "id"),
+    Column("raw", LargeBinary),  # None once it is too long ago for a bounce
+    Index("outbox_by_status", "status", "attempts", "priority", "id"),
     Index("outbox_by_sent", "sent"),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("campaign", ForeignKey("campaigns.id"), primary_key=True),
+    Column("battle", Integer, primary_key=True),  # 0 for a wait of the whole campaign
+    Column("person", Text, primary_key=True),
+    Column("ticket", Text, nullable=False),  # its channel's name for the message
+    Column("created", Moment, nullable=False),
+    Column("counts_from", Moment, nullable=False),  # the start of the wait, on a clock that leaves out pauses
+    Column("delivered", Moment),
+    Column("is_unreachable", Boolean, nullable=False),
+    Column("referees_asked", Moment),
+    Column("has_moved", Boolean, nullable=False),  # the deadline has, and the players are still to hear of it
+    Column("needs_review", Boolean, nullable=False),
+    Index("notices_by_ticket", "ticket"),
 )
 
 jobs = Table(
