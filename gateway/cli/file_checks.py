@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from msgspec.structs import asdict
 
 from gateway.cli.root import AsJson
 
@@ -39,7 +40,7 @@ def _show_each(files: list[Path], as_json: bool, reader: Callable[[bytes], dict[
             result = {"file": str(file), "error": f"It cannot be opened: {error.strerror}."}
         failed |= "error" in result
         if as_json:
-            print(json.dumps(result))
+            print(json.dumps(result, default=asdict))
         else:
             print(f"{file}: {result['error']}" if "error" in result else Wording().render(template, result).strip())
     if failed:
@@ -64,8 +65,6 @@ def _read_mail(raw: bytes) -> dict[str, Any]:
 
 
 def _read_roster(content: bytes) -> dict[str, Any]:
-    from msgspec.structs import asdict
-
     from parser.rosters.model import UnreadableList
     from parser.rosters.reader import read_roster
     from templates.wording import Wording
@@ -74,10 +73,10 @@ def _read_roster(content: bytes) -> dict[str, Any]:
         army_list = read_roster(content)
     except UnreadableList as unreadable:
         return {"error": Wording().phrase("lists", unreadable.reason, unreadable.facts)}
-    units = [asdict(unit) for unit in army_list.units]
     return {
         "points": army_list.points,
         "stated_points": army_list.stated_points,
-        "units": units,
+        "units": army_list.units,
         "unread": army_list.unread,
+        "uncounted": army_list.uncounted,
     }

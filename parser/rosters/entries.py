@@ -7,8 +7,11 @@ from msgspec import Struct
 
 from parser.numbers import NUMBER, read_number
 from parser.rosters import words
+from parser.rosters.chat import is_chat
+from parser.rosters.counts import count_alone, count_in_front, split_count
 from parser.rosters.lines import Line, split_label
-from parser.rosters.prices import Price, exported_price, typed_price
+from parser.rosters.prices import Price, exported_price, surcharge, typed_price
+from parser.rosters.typed import typed_parts
 
 _TOTAL = re.compile(
     rf"(?:^|\| )(?:{words.TOTAL.pattern})[\ :=,;–-]*"
@@ -18,7 +21,7 @@ _TOTAL = re.compile(
 _SPENT_OF_LIMIT = re.compile(rf"(?<![\d,.])(\d[\d,.]{{0,6}}) ?/ ?{NUMBER} ?(?:{words.POINTS}\b|\]$)", re.IGNORECASE)
 _CHARACTER_TAG = re.compile(r"char ?\d+", re.IGNORECASE)
 _SLOT_NUMBER = re.compile(r" ?\d+$")
-_COUNT = re.compile(r"\d{1,3} ?[x×] |\d{1,3} (?=[^\W\d])")
+_PLACEHOLDER_NAME = re.compile(r"UNIT(?:$|,)")
 
 
 class Kind(Enum):
@@ -26,7 +29,10 @@ class Kind(Enum):
     TOTAL = auto()
     HEADING = auto()
     PRICED = auto()
+    SURCHARGE = auto()
     NOTE = auto()
+    CHAT = auto()
+    PLACEHOLDER = auto()
     OTHER = auto()
 
 
@@ -37,7 +43,8 @@ class Entry(Struct):
     points: int = 0
     category: str = ""
     wargear: str = ""
-    counted: bool = False  # its name had a number of models in front
+    models: int | None = None
+    is_bare: bool = False  # no word says that its number is points
 
 
 def classify(line: Line, by_hand: bool) -> Entry:
@@ -47,18 +54,27 @@ def classify(line: Line, by_hand: bool) -> Entry:
     if (total := _total(bare)) is not None:
         return Entry(Kind.TOTAL, line, points=total)
     label, rest = split_label(bare)
+    if _PLACEHOLDER_NAME.match(rest):
+        return Entry(Kind.PLACEHOLDER, line)
     price = typed_price(bare) if by_hand else exported_price(bare)
     if words.NOTE.fullmatch(label) or words.SUBTOTAL.fullmatch(price.before if price else bare):
-        return Entry(Kind.NOTE, line)
+        return _unpriced(line) if surcharge(bare) and line.text[0] != "+" else Entry(Kind.NOTE, line)
+    if not by_hand and (words.ATTACHMENT.match(bare) or words.CREDIT.match(bare)) and (not price or price.is_bare):
+        return Entry(Kind.OTHER if line.bullet and not price else Kind.NOTE, line)
     if line.text[0] in "+&" and not line.text.endswith("+") and not line.text.startswith("++"):
         return Entry(Kind.OTHER if by_hand else Kind.NOTE, line)  # New Recruit's header block
+    # A builder's own price is believed, whatever a player has called the unit.
+    if not line.bullet and (by_hand or not price or price.is_bare) and is_chat(bare):
+        return Entry(Kind.CHAT, line)
     name = (price.before if price else bare).strip("+#=:; ")
     if words.GROUP.fullmatch(name) or words.GROUP.fullmatch(bare):
         return Entry(Kind.HEADING, line)
     if _is_heading(line, name, price, by_hand):
         return Entry(Kind.HEADING, line, re.sub(r" ?\[.*", "", name), price.points if price else 0)
-    if price is None or (rest and words.UPGRADE.fullmatch(label) and not by_hand):
-        return Entry(Kind.OTHER, line)
+    if price is None:
+        return _unpriced(line)
+    if rest and words.UPGRADE.fullmatch(label) and not by_hand:
+        return Entry(Kind.OTHER, line, points=price.points)
     return _priced(line, price, by_hand)
 
 
@@ -80,37 +96,43 @@ def _is_heading(line: Line, name: str, price: Price | None, by_hand: bool) -> bo
         return is_plural and not line.bullet and not price.after.strip(":") and bool(words.CATEGORY.fullmatch(name))
     if line.bullet and not line.text.endswith("-"):
         return False
-    if words.CATEGORY.fullmatch(name):
+    if (words.TYPED_CATEGORY if by_hand else words.CATEGORY).fullmatch(name):
         return True
+    if words.UPGRADE.fullmatch(name) and not name.isupper():
+        return False
     is_short = len(name.split()) <= 5 and not re.search(r"[\d,:()]", name)
     return is_short and (name.isupper() or line.text.endswith(":")) and (by_hand or not line.indent)
 
 
 def _priced(line: Line, price: Price, by_hand: bool) -> Entry:
-    before, after = price.before, price.after.strip(" :,;–—-*")
-    if not before:  # "90 pts - Gear Baron"
+    before, after = price.before, price.after.strip(" :,;|•·–—-*")
+    if not before:  # "90 pts Gear Baron"
         before, after = after if by_hand else "", ""
     label, name = split_label(before)
     if _CHARACTER_TAG.fullmatch(label):
         category = "Character"
-    elif by_hand or words.CATEGORY.fullmatch(_SLOT_NUMBER.sub("", label)) or _COUNT.match(name):
+    elif by_hand or words.CATEGORY.fullmatch(_SLOT_NUMBER.sub("", label)) or count_in_front(name)[0]:
         category = _SLOT_NUMBER.sub("", label)
     else:
         category, name = "", before
+    models = price.models
     if by_hand:
-        name, category, gear = _typed_parts(name, category)
-        after = ", ".join(filter(None, [*gear, after]))
-    count = _COUNT.match(name)
-    name = name[count.end() :] if count else name
+        name, category, gear = typed_parts(name, after, category)
+        models = next(filter(None, map(count_alone, gear)), None)
+        after = ", ".join(part for part in gear if not count_alone(part))
+    count, name = split_count(name)
     kind = Kind.PRICED if any(letter.isalpha() for letter in name) else Kind.OTHER
-    return Entry(kind, line, name, price.points, category, after, counted=bool(count))
+    return Entry(kind, line, name, price.points, category, after, models or count, price.is_bare)
 
 
-def _typed_parts(text: str, category: str) -> tuple[str, str, list[str]]:
-    """The name, category and wargear of "Boss, hammer", "HQ - Boss" or a sheet's row such as "Boss;HQ"."""
-    parts = [part.strip('" ') for part in re.split(r"[,;](?![^()]*\))| [–—-] ", text) if part.strip('" ')]
-    if not category and len(parts) > 1:
-        category = next((part for part in parts[1::-1] if words.CATEGORY.fullmatch(part)), "")
-        if category:
-            parts.remove(category)
-    return (parts[0] if parts else ""), category, parts[1:]
+def _unpriced(line: Line) -> Entry:
+    extra = None if line.bullet or words.UPGRADE.fullmatch(line.label) else surcharge(line.text)
+    if extra and any(map(str.isalpha, extra.before)):
+        label, rest = split_label(extra.before)
+        return Entry(Kind.SURCHARGE, line, label or rest, extra.points, wargear=rest if label else "")
+    return Entry(Kind.OTHER, line)
+
+
+def starts_with_category(line: Line) -> bool:
+    label, rest = split_label(line.text)
+    return bool(words.CATEGORY.fullmatch(label)) and any(map(str.isalpha, rest.partition("(+")[0]))

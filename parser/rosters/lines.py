@@ -3,9 +3,11 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from parser.rosters.prices import ends_in_typed_price, exported_price
-from parser.rosters.words import CATEGORY
+from parser.rosters.chat import is_chat
+from parser.rosters.prices import ends_in_typed_price, exported_price, opens_with_price
+from parser.rosters.words import CATEGORY, POINTS
 
 _LONGEST_LINE = 1_000
 _WRAP_COLUMNS = range(58, 81)
@@ -13,7 +15,11 @@ _DECORATION = re.compile(
     r"\*\*|__|`|\[/?(?:b|i|u|size|color|list|spoiler)(?:=[^\]]{1,20})?\]|[\u200b\u200e\u200f\u2060\ufeff]",
     re.IGNORECASE,
 )
-_BULLET = re.compile(r"(?:[•◦▪▫‣·●○■⁃] ?|[.*–—] |-(?!-) ?|\d\d?[.)] (?=\D))+")
+# Full-width forms, as an East Asian keyboard gives them, and other brackets.
+_PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("【】〔〕{}", "[][]()")
+_PRICE = rf"\d[\d,.]{{1,5}}(?: ?{POINTS})?"
+_HALF_BRACKETED = re.compile(rf" ?[(\[] ?({_PRICE})$| ({_PRICE})[)\]]$", re.IGNORECASE)
+_BULLET = re.compile(r"(?:[•◦▪▫‣·●○■⁃] ?|[.*–—] |-(?!-) ?|(?:\d\d?[.)]|\d [–-]) (?=\D))+")
 _COLUMN_GAP = re.compile(r"(?<=\w)\t+(?=\w)|(?<=[\w)]) ?\.{3,} ?(?=\d)")
 _LABEL = re.compile(r"([^\W\d_][^:,()\[\]|]{0,29}?) ?: ?(.*)")
 
@@ -35,30 +41,20 @@ def split_label(text: str) -> tuple[str, str]:
 
 
 def tidy(raw: str) -> Line:
-    plain = _DECORATION.sub("", raw[:_LONGEST_LINE])
+    plain = _DECORATION.sub("", raw[:_LONGEST_LINE]).translate(_PLAIN_FORMS)
+    if plain.lstrip().startswith("«"):  # copied from a mail of ours
+        plain = plain.replace("«", "").replace("»", "")
     text = " ".join(_COLUMN_GAP.sub(", ", plain).split())
     bullet = match[0] if (match := _BULLET.match(text)) else ""
     text = text.removeprefix(bullet) if re.search(r"[^\W_]|[)\]]", text) else ""
     return Line(text, len(plain) - len(plain.lstrip()), bullet.strip(), len(raw.rstrip()))
 
 
-def lift_prices(lines: list[Line]) -> list[Line]:
-    """Where a unit is a name above labelled lines, put its "Points Cost:" and role on the line with its name."""
-    lifted: list[Line] = []
-    name: Line | None = None
-    role = ""
-    for line in lines:
-        label, value = split_label(line.text)
-        if label == "Points Cost" and name:
-            name.text = f"{role}{name.text} ({value})"
-            name = None
-        elif label == "Battlefield Role":
-            role = f"{value}: " if CATEGORY.fullmatch(value) else ""
-        else:
-            lifted.append(line)
-            if line.text and not label and not line.bullet:
-                name, role = line, ""
-    return lifted
+def close_brackets(line: Line) -> Line:
+    """Mend a price that lost one of its brackets. Only after unwrapping, which may bring the other one."""
+    if (line.text.count("(") + line.text.count("[")) == (line.text.count(")") + line.text.count("]")):
+        return line
+    return replace(line, text=_HALF_BRACKETED.sub(lambda price: f" ({price[1] or price[2]})", line.text, count=1))
 
 
 def unwrap(lines: list[Line], *, by_hand: bool, eagerly: bool) -> list[Line]:
@@ -71,13 +67,20 @@ def unwrap(lines: list[Line], *, by_hand: bool, eagerly: bool) -> list[Line]:
         needed = above.width + 1 + len(line.text.partition(" ")[0]) + (6 if above.bullet else 0)
         was_full = column in _WRAP_COLUMNS and needed > max(column, 68)
         can_join = above.text and line.text and not line.bullet and len(above.text) < _LONGEST_LINE
-        if can_join and (
+        goes_on = can_join and (
             _continues_typed(above, line, was_full) if by_hand else _continues(above, line, was_full, eagerly)
-        ):
+        )
+        if goes_on and not _borders_on_chat(above, line):
             joined[-1] = Line(f"{above.text} {line.text}", above.indent, above.bullet, line.width)
         else:
             joined.append(line)
     return joined[1:]
+
+
+def _borders_on_chat(above: Line, line: Line) -> bool:
+    if is_chat(above.text):
+        return not (above.bullet or line.text[0].islower())
+    return is_chat(line.text) and bool(exported_price(above.text) or ends_in_typed_price(above.text))
 
 
 def _continues(above: Line, line: Line, was_full: bool, eagerly: bool) -> bool:
@@ -88,6 +91,8 @@ def _continues(above: Line, line: Line, was_full: bool, eagerly: bool) -> bool:
     price = exported_price(line.text)
     if price is None:
         return was_full and not line.label and not line.text.isupper()
+    if opens_with_price(above.text) or opens_with_price(line.text):
+        return was_full and not opens_with_price(line.text) and "," in above.text
     if not price.before or above.text.endswith(","):
         return True
     in_wargear = bool(above.bullet) or "]:" in above.text

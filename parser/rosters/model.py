@@ -46,10 +46,10 @@ class ListLimits(Struct, frozen=True):
     units: int = 1_000
 
 
-def tidy_unit(name: str, category: str, points: int, wargear: Iterable[str] = ()) -> Unit:
+def tidy_unit(name: str, category: str, points: int, wargear: Iterable[str] = (), models: int | None = None) -> Unit:
     gear = ", ".join(dict.fromkeys(item for item in wargear if item))
     category = unicodedata.normalize("NFKC", shorten(category)).rstrip(":. ")
-    return Unit(shorten(name, LONGEST_NAME), category, points, shorten(gear, LONGEST_WARGEAR))
+    return Unit(shorten(name, LONGEST_NAME), category, points, shorten(gear, LONGEST_WARGEAR), models)
 
 
 def shorten(text: str, length: int = LONGEST_NAME) -> str:

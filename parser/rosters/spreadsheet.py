@@ -8,7 +8,9 @@ from msgspec import Struct
 from engine.core.units import Unit
 from parser.numbers import NUMBER, read_number
 from parser.rosters import words
+from parser.rosters.counts import count_alone, split_count
 from parser.rosters.model import ArmyList, UnreadableList, shorten, tidy_unit
+from parser.rosters.prices import has_price
 
 _HEADER_WITHIN = 30
 # For each column, the headers that can name it, best first.
@@ -19,6 +21,9 @@ _HEADERS = {
         rf"(?:unit )?(?:{words.POINTS}|cost|price|kosten|coût|coste)(?: (?:{words.POINTS}|cost|value))?",
     ),
     "category": (r"(?:unit |battlefield )?(?:[ck]at[eé]gor\w+|r[oô]le|rolle|slot)", r"(?:unit )?(?:type?|tipo)|foc"),
+    "models": (
+        r"(?:no |number )?(?:of )?models|model count|(?:unit )?size|qty|quantity|count|anzahl|modelle|figurines",
+    ),
     "wargear": (r"wargear|gear|equipment|weapons|loadout|options|upgrades|ausrüstung|équipement", r"notes?|details"),
 }
 _CELL_POINTS = re.compile(rf"'?({NUMBER})(?:[.,]00?)? ?(?:{words.POINTS}\.?)?", re.IGNORECASE)
@@ -29,6 +34,7 @@ class _Row(Struct):
     points: str = ""
     category: str = ""
     wargear: str = ""
+    models: str = ""
 
 
 def read_spreadsheet(lines: list[str]) -> ArmyList | None:
@@ -42,10 +48,10 @@ def read_spreadsheet(lines: list[str]) -> ArmyList | None:
 
 def _columns(header: list[str]) -> dict[str, int] | None:
     titles = [" ".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in header]
-    columns = {}
+    columns: dict[str, int] = {}
     for column, patterns in _HEADERS.items():
         found = [index for pattern in patterns for index, title in enumerate(titles) if re.fullmatch(pattern, title)]
-        if found:
+        if found and not (column == "models" and found[0] == columns.get("name")):
             columns[column] = found[0]
     return columns if {"name", "points"} <= columns.keys() else None
 
@@ -69,6 +75,7 @@ def _army(lines: list[str], delimiter: str, columns: dict[str, int]) -> ArmyList
             heading = filled[0]
         elif len(filled) == 1:
             army.unread.append(shorten(filled[0]))
+            army.uncounted += army.unread[-1:] if has_price(filled[0][-200:]) else []
         else:
             army.units.append(_unit(row, heading, army.units, shorten(", ".join(filled))))
     return army
@@ -80,7 +87,11 @@ def _unit(row: _Row, heading: str, read_so_far: list[Unit], shown: str) -> Unit:
         raise UnreadableList("row_without_points", read_so_far, line=shown)
     if not row.name:
         raise UnreadableList("row_without_name", read_so_far, line=shown)
-    return tidy_unit(row.name, row.category or heading, points, [row.wargear])
+    in_name, name = split_count(shorten(row.name))
+    in_column = count_alone(row.models) or count_alone(f"{row.models}x")
+    return tidy_unit(
+        row.name if in_column else name, row.category or heading, points, [row.wargear], in_column or in_name
+    )
 
 
 def _points(cell: str) -> int | None:

@@ -7,35 +7,30 @@ is taken only if it makes the units add up to the total that the list states.
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
-
-from engine.core.units import Unit
 from parser.rosters import words
-from parser.rosters.entries import Entry, Kind, classify
-from parser.rosters.lines import Line, lift_prices, split_label, tidy, unwrap
-from parser.rosters.model import ArmyList, UnreadableList, shorten, tidy_unit
-from parser.rosters.prices import ends_in_typed_price, exported_price, without_prices
+from parser.rosters.chat import is_chat
+from parser.rosters.entries import classify, starts_with_category
+from parser.rosters.lines import Line, close_brackets, tidy, unwrap
+from parser.rosters.model import ArmyList
+from parser.rosters.prices import ends_in_typed_price, exported_price
+from parser.rosters.records import has_records, lift_prices
+from parser.rosters.tally import Doubtful, Tally
 from parser.rosters.titles import take_title
+from parser.rosters.typed import label_categories, one_unit_to_a_line
 
-_BUILDERS_MARK = re.compile(
-    r"\+\+ .*\[|\+ [A-Z ]+:|Char\d+: |(?:Exported|Created) with |Exporté avec |Exportiert |.* Q\d\+ D\d\+"
-)
-_ATTACHED_AS = re.compile(r"Attached as: .*\((.+)\)", re.IGNORECASE)
-_NESTED_BULLETS = ("•", "◦", ".")
-
-
-class _Draft(Struct):
-    entry: Entry
-    category: str
-    wargear: list[str]
-
-    def unit(self) -> Unit:
-        return tidy_unit(self.entry.name, self.category, self.entry.points, map(without_prices, self.wargear))
+_BUILDERS_MARK = re.compile(rf"\+\+ .*\[|\+ [A-Z ]+:|Char\d+: |{words.CREDIT.pattern}|.* Q\d\+ D\d\+")
 
 
 def read_text(raw_lines: list[str]) -> ArmyList:
-    lines = lift_prices([tidy(line) for line in raw_lines])
-    readings = _readings(lines, _is_typed_by_hand(lines))
+    lines = [tidy(line) for line in raw_lines]
+    if has_records(lines):
+        readings = _readings(lift_prices(lines), by_hand=False)
+    elif any(_BUILDERS_MARK.match(line.text) for line in lines):
+        readings = _readings(lines, by_hand=False)
+    else:
+        labelled = label_categories(lines)
+        by_hand = _is_typed_by_hand(labelled)
+        readings = _readings(one_unit_to_a_line(labelled) if by_hand else lines, by_hand=by_hand)
     likeliest = next(readings)
     if likeliest.stated_points in (None, likeliest.points):
         return likeliest
@@ -43,63 +38,20 @@ def read_text(raw_lines: list[str]) -> ArmyList:
 
 
 def _is_typed_by_hand(lines: list[Line]) -> bool:
-    if any(_BUILDERS_MARK.match(line.text) for line in lines):
-        return False
-    exported = sum(1 for line in lines if exported_price(line.text))
+    lines = [line for line in lines if not is_chat(line.text)]
+    exported = [line for line in lines if exported_price(line.text)]
+    bullets_are_wargear = any(not line.bullet for line in exported)
     typed = sum(
         1
         for line in lines
-        if not (exported and line.bullet) and (ends_in_typed_price(line.text) or _starts_with_category(line))
+        if not (bullets_are_wargear and line.bullet) and (ends_in_typed_price(line.text) or starts_with_category(line))
     )
-    return 3 * typed >= exported
+    return 3 * typed >= len(exported)
 
 
-def _starts_with_category(line: Line) -> bool:
-    label, rest = split_label(line.text)
-    return bool(words.CATEGORY.fullmatch(label)) and any(letter.isalpha() for letter in rest)
-
-
-def _readings(lines: list[Line], by_hand: bool) -> Iterator[ArmyList]:
+def _readings(lines: list[Line], *, by_hand: bool) -> Iterator[ArmyList]:
     for eagerly in (True, False):
-        entries = [classify(line, by_hand) for line in unwrap(lines, by_hand=by_hand, eagerly=eagerly)]
-        stated, entries = take_title(entries, by_hand)
-        for nested_are_units in (False, True):
-            units, unread = _gather(entries, by_hand, nested_are_units)
-            yield ArmyList(units, stated, unread)
-
-
-def _gather(entries: list[Entry], by_hand: bool, nested_are_units: bool) -> tuple[list[Unit], list[str]]:
-    drafts: list[_Draft] = []
-    unread: list[Line] = []
-    heading = ""
-    current: _Draft | None = None
-    for entry in entries:
-        line = entry.line
-        is_nested = current is not None and _is_nested(entry, current.entry, by_hand)
-        if entry.kind is Kind.HEADING:
-            heading, current = entry.name, None
-        elif entry.kind is Kind.PRICED and (nested_are_units or not is_nested):
-            current = _Draft(entry, entry.category or heading, [entry.wargear])
-            drafts.append(current)
-        elif current and (role := _ATTACHED_AS.fullmatch(line.text)):
-            current.category = role[1]
-        elif current and entry.kind in (Kind.PRICED, Kind.OTHER) and (is_nested or words.UPGRADE.fullmatch(line.label)):
-            current.wargear.append(line.text)
-        elif by_hand and entry.kind in (Kind.OTHER, Kind.NOTE):
-            unread.append(line)
-    units = [draft.unit() for draft in drafts if draft.entry.points or by_hand]
-    if unpriced := next(filter(_starts_with_category, unread), None):
-        raise UnreadableList("no_points", units, line=shorten(unpriced.text))
-    return units, [shorten(line.text) for line in unread]
-
-
-def _is_nested(entry: Entry, unit: Entry, by_hand: bool) -> bool:
-    line, above = entry.line, unit.line
-    if by_hand and (_starts_with_category(line) or (entry.kind is Kind.PRICED and not line.bullet)):
-        return False
-    if line.bullet and not above.bullet:
-        return not by_hand or entry.kind is not Kind.PRICED or line.bullet in _NESTED_BULLETS
-    if line.bullet != above.bullet and line.bullet.startswith(_NESTED_BULLETS):
-        return True
-    # A paste often loses the indent of its first line only.
-    return line.indent > above.indent and not (entry.kind is Kind.PRICED and not line.bullet and "]" not in line.text)
+        joined = unwrap(lines, by_hand=by_hand, eagerly=eagerly)
+        stated, entries = take_title([classify(close_brackets(line), by_hand) for line in joined], by_hand)
+        for doubtful in Doubtful:
+            yield Tally(by_hand, doubtful).read(entries, stated)

@@ -39,7 +39,7 @@ def _leading(entries: list[Entry], priced: list[int]) -> list[int]:
 
 def _is_battle_size(entries: list[Entry], index: int, priced: list[int], leading: list[int], by_hand: bool) -> bool:
     entry = entries[index]
-    if entry.points % _BATTLE_SIZE_STEP or not entry.points or entry.counted or entry.wargear:
+    if entry.points % _BATTLE_SIZE_STEP or not entry.points or entry.models or entry.wargear:
         return False
     if words.BATTLE_SIZE.fullmatch(entry.name):
         return index in leading or index in priced[:2]
@@ -57,7 +57,7 @@ def _is_title(entries: list[Entry], units: list[int], by_hand: bool) -> bool:
     prices = prices or [entries[index].points for index in others]
     if not prices or title.points < max(prices):
         return False
-    is_plain = not title.counted and not title.wargear
+    is_plain = not title.models and not title.wargear
     if title.points == sum(prices) and is_plain:
         stands_apart = any(entry.line.text or not by_hand for entry in entries[first + 1 : others[0]])
         if len(prices) > 2 or stands_apart or entries[others[0]].category:

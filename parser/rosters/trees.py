@@ -12,12 +12,14 @@ from defusedxml import DefusedXmlException, sax
 from msgspec import Struct
 
 from engine.core.units import Unit
+from parser.rosters.counts import count_in_front
 from parser.rosters.model import LONGEST_NAME, ArmyList, ListLimits, UnreadableList, tidy_unit
 
 _POINTS = re.compile(r"\s*(?:pts?|points?|point\(s\))\.?\s*", re.IGNORECASE)
-_KEPT_ATTRIBUTES = ("name", "value", "number", "primary")
+_KEPT_ATTRIBUTES = ("name", "value", "number", "primary", "type")
 _BRANCHES = {"force": "forces", "selection": "selections", "cost": "costs", "category": "categories"}
 _DEAREST = 10**9
+_MOST_MODELS = 1000
 _LONGEST_TAG = 512 * 1024
 
 
@@ -25,6 +27,7 @@ class Node(Struct):
     """The roster, a force, a selection, a cost or a category. Rules and profiles are never loaded."""
 
     name: str = ""
+    type: str = ""
     value: float = 0
     number: float = 1
     primary: bool = False
@@ -122,7 +125,15 @@ def _unit(selection: Node, limits: ListLimits) -> Unit:
     points = round(sum(_own_points(node) for node in (selection, *parts)))
     category = next((category.name for category in selection.categories if category.primary), "")
     wargear = (f"{part.number:g}x {part.name}" if part.number > 1 else part.name for part in parts)
-    return tidy_unit(selection.name, category, points, wargear)
+    return tidy_unit(selection.name, category, points, wargear, _models(selection) or None)
+
+
+def _models(selection: Node) -> int:
+    """One may stand for several, as "10 Scrappers" does. What a model holds, such as its mount, is part of it."""
+    if selection.type != "model":
+        return sum(map(_models, selection.selections))
+    number = round(selection.number) if 0 <= selection.number < _MOST_MODELS else 0
+    return number * (count_in_front(selection.name)[0] or 1)
 
 
 def _descendants(node: Node, branch: str, depth_left: int) -> Iterator[Node]:

@@ -17,6 +17,13 @@ CATEGORY = _any_of(
     | (?:faction\ )?terrain | regiments?\ of\ renown | personnage | ligne | personaje | personaggi | charaktermodelle
     )s?(?:\ units?)?"""
 )
+# By itself in an export, "Heavy" or "Fast" is the end of a wrapped rule.
+TYPED_CATEGORY = _any_of(rf"{CATEGORY.pattern} | heavy | heavies | fast | support | chars? | fa | hs | low | dt")
+# The blanks in our own hints.
+PLACEHOLDER = re.compile(r"UNIT|WARGEAR|POINTS|CATEGORY")
+# Says which other unit the one above goes with, and may give that unit's number or price.
+ATTACHMENT = _any_of(r"\W*(?: leading | led\ by | supporting | (?:attached|joined)\ (?:to|by) | embarked\ [io]n )\b")
+CREDIT = re.compile(r"(?:Exported|Created|Generated) (?:with|by) |Exporté avec |Exportiert |(?:App|Data) Version")
 # These order a list without saying what its units are.
 GROUP = _any_of(r"(?:warband|regiment|régiment|attached\ unit)\ \#?\d+ | general['’]s\ regiment | attached\ units")
 BATTLE_SIZE = _any_of(
@@ -31,7 +38,7 @@ SUBTOTAL = _any_of(rf"sub[-\ ]?total.* | zwischensumme | sous-total | (?:{CATEGO
 # Labels of lines that belong to the unit above, or to the whole list, even when they carry a price.
 UPGRADE = _any_of(
     r"""(?: enhancement | upgrade | optimisation | amélioration | verbesserung | mejora | potenziamento | selection
-    | wargear | option | warlord )s?"""
+    | wargear | option | warlord | art[ei]fact | relic | (?:command|heroic)\ trait )s?"""
 )
 NOTE = _any_of(
     rf"""(?: rule | special\ rule | abilitie | categorie | profile | note | battle\ size | detachment | faction | army

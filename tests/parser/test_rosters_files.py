@@ -103,3 +103,12 @@ def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():
     content = zipped({"a.ros": b" " * 100_000}).replace((100_000).to_bytes(4, "little"), (10).to_bytes(4, "little"))
     with pytest.raises(UnreadableList, match="damaged"):
         read_roster(content, ListLimits(unpacked_bytes=1000))
+
+
+def test_a_units_models_are_the_selections_of_that_type():
+    rider = {"name": "Boss", "type": "model", "selections": [{"name": "Steed", "type": "model"}]}
+    parts = [rider, {"name": "5 Scrappers", "type": "model", "number": 2}, {"name": "Wrench", "number": 11}]
+    units = [BARON | {"type": "model"}, BARON | {"type": "unit", "selections": parts}, BARON]
+    army = read_roster(json.dumps({"forces": [{"selections": units}]}))
+    assert [unit.models for unit in army.units] == [1, 11, None]
+    assert read_roster(XML.replace(b'number="10"', b'number="10" type="model"')).units[1].models == 10
