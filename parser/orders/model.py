@@ -24,6 +24,7 @@ class Source(Struct):
 
     lines: list[Line]
     attachments: list[Attachment] = []
+    is_hinted: bool = False  # its mail had a hint of a machine, so its sentences may be a responder's
 
 
 class Script(Struct):

@@ -47,6 +47,7 @@ def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
             in_file, attached = ([], attached) if FORWARD_PREFIX.match(mail.headers.subject) else (attached, [])
             lists = [file for file in mail.attachments if not file.name.lower().endswith(".txt")]
             script = read_script(Source(order + in_file, lists), limits, script.ignored_lines)
+    script.source.is_hinted = mail.hint is not None
     tried = {text.casefold() for text in script.orders}
     script.ignored_lines += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
     script.ignored_lines += _order_like(attached, "attached")

@@ -6,7 +6,7 @@ from gateway.channels.mail.intake import admission
 from gateway.channels.mail.intake.reception import receive
 from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.storage.arrivals import Arrival
-from tests.support.club import ADDRESS, compose
+from tests.support.club import ADDRESS, ROSTER, compose
 from tests.support.publishing import open_war
 
 ODD_NODES = "".join(
@@ -152,3 +152,28 @@ def test_a_referee_may_run_the_gateway_from_their_own_mailbox(club):
 def test_mail_in_the_gateways_own_name_is_otherwise_left_alone(club):
     club.create()
     assert club.write(ADDRESS, "join ford as The Post Office") is None
+
+
+RELAYED = {"List-Id": "<orders.club.example>", "Precedence": "list"}
+OUT_OF_OFFICE = {"Subject": "Out of office: Battle 1"}
+
+
+@pytest.mark.parametrize("hint", [RELAYED, OUT_OF_OFFICE])
+def test_an_exact_order_runs_despite_a_hint_of_a_machine(war, hint):
+    assert war.reply("ann", "say to all: hello", headers=hint) is not None
+    assert [event["text"] for event in war.events("said")] == ["hello"]
+
+
+def test_a_key_outweighs_a_lists_headers_but_not_a_responders_subject(war):
+    assert war.write("ann", "What do I do now", headers=RELAYED) is None
+    assert war.reply("ann", "I'm away until 14 January.", headers=OUT_OF_OFFICE) is None
+    assert war.reply("ann", "What do I do now", headers=RELAYED) is not None
+
+
+def test_every_price_that_a_list_leaves_out_is_named_however_much_chat_there_is(club):
+    club.create()
+    club.enlist("ann", "Rust Host")
+    chat = "".join(f"and another thing, number {letter}\n" for letter in "abcdefghijklmn")
+    answer = club.does("ann", f"create force Spear\n{ROSTER}\nTroops: 20 Oilers, 20\n{chat}2x Cart 70 each")
+    assert "20 Oilers (Troops, 20 pts)" in answer
+    assert "Not counted as a unit: «2x Cart 70 each»" in answer

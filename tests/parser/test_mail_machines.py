@@ -153,7 +153,7 @@ def test_nothing_outweighs_a_sure_sign_even_beside_a_hint(sign):
 def test_a_responders_words_are_no_order_in_a_hinted_mail(text):
     assert weighed("Subject: Automatic reply: Battle 3", text).kind == "automatic"
     script = script_of_mail(weighed("Precedence: bulk", text, has_valid_key=True))
-    assert (script.orders, script.skipped) == ([], [text])
+    assert (script.orders, script.skipped, script.source.is_hinted) == ([], [text], True)
     assert weighed("Subject: Out of office", "away until 14 March").kind == "human"
 
 

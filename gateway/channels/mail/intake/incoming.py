@@ -16,9 +16,10 @@ from gateway.messages import ReplyContext, Thread
 from gateway.orders.request import Requester
 from gateway.storage import campaigns, people
 from gateway.storage.inbox import StoredMail
+from parser.mail.machines import weigh_hint
 from parser.mail.model import Headers, Line, Mail
 from parser.mail.reader import read_mail
-from parser.orders.model import Script
+from parser.orders.model import Script, Source
 from parser.orders.script import script_of_mail
 
 
@@ -33,10 +34,14 @@ class IncomingMail:
 
 def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
-    if stored.oversize and mail.kind != "automatic":
-        mail = replace(mail, kind="unreadable", reason="too_large")
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
     context = Keyring(app.secret).context_in(_where_keys_are(stored, mail), sender.person)
+    # A key that was pasted among the orders must not reach a rival, or the journal.
+    mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
+    script = script_of_mail(mail, app.list_limits)
+    mail = weigh_hint(mail, has_exact_order=bool(script.orders), has_valid_key=context is not None)
+    if stored.oversize and mail.kind != "automatic":
+        mail = replace(mail, kind="unreadable", reason="too_large")
     is_proven = context is not None or (mail.kind == "human" and _is_signed(app, stored))
     requester = Requester(
         identity=sender.identity,
@@ -45,9 +50,7 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
         context=_digest_answered(connection, mail.headers) or context or ReplyContext(),
         thread=thread_of(mail.headers),
     )
-    # A key that was pasted among the orders must not reach a rival, or the journal.
-    mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
-    return IncomingMail(stored, mail, script_of_mail(mail, app.list_limits), requester, sender)
+    return IncomingMail(stored, mail, script if mail.kind == "human" else Script(Source([])), requester, sender)
 
 
 def _keyless(lines: list[Line]) -> list[Line]:
