@@ -10,6 +10,7 @@ from engine.core.order_book import Order
 from engine.core.outputs.notices import News
 from engine.core.outputs.refusals import AlreadyPlayed, EmptyBlock
 from engine.core.state import Battle
+from engine.core.units import are_alike
 from engine.node.actions import Field
 from engine.node.node_map import NodeMap
 from engine.node.outputs.events import Fielded
@@ -69,12 +70,19 @@ def _read_pick(forces: list[Force], line: str, taken: list[_Pick]) -> _Pick:
     numbered = re.match(r"#?(\d{1,6})(?:[.)]|$)", line)
     if numbered and not match(line, names):
         fitting = [(force, number) for force, number in everything if number == int(numbered[1])]
+    elif not match(line, names) and (counted := [pick for pick in everything if _has_counted_name(pick, line)]):
+        fitting = counted
     else:
         wanted = fold(find(line, names, "unit", "N19"))
         fitting = [(force, number) for force, number in everything if fold(force.units[number].name) == wanted]
     free = [pick for pick in fitting if pick not in taken]
     if not free:
         raise Refusal("N19", CannotField(line=line))
-    if len({force.units[number] for force, number in free}) > 1:  # among identical units the choice is no guess
+    if not are_alike([force.units[number] for force, number in free]):  # among identical units the choice is no guess
         raise Refusal("N19", WhichToField(line=line, picks=free))
     return free[0]
+
+
+def _has_counted_name(pick: _Pick, typed: str) -> bool:
+    force, number = pick
+    return fold(force.units[number].counted_name) == fold(typed)

@@ -34,11 +34,13 @@ def check_free(transition: NodeTransition, force: Force) -> None:
 
 
 def find_unit(force: Force, typed: str) -> int:
-    """N4: by its number, or by its name if that is unique."""
+    """N4: by its number, or by its name if that is unique, with or without its count of models."""
     if (numbered := re.fullmatch(r"(?i)(?:unit |#)?(\d{1,6})\.?", typed)) and int(numbered[1]) in force.units:
         return int(numbered[1])
-    name = find(typed, dict.fromkeys(unit.name for unit in force.units.values()), "unit", "N4")
-    numbers = [number for number, unit in force.units.items() if fold(unit.name) == fold(name)]
+    numbers = [n for n, unit in force.units.items() if fold(unit.name) != fold(typed) == fold(unit.counted_name)]
+    if not numbers:
+        name = find(typed, dict.fromkeys(unit.name for unit in force.units.values()), "unit", "N4")
+        numbers = [number for number, unit in force.units.items() if fold(unit.name) == fold(name)]
     if len(numbers) > 1:
         raise Refusal("N4", WhichUnit(force=force, numbers=numbers))
     return numbers[0]

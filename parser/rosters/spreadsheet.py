@@ -88,7 +88,7 @@ def _unit(row: _Row, heading: str, read_so_far: list[Unit], shown: str) -> Unit:
     if not row.name:
         raise UnreadableList("row_without_name", read_so_far, line=shown)
     in_name, name = split_count(shorten(row.name))
-    in_column = count_alone(row.models) or count_alone(f"{row.models}x")
+    in_column = count_alone(row.models) or _points(row.models)
     return tidy_unit(
         row.name if in_column else name, row.category or heading, points, [row.wargear], in_column or in_name
     )

@@ -112,6 +112,17 @@ def test_n19_the_pairing_shows_the_units_of_all_ones_forces_in_the_node(club):
     assert "Ghoul" not in pairing
 
 
+def test_n19_units_are_told_apart_by_their_models_where_their_lists_give_them(club):
+    begin(club)
+    units = "Elite: 5 Wraiths, 50\nElite: 6 Wraiths, 50\nElite: 7 Wraiths, 50\nElite: 3 Ghouls, 10\nElite: Ghouls, 10"
+    club.does("bo", f"create force Shroud\n{ROSTER}\n{units}\nend\nretire 7 Wraiths from Shroud\ndeploy Shroud to Oris")
+    club.does("ann", "move Spear to Mill, Oris")
+    pairing = last_mail(club, "ann", "Battle 1")
+    assert "5. 6 Wraiths (Elite, 50 pts)" in pairing and "7 Wraiths" not in pairing
+    assert "more than one unit" in club.is_refused("bo", "field\nWraiths\nend", "N19")
+    assert "60 points" in club.does("bo", "field\n6 Wraiths\nGhouls\nend")
+
+
 def test_n19_a_declared_pick_is_checked_against_the_rosters_and_the_size(club):
     two_forces_defend(club)
     assert "550 points" in club.is_refused("bo", "field\nVeil: 1\nWraith\nend", "N19")
