@@ -130,7 +130,11 @@ def test_a_held_approval_does_not_approve_a_later_report(war):
 
 @pytest.mark.parametrize(
     "headers",
-    [{"Auto-Submitted": "auto-replied"}, {"Subject": "Automatic reply: Battle 1"}, {"X-Apple-Action": "VACATION"}],
+    [
+        {"Auto-Submitted": "auto-replied"},
+        {"Subject": "Automatic reply: Battle 1", "Return-Path": "<>"},
+        {"X-Apple-Action": "VACATION"},
+    ],
 )
 def test_a_vacation_reply_to_a_challenge_or_a_dispute_does_nothing_and_is_not_answered(war, headers):
     war.reply("ann", "I won")
