@@ -1,13 +1,14 @@
 """The engine's entry points. Each leaves the state that it is given alone, and returns the next as an Entry."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from engine.core.actions import Action
 from engine.core.days import ONE_DAY
 from engine.core.events import Entry, Record, Refusal
 from engine.core.ids import PersonId
-from engine.core.lifecycle import creation, rollback
+from engine.core.lifecycle import creation, rollback, waits
 from engine.core.lifecycle.clock import fire_timers, next_timer
 from engine.core.lifecycle.phases import stop_clocks
 from engine.core.lifecycle.todo import hear_from
@@ -96,6 +97,31 @@ def halt(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     stop_clocks(transition)
     transition.emit(Halted())
     transition.notify(transition.setup.referees, HaltedNotice())
+    return transition.entry
+
+
+def awaited_people(campaign: AnyCampaign, wait: int | None, inputs: StepInputs) -> list[PersonId]:
+    """Those against whom a wait runs: a battle's, or with None the whole campaign's."""
+    return [campaign.armies[army].player for army in waits.awaited(_begin(campaign, inputs), wait)]
+
+
+def delay_wait(
+    campaign: AnyCampaign,
+    wait: int | None,
+    delay: timedelta,
+    unreachable: Mapping[PersonId, bool],
+    inputs: StepInputs,
+    *,
+    announce: bool,
+) -> Entry:
+    """C28. The referees hear of each unreachable person, whose value says whether they have heard before."""
+    transition = _begin(campaign, inputs)
+    armies = {army.name: unreachable[army.player] for army in campaign.armies.values() if army.player in unreachable}
+    waits.put_back(transition, wait, delay)
+    if announce:
+        waits.announce_deadline(transition, wait, armies)
+    for army, again in armies.items():
+        waits.ask_referees_to_reach(transition, wait, army, again=again)
     return transition.entry
 
 

@@ -27,11 +27,12 @@ class Identity(Struct, frozen=True):
 
 
 class Person(Struct, frozen=True):
-    id: PersonId
+    id: PersonId  # their first identity, even once that is removed
     key_generation: int = 0  # `new key` raises it, which revokes every earlier key
-    preferred: Identity | None = None  # where their notices go, if not to their first identity
+    preferred: Identity | None = None  # where their notices go, if not to their oldest identity
     name: str = ""
     chose_name: bool = False  # with `call me`, so that no channel's name for them replaces it
+    key_serial: int = 0  # how often single keys have been revoked
 
 
 class Contact(Struct, frozen=True):
@@ -40,3 +41,4 @@ class Contact(Struct, frozen=True):
     identity: Identity
     person: Person
     bounces: int = 0
+    position: int = 0  # among its person's identities: a newer one has a higher one

@@ -34,6 +34,7 @@ def view_of(app: App, campaign: AnyCampaign | None) -> dict[str, Any]:
 def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, reader: PersonId) -> dict[str, Any]:
     """What a template for one reader may use."""
     view = view_of(app, campaign) | {"name_of": partial(people.name_of, connection), "options": None}
+    view["address_of"] = partial(people.address_of, connection)
     if campaign is None:
         return view
     return view | {

@@ -81,6 +81,7 @@ class Notice(Struct):
     kind: str
     facts: dict[str, Any]
     about: ReplyTopic = ReplyTopic()
+    begins_wait: bool = False
 
 
 class Duel(Struct, tag="duel"):

@@ -42,6 +42,9 @@ class Reason(Facts, frozen=True):
 class NoticeFacts(Facts, frozen=True):
     """What one person is told unasked: a template in `mail/`."""
 
+    begins_wait: ClassVar[bool] = False
+    """A deadline runs against its reader, and so not until they have it (C28). A `reminder` begins nothing."""
+
 
 class Draw(Facts, frozen=True):
     """What a roll or a random pick is for: a block of `draws.txt`. It is stored within its roll."""

@@ -86,6 +86,8 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     check_drop: Callable[[TransitionT, Sealed], None] = _nothing  # raises Refusal
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
+    step_timers: tuple[str, ...] = ()  # those that move when a step's notice goes out late (C28)
+    step_waits_for: Callable[[TransitionT], list[ArmyName]] = lambda _: []
 
     scores: Callable[[Campaign[SetupT, GameT]], dict[ArmyName, Score]]
     briefing: Callable[[Campaign[SetupT, GameT], Battle], Mapping[str, object]] = lambda _, __: {}  # for a pairing

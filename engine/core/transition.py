@@ -114,8 +114,9 @@ class Transition(Generic[SetupT, GameT]):
         self, people: PersonId | Iterable[PersonId], notice: NoticeFacts, about: ReplyTopic | None = None
     ) -> None:
         kind, facts = notice.kind, notice.facts
+        begins_wait = notice.begins_wait and "reminder" not in facts
         for person in [people] if isinstance(people, str) else people:
-            self.entry.notices.append(Notice(person, kind, facts, about or ReplyTopic()))
+            self.entry.notices.append(Notice(person, kind, facts, about or ReplyTopic(), begins_wait))
 
     def roll(self, purpose: Draw) -> int:
         """Roll a D6 in public (C19)."""

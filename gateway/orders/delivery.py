@@ -1,6 +1,7 @@
 """Handing a message to its reader's channel."""
 
 import logging
+import secrets
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from sqlalchemy import Connection
 from gateway.app import App
 from gateway.identity import Contact, Identity
 from gateway.messages import Message, Recipient
-from gateway.storage import people
+from gateway.storage import notices, people
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,9 @@ def deliver(app: App, connection: Connection, to: Recipient, message: Message, n
         app.channels[other.identity.channel].deliver(connection, other, replace(message, thread=None), now)
     else:
         log.warning("A message (%s) was not sent: this home has no private way to %s.", message.kind, reader.identity)
+        ticket = secrets.token_hex()
+        notices.track(connection, ticket, reader.person.id, message, now)
+        notices.mark_unreachable(connection, ticket)
 
 
 def _private_contact(app: App, connection: Connection, reader: Contact) -> Contact | None:

@@ -9,10 +9,12 @@ from sqlalchemy import Connection
 from engine import steps
 from engine.core.events import Entry
 from engine.core.ids import PersonId
+from engine.core.lifecycle.waits import waits_begun_by
 from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from gateway.app import App
 from gateway.messages import Message, Recipient, ReplyContext, private, public
+from gateway.orders import late_notices
 from gateway.orders.delivery import deliver
 from gateway.orders.horizon import horizon_of
 from gateway.storage import campaigns, jobs, members, people
@@ -80,6 +82,7 @@ class OpenCampaign:
         self._sitting = transaction
         self.row = row
         self.campaign = campaign
+        self._are_notices_reviewed = transaction.app.is_rehearsal
 
     def inputs(self, at: datetime | None = None) -> StepInputs:
         """While a deadline is overdue and waits, an order counts as given just in time for it."""
@@ -91,7 +94,14 @@ class OpenCampaign:
 
     def catch_up(self) -> None:
         while (due := steps.next_due(self.campaign)) and due <= self._sitting.at and due <= self._sitting.horizon:
-            self.record(steps.fire_next(self.campaign, self.inputs(due)))
+            if self._are_notices_reviewed:
+                self.record(steps.fire_next(self.campaign, self.inputs(due)))
+            else:
+                self.review_notices()
+
+    def review_notices(self) -> None:
+        self._are_notices_reviewed = True
+        late_notices.review(self._sitting.connection, self, self._sitting.now)
 
     def record(self, entry: Entry, *, restorable: bool = True, by_order: bool = False) -> None:
         transaction, id = self._sitting, self.row.id
@@ -107,7 +117,9 @@ class OpenCampaign:
         for notice in entry.notices:
             parts = public(events=entry.public_events), private(**notice.facts)
             send = transaction.send_unless_outdated if by_order and notice.kind in _BATTLE_NEWS else transaction.send
-            send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about)))
+            waits = () if transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
+            send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about), waits=waits))
+        late_notices.take_referees_word(transaction.connection, id, entry)
         if entry.edition:
             transaction.queue(jobs.PublishEdition(id, entry.number))
 

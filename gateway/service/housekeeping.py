@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
 from gateway.app import App
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import GameTransaction, game_transaction
+from gateway.service.notice_reviews import review_notices
 from gateway.storage import outbox, rate_limits, tables
 from gateway.storage.leases import free_orphans
 from gateway.storage.rate_limits import DAY
@@ -23,6 +24,7 @@ def free_dead_leases(app: App, *, starting: bool = False) -> None:
 
 
 def do_chores(app: App) -> None:
+    review_notices(app)
     with game_transaction(app) as transaction:
         if errors := outbox.errors_of_unsent(transaction.connection, transaction.now - DAY):
             alert_everyone(transaction, "unsent", waiting=len(errors), error=errors[-1] or "sends_per_day is used up")
@@ -45,6 +47,12 @@ def _prune(transaction: GameTransaction) -> None:
     ):
         connection.execute(statement)
     _empty(connection, tables.inbox, "raw", (inbox.status == "done") & (inbox.arrived < old_mail))
+    _empty(
+        connection,
+        tables.outbox,
+        "raw",
+        (outgoing.status == "sent") & (outgoing.sent < now - outbox.BOUNCES_COME_WITHIN),
+    )
     if connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
         present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
         _empty(connection, tables.journal, "state", (journal.at < old_state) & (journal.entry != present))

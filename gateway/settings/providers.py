@@ -28,6 +28,7 @@ PROVIDERS: dict[ProviderName, Provider] = {
             "1. Turn on 2-Step Verification at https://myaccount.google.com/security",
             "2. Make an app password at https://myaccount.google.com/apppasswords",
             "3. Put it between the quotes of password, under [imap].",
+            "Changing the account's own password revokes its app passwords: make a new one then.",
         ),
         oauth={
             # Without these two parameters Google gives no refresh token, or gives one only the first time.
@@ -42,6 +43,7 @@ PROVIDERS: dict[ProviderName, Provider] = {
         smtp_host="smtp.fastmail.com",
         login_steps=(
             "Fastmail needs an app password, not the password that you sign in with.",
+            "Its Basic plan will not do: that has no IMAP or SMTP.",
             "1. In Fastmail, open Settings, then Privacy & Security, then app passwords.",
             "2. Make one that has access to IMAP and SMTP.",
             "3. Put it between the quotes of password, under [imap].",
@@ -54,10 +56,12 @@ PROVIDERS: dict[ProviderName, Provider] = {
         takes_password=False,
         login_steps=(
             "Microsoft takes no password from a mail program: it needs OAuth2.",
+            "Registering an app for that needs an Azure tenant, which a personal account does not come with.",
             "1. At https://entra.microsoft.com, under App registrations, register an app for any kind of account,",
             "   as a desktop application with the redirect address http://localhost",
             "2. Put its Application (client) ID between the quotes of client_id, under [oauth].",
-            "3. Allow IMAP in the mailbox's own settings, and run `fieldpost login`.",
+            "3. Allow IMAP and Authenticated SMTP (SMTP AUTH) for the mailbox. SMTP AUTH is off by default.",
+            "4. Run `fieldpost login`, and sign in as that very mailbox.",
         ),
         oauth={
             "authorize_url": "https://login.microsoftonline.com/common/oauth2/v2.0/authorize",
@@ -67,3 +71,33 @@ PROVIDERS: dict[ProviderName, Provider] = {
         },
     ),
 }
+
+GOOGLE_TESTING = 'Google ends a login after 7 days while its app is in "Testing": publish the app "In production".'
+
+ADVICE = {
+    r"\b5\.7\.139\b|SmtpClientAuthentication is disabled": (
+        "Microsoft keeps SMTP AUTH off by default, even with OAuth2. Turn on Authenticated SMTP for this mailbox,"
+        " and log in by [oauth], not by a password."
+    ),
+    r"authenticated but not connected": (
+        "The login is for another account, or lacks a scope. Check user under [imap] and scope under [oauth],"
+        " then run `fieldpost login` and sign in as that very mailbox."
+    ),
+    r"not authori[sz]ed to send from|SendAsDenied": (
+        "The account may not send as the gateway's address. Add that address to the account as a sending identity"
+        " or alias, or set address to the account's own."
+    ),
+    r"Username and Password not accepted|Application-specific password required": (
+        "Gmail needs an app password, and revokes those when the account's own password changes."
+        " Make a new one at https://myaccount.google.com/apppasswords, and put it in password."
+    ),
+    r"limit for sending|(sending|daily|24.hour) (limit|quota)|rcpts per|SubmissionQuotaExceeded": (
+        "The account has sent all that it may for now. The mail is kept, and tried again."
+        " Set sends_per_day under [outbound] below the provider's limit."
+    ),
+    r"answer/69585|message rejected|policy restrictions|spam": (
+        "Our mail is being blocked, as spam or by a policy. It is kept, and tried again."
+        " If this lasts, sign in to the account in a browser and look for a warning, or send through another server."
+    ),
+}
+"""What a host should do about a server's words. The first pattern that fits decides."""

@@ -1,21 +1,25 @@
-"""Mail that is to go out."""
+"""Mail that is to go out, and mail that has gone and may yet bounce."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
+from gateway.storage import notices
 from gateway.storage.inbox import storable
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import outbox
 
 UNSENT = outbox.c.status == "unsent"
+BOUNCES_COME_WITHIN = timedelta(days=7)  # most servers give up after five
 
+_SUSPENDED = "The address is suspended. This goes when its owner next writes."
+_COLUMNS = outbox.c["id", "recipient", "kind", "message_id", "attempts", "created", "raw"]
 _ADD = insert(outbox)
 _READY = (
-    select(*outbox.c["id", "recipient", "kind", "attempts", "created", "raw"])
+    select(*_COLUMNS)
     .where(UNSENT, outbox.c.due <= bindparam("now"))
-    .order_by(outbox.c.priority, outbox.c.id)
+    .order_by(outbox.c.attempts, outbox.c.priority, outbox.c.id)  # what was refused must not hold up the rest
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True)
 )
@@ -26,17 +30,32 @@ class Outgoing(Struct):
     id: int
     recipient: str
     kind: str
-    attempts: int
+    message_id: str
+    attempts: int  # how often this very mail was refused or came back
     created: datetime
     raw: bytes
 
 
+class Listed(Struct):
+    id: int
+    message_id: str
+    status: str
+
+
 def add(
-    connection: Connection, *, recipient: str, kind: str, message_id: str, priority: int, raw: bytes, now: datetime
+    connection: Connection,
+    *,
+    recipient: str,
+    kind: str,
+    message_id: str,
+    priority: int,
+    raw: bytes,
+    now: datetime,
+    is_suspended: bool = False,
 ) -> None:
     fresh = {"created": now, "status": "unsent", "due": now, "attempts": 0, "error": ""}
     mail = {"recipient": recipient, "kind": kind, "message_id": message_id, "priority": priority, "raw": raw}
-    connection.execute(_ADD, mail | fresh)
+    connection.execute(_ADD, mail | fresh | ({"due": None, "error": _SUSPENDED} if is_suspended else {}))
 
 
 def has_ready(connection: Connection, now: datetime) -> bool:
@@ -50,15 +69,32 @@ def lease(connection: Connection, now: datetime, most: int) -> list[Outgoing]:
 
 
 def mark_sent(connection: Connection, mails: list[Outgoing], now: datetime) -> None:
-    _change(connection, mails, status="sent", sent=now, due=None, leased_by=None, raw=None, error="")
+    _change(connection, mails, status="sent", sent=now, due=None, leased_by=None, error="")
+    notices.mark_delivered(connection, [mail.message_id for mail in mails], now)
 
 
-def try_again(connection: Connection, mails: list[Outgoing], due: datetime, why: str, attempts: int) -> None:
-    _change(connection, mails, due=due, leased_by=None, attempts=attempts, error=storable(why))
+def put_back(connection: Connection, mails: list[Outgoing], now: datetime, why: str) -> None:
+    """For a fault that is none of theirs."""
+    _change(connection, mails, due=now, leased_by=None, error=storable(why))
+
+
+def try_again(connection: Connection, mail: Outgoing, due: datetime, why: str) -> None:
+    values = {"due": due, "attempts": mail.attempts + 1, "error": storable(why)}
+    _change(connection, [mail], status="unsent", leased_by=None, **values)
 
 
 def give_up(connection: Connection, mail: Outgoing, why: str) -> None:
     _change(connection, [mail], status="failed", due=None, leased_by=None, error=storable(why))
+
+
+def release(connection: Connection, recipient: str, now: datetime) -> None:
+    """Send what was given up, or has waited for a suspension to end."""
+    stopped = update(outbox).where(outbox.c.recipient == recipient, outbox.c.status != "sent", outbox.c.due.is_(None))
+    connection.execute(stopped.values(status="unsent", due=now, created=now, attempts=0))
+
+
+def drop_suspended(connection: Connection, recipient: str, kind: str) -> None:
+    connection.execute(delete(outbox).filter_by(recipient=recipient, kind=kind).where(UNSENT, outbox.c.due.is_(None)))
 
 
 def _change(connection: Connection, mails: list[Outgoing], **values: object) -> None:
@@ -73,10 +109,27 @@ def taken_since(connection: Connection, since: datetime, now: datetime) -> int:
     return sum(connection.scalar(query) or 0 for query in (count.where(outbox.c.sent > since), sending))
 
 
+def any_sent(connection: Connection, since: datetime, until: datetime) -> bool:
+    """Whether any mail went out in that time, and has not come back."""
+    return bool(
+        connection.scalar(select(exists().where(outbox.c.status == "sent", outbox.c.sent.between(since, until))))
+    )
+
+
 def errors_of_unsent(connection: Connection, created_before: datetime) -> list[str]:
-    return list(connection.scalars(select(outbox.c.error).where(UNSENT, outbox.c.created <= created_before)))
+    """Of mail that is still being tried."""
+    late = select(outbox.c.error).where(UNSENT, outbox.c.due.is_not(None), outbox.c.created <= created_before)
+    return list(connection.scalars(late))
 
 
-def recent_message_ids(connection: Connection, recipient: str) -> list[str]:
-    query = select(outbox.c.message_id).where(outbox.c.recipient == recipient).order_by(outbox.c.id.desc())
-    return list(connection.scalars(query.limit(200)))
+def recent(connection: Connection, recipient: str) -> list[Listed]:
+    """Newest first."""
+    query = select(*outbox.c["id", "message_id", "status"]).where(outbox.c.recipient == recipient)
+    return [Listed(*row) for row in connection.execute(query.order_by(outbox.c.id.desc()).limit(200))]
+
+
+def fetch(connection: Connection, id: int) -> Outgoing:
+    """Its `raw` is empty if it was sent too long ago."""
+    mail = Outgoing(*connection.execute(select(*_COLUMNS).where(outbox.c.id == id)).one())
+    mail.raw = mail.raw or b""
+    return mail

@@ -1,34 +1,55 @@
 """People and their identities. Until something must be noted of them, neither has a row."""
 
-from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
+from collections.abc import Collection
+from itertools import count
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, bindparam, delete, insert, select, update
 
 from engine.core.ids import PersonId
 from gateway.identity import Contact, Identity, Person
 from gateway.storage import members
-from gateway.storage.tables import identities, people
+from gateway.storage.tables import identities, people, revoked_keys
 
 _KNOWN = "contacts"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
-_CONTACT = (
-    select(people, identities.c.bounces)
-    .join(identities)
-    .where(identities.c.channel == bindparam("channel"), identities.c.handle == bindparam("handle"))
-)
+_CONTACTS = select(people, *identities.c["channel", "handle", "bounces", "position"]).join(identities)
+_CONTACT = _CONTACTS.where(identities.c.channel == bindparam("channel"), identities.c.handle == bindparam("handle"))
+_OF_PERSON = _CONTACTS.where(people.c.person == bindparam("person")).order_by(*identities.c["position", "handle"])
 
 
 def look_up(connection: Connection, identity: Identity) -> Contact:
     """An identity that has no row is a person of its own, with their first keys."""
     known: dict[Identity, Contact] = connection.info.setdefault(_KNOWN, {})
     if identity not in known:
-        known[identity] = _stored(connection, identity) or Contact(identity, Person(PersonId(str(identity))))
+        row = connection.execute(_CONTACT, {"channel": identity.channel, "handle": identity.handle}).first()
+        known[identity] = _contact(row) if row else Contact(identity, Person(PersonId(str(identity))))
     return known[identity]
 
 
-def _stored(connection: Connection, identity: Identity) -> Contact | None:
-    row = connection.execute(_CONTACT, {"channel": identity.channel, "handle": identity.handle}).first()
-    if row is None:
-        return None
+def _contact(row: Row[*tuple[Any, ...]]) -> Contact:
     preferred = Identity.parse(row.preferred) if row.preferred else None
-    return Contact(identity, Person(row.person, row.generation, preferred, row.name, row.chose_name), row.bounces)
+    person = Person(row.person, row.generation, preferred, row.name, row.chose_name, row.key_serial)
+    return Contact(Identity(row.channel, row.handle), person, row.bounces, row.position)
+
+
+def contacts_of(connection: Connection, person: PersonId) -> list[Contact]:
+    """Oldest first."""
+    stored = [_contact(row) for row in connection.execute(_OF_PERSON, {"person": person})]
+    return stored or [look_up(connection, Identity.parse(person))]
+
+
+def identities_of(connection: Connection, person: PersonId) -> list[Identity]:
+    return [contact.identity for contact in contacts_of(connection, person)]
+
+
+def _oldest_contact(connection: Connection, person: PersonId) -> Contact:
+    first = look_up(connection, Identity.parse(person))
+    return first if first.person.id == person and not first.position else contacts_of(connection, person)[0]
+
+
+def preferred_contact(connection: Connection, person: PersonId) -> Contact:
+    oldest = _oldest_contact(connection, person)
+    return look_up(connection, oldest.person.preferred) if oldest.person.preferred else oldest
 
 
 def person_at(connection: Connection, identity: str) -> PersonId:
@@ -36,19 +57,14 @@ def person_at(connection: Connection, identity: str) -> PersonId:
     return look_up(connection, Identity.parse(identity)).person.id
 
 
+def address_of(connection: Connection, person: PersonId) -> str:
+    """Where others can write to them now. Their id is only where they first wrote from."""
+    return str(preferred_contact(connection, person).identity)
+
+
 def name_of(connection: Connection, person: PersonId) -> str:
     """Empty if we have not learnt it."""
-    return look_up(connection, Identity.parse(person)).person.name
-
-
-def preferred_contact(connection: Connection, person: PersonId) -> Contact:
-    first = look_up(connection, Identity.parse(person))
-    return look_up(connection, first.person.preferred) if first.person.preferred else first
-
-
-def identities_of(connection: Connection, person: PersonId) -> list[Identity]:
-    rows = connection.execute(select(*identities.c["channel", "handle"]).where(identities.c.person == person))
-    return list(dict.fromkeys([Identity.parse(person), *(Identity(*row) for row in rows)]))
+    return _oldest_contact(connection, person).person.name
 
 
 def is_in_use(connection: Connection, identity: Identity) -> bool:
@@ -58,45 +74,75 @@ def is_in_use(connection: Connection, identity: Identity) -> bool:
 
 def add_identity(connection: Connection, person: PersonId, identity: Identity) -> None:
     """The identity must not be in use. What was noted of it as a person of its own is forgotten."""
-    _make_rows(connection, Identity.parse(person))
+    _make_rows(connection, person)
+    position, former = contacts_of(connection, person)[-1].position + 1, look_up(connection, identity).person.id
     _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
-    _change(connection, delete(people).filter_by(person=str(identity)))
-    _insert_identity(connection, person, identity)
+    _change(connection, delete(people).filter_by(person=former))
+    _insert_identity(connection, person, identity, position)
+
+
+def remove_identity(connection: Connection, identity: Identity) -> None:
+    """It must not be its person's only one. It becomes a stranger's."""
+    _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
+    _change(connection, update(people).filter_by(preferred=str(identity)).values(preferred=None))
+    if _has_row(connection, str(identity)):  # it is someone's id for good, and with no row it would be them again
+        ids = (PersonId(f"{identity}#{number}") for number in count(2))
+        _insert_person(connection, next(id for id in ids if not _has_row(connection, id)), identity)
 
 
 def prefer(connection: Connection, identity: Identity) -> None:
-    person = _make_rows(connection, identity)
-    _change(connection, update(people).filter_by(person=person).values(preferred=str(identity)))
+    _change_person(connection, look_up(connection, identity).person.id, preferred=str(identity))
 
 
 def set_name(connection: Connection, person: PersonId, name: str, *, is_chosen: bool) -> None:
-    _make_rows(connection, Identity.parse(person))
-    _change(connection, update(people).filter_by(person=person).values(name=name, chose_name=is_chosen))
+    _change_person(connection, person, name=name, chose_name=is_chosen)
 
 
 def revoke_keys(connection: Connection, person: PersonId) -> None:
-    _make_rows(connection, Identity.parse(person))
-    _change(connection, update(people).filter_by(person=person).values(generation=people.c.generation + 1))
+    _change_person(connection, person, generation=people.c.generation + 1)
+    connection.execute(delete(revoked_keys).filter_by(person=person))
+
+
+def revoke_only(connection: Connection, person: PersonId, keys: Collection[str]) -> None:
+    """Their other keys stay good. The serial is raised so that none of these is made again."""
+    _change_person(connection, person, key_serial=people.c.key_serial + 1)
+    connection.execute(insert(revoked_keys), [{"person": person, "key": key} for key in keys])
+
+
+def revoked_among(connection: Connection, person: Person, keys: Collection[str]) -> set[str]:
+    query = select(revoked_keys.c.key).filter_by(person=person.id).where(revoked_keys.c.key.in_(keys))
+    return set(connection.scalars(query)) if keys and person.key_serial else set()
 
 
 def set_bounces(connection: Connection, identity: Identity, bounces: int) -> None:
-    _make_rows(connection, identity)
+    _make_rows(connection, look_up(connection, identity).person.id)
     row = update(identities).filter_by(channel=identity.channel, handle=identity.handle)
     _change(connection, row.values(bounces=bounces))
 
 
-def _make_rows(connection: Connection, identity: Identity) -> PersonId:
-    if contact := _stored(connection, identity):
-        return contact.person.id
-    person = PersonId(str(identity))
+def _change_person(connection: Connection, person: PersonId, /, **values: object) -> None:
+    _make_rows(connection, person)
+    _change(connection, update(people).filter_by(person=person).values(**values))
+
+
+def _has_row(connection: Connection, person: str) -> bool:
+    return connection.scalar(select(people.c.person).filter_by(person=person)) is not None
+
+
+def _make_rows(connection: Connection, person: PersonId) -> None:
+    """An id that a rollback has brought back may by now be a further address of someone else's."""
+    if not _has_row(connection, person) and person_at(connection, person) == person:
+        _insert_person(connection, person, Identity.parse(person))
+
+
+def _insert_person(connection: Connection, person: PersonId, identity: Identity) -> None:
     _change(connection, insert(people).values(person=person, generation=0))
-    _insert_identity(connection, person, identity)
-    return person
+    _insert_identity(connection, person, identity, position=0)
 
 
-def _insert_identity(connection: Connection, person: PersonId, identity: Identity) -> None:
+def _insert_identity(connection: Connection, person: PersonId, identity: Identity, position: int) -> None:
     values = {"channel": identity.channel, "handle": identity.handle, "person": person, "bounces": 0}
-    _change(connection, insert(identities).values(values))
+    _change(connection, insert(identities).values(position=position, **values))
 
 
 def _change(connection: Connection, statement: Executable) -> None:

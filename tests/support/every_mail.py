@@ -94,6 +94,8 @@ def meet_trouble(club):
         "no_post": {"number": 1},
         "not_drawn": {},
         "halted": {},
+        "deadline_moved": {"battle": None, "deadline": club.now},
+        "unreachable": {"army": club.campaign.armies["Map"], "battle": club.campaign.battles[1], "deadline": None},
         "start_refused": {"refusal": Refusal("C6", TooFewArmies())},
     }
     send(club, "ed", facts)

@@ -64,6 +64,9 @@ class SmtpSink:
         """Answer the next MAIL, RCPT or DATA (for this recipient, if one is given) with `reply`."""
         self._refusals += [(at, recipient, reply)] * times
 
+    def relent(self):
+        self._refusals.clear()
+
     def wait_for(self, predicate, seconds=10):
         """The first mail, past or future, for which `predicate(mail)` holds."""
         return wait_until(lambda: next(filter(predicate, list(self.messages)), None), seconds)

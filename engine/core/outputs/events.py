@@ -37,6 +37,16 @@ class Resumed(RefereeAct, frozen=True, tag="resumed"): ...
 class Halted(Milestone, frozen=True, tag="halted"): ...
 
 
+class DeadlineMoved(Untold, frozen=True, tag="deadline_moved"):
+    battle: int | None
+    deadline: datetime
+
+
+class ClockStopped(Untold, frozen=True, tag="clock_stopped"):
+    battle: int
+    army: ArmyName
+
+
 class ClosingBegan(Milestone, frozen=True, tag="closing"):
     until: datetime
 

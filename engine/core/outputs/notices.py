@@ -24,14 +24,27 @@ class StartRefusedNotice(NoticeFacts, frozen=True, tag="start_refused"):
 class PausedNotice(NoticeFacts, frozen=True, tag="paused"): ...
 
 
-class ResumedNotice(NoticeFacts, frozen=True, tag="resumed"): ...
+class ResumedNotice(NoticeFacts, frozen=True, tag="resumed"):
+    begins_wait = True
 
 
 class HaltedNotice(NoticeFacts, frozen=True, tag="halted"): ...
 
 
 class ClosingNotice(NoticeFacts, frozen=True, tag="closing"):
+    begins_wait = True
     until: datetime
+
+
+class DeadlineMovedNotice(NoticeFacts, frozen=True, tag="deadline_moved"):
+    battle: Battle | None
+    deadline: datetime
+
+
+class UnreachableNotice(NoticeFacts, frozen=True, tag="unreachable"):
+    army: Army
+    battle: Battle | None
+    deadline: datetime | None
 
 
 class RollbackNotice(NoticeFacts, frozen=True, tag="rolled_back"):
@@ -48,6 +61,7 @@ class Welcome(NoticeFacts, frozen=True, tag="welcome"): ...
 
 
 class Briefing(NoticeFacts, frozen=True, tag="briefing"):
+    begins_wait = True
     details: Mapping[str, object]
 
 
@@ -100,6 +114,7 @@ class SideNotice(NoticeFacts, frozen=True):
 
 
 class Pairing(SideNotice, frozen=True, tag="pairing"):
+    begins_wait = True
     details: Mapping[str, object]
 
 
@@ -107,6 +122,7 @@ class BattleReminder(SideNotice, frozen=True, tag="reminder"): ...
 
 
 class ReportNotice(SideNotice, frozen=True, tag="report"):
+    begins_wait = True
     reminder: Literal[True] | UnsetType = UNSET
 
 
@@ -116,7 +132,8 @@ class DisputedNotice(SideNotice, frozen=True, tag="disputed"): ...
 class RandomAskedNotice(SideNotice, frozen=True, tag="random_asked"): ...
 
 
-class ReopenedNotice(SideNotice, frozen=True, tag="reopened"): ...
+class ReopenedNotice(SideNotice, frozen=True, tag="reopened"):
+    begins_wait = True
 
 
 class ExtendedNotice(SideNotice, frozen=True, tag="extended"):

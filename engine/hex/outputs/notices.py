@@ -12,11 +12,13 @@ from engine.hex.state import Assault, Lapse
 
 
 class TurnSheet(NoticeFacts, frozen=True, tag="sheet"):
+    begins_wait = True
     details: HexSituation
     reminder: Literal[True] | UnsetType = UNSET
 
 
 class AttackNotice(NoticeFacts, frozen=True, tag="attack"):
+    begins_wait = True
     assault: Assault
     refuges: list[str]
     can_stand: bool

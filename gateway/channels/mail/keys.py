@@ -1,4 +1,4 @@
-"""Reply keys. A key is a signed note of what a mail was about, so checking one needs no table of keys."""
+"""Reply keys. A key is a signed note of what a mail was about, so only one that is revoked needs storing."""
 
 import base64
 import hmac
@@ -6,17 +6,32 @@ import re
 from collections.abc import Iterable
 
 import msgspec
+from sqlalchemy import Connection
 
 from engine.core.events import ReplyTopic
 from gateway.identity import Person
 from gateway.messages import ReplyContext
+from gateway.storage import people
 
 KEY = re.compile(r"fp[a-z2-7]{20,60}", re.IGNORECASE)
 UNSUBSCRIBE = re.compile(r"unfollow (\S+) (fu[a-z2-7]{16})")
+DIGEST_ID = re.compile(r"<digest\.([a-z0-9-]+)\.")
+"""A digest has no key, so its Message-ID says which campaign a reply to it is for."""
 
 _SIGNATURE_BYTES = 10
-_MOST_KEYS_TRIED = 20
-_NOTE = msgspec.msgpack.Decoder(tuple[int | None, int | None, int | None, str | None, int | None])
+_MOST_KEYS_TRIED = 200  # a long thread quotes one for each mail
+
+
+class _Note(msgspec.Struct, array_like=True):
+    campaign: int | None
+    battle: int | None
+    seen: int | None
+    place: str | None
+    hold: int | None
+    serial: int = 0  # left out while it is 0
+
+
+_NOTE = msgspec.msgpack.Decoder(_Note)
 
 
 class Keyring:
@@ -25,22 +40,23 @@ class Keyring:
 
     def key(self, person: Person, context: ReplyContext) -> str:
         fields = context.campaign, context.about.battle, context.about.seen, context.about.place, context.hold
-        note = msgspec.msgpack.encode(fields)
-        return "fp" + _text(self._sign(f"key {person.id} {person.key_generation}", note) + note)
+        return self._key(person, msgspec.msgpack.encode((*fields, person.key_serial) if person.key_serial else fields))
 
-    def context_in(self, texts: Iterable[str], person: Person) -> ReplyContext | None:
-        """What the first key that is this person's says."""
-        keys = dict.fromkeys(key.lower() for text in texts for key in KEY.findall(text))
-        for key in list(keys)[:_MOST_KEYS_TRIED]:
+    def keys_in(self, texts: Iterable[str], person: Person) -> dict[str, ReplyContext]:
+        """This person's keys, in order, with what each says. They may have been revoked singly: see `live_keys`."""
+        found = {}
+        for key in list(dict.fromkeys(key.lower() for text in texts for key in KEY.findall(text)))[:_MOST_KEYS_TRIED]:
             try:
-                note = base64.b32decode(key[2:] + "=" * (-len(key[2:]) % 8), casefold=True)[_SIGNATURE_BYTES:]
-                campaign, battle, seen, place, hold = _NOTE.decode(note)
+                packed = base64.b32decode(key[2:] + "=" * (-len(key[2:]) % 8), casefold=True)[_SIGNATURE_BYTES:]
+                note = _NOTE.decode(packed)
             except (ValueError, msgspec.DecodeError):
                 continue
-            context = ReplyContext(campaign, ReplyTopic(battle, seen, place), hold)
-            if hmac.compare_digest(key, self.key(person, context)):
-                return context
-        return None
+            if hmac.compare_digest(key, self._key(person, packed)):
+                found[key] = ReplyContext(note.campaign, ReplyTopic(note.battle, note.seen, note.place), note.hold)
+        return found
+
+    def _key(self, person: Person, note: bytes) -> str:
+        return "fp" + _text(self._sign(f"key {person.id} {person.key_generation}", note) + note)
 
     def unsubscribe_subject(self, person: str, slug: str) -> str:
         """It can stop one digest and do nothing else, so a digest may carry it."""
@@ -48,6 +64,13 @@ class Keyring:
 
     def _sign(self, purpose: str, note: bytes) -> bytes:
         return hmac.digest(self._secret, purpose.encode(errors="replace") + b"\n" + note, "sha256")[:_SIGNATURE_BYTES]
+
+
+def live_keys(secret: bytes, connection: Connection, texts: Iterable[str], person: Person) -> dict[str, ReplyContext]:
+    """The keys that prove this person, in order, with what each says."""
+    keys = Keyring(secret).keys_in(texts, person)
+    revoked = people.revoked_among(connection, person, keys)
+    return {key: context for key, context in keys.items() if key not in revoked}
 
 
 def without_keys(text: str) -> str:

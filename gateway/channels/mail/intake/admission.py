@@ -10,18 +10,17 @@ from dataclasses import replace
 from engine.core.actions import Join
 from engine.core.orders.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
 from engine.rulesets import every_order
-from gateway.channels.mail.bounces import count_bounce
+from gateway.channels.mail.bounces import clear_bounces, take_bounce
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
 from gateway.channels.mail.keys import UNSUBSCRIBE, Keyring
 from gateway.channels.mail.outgoing.channel import is_only_us
-from gateway.identity import MAIL, Identity
 from gateway.messages import Message, private
 from gateway.orders.challenges import challenge
 from gateway.orders.receipt import confirmation
 from gateway.orders.runner import run_script
 from gateway.orders.transaction import GameTransaction
-from gateway.storage import campaigns, members, outbox, people, rate_limits
+from gateway.storage import campaigns, members, rate_limits
 from gateway.storage.inbox import Verdict
 from gateway.storage.rate_limits import HOUR
 from parser.orders.script import script_of_text
@@ -49,18 +48,8 @@ def _unsubscribe(transaction: GameTransaction, incoming: IncomingMail) -> Verdic
 def _automatic(transaction: GameTransaction, incoming: IncomingMail) -> Verdict | None:
     if incoming.mail.kind != "automatic":
         return None
-    for address in incoming.mail.bounced[:10]:
-        if _returns_our_mail(transaction, incoming, address):
-            count_bounce(transaction, address)
+    take_bounce(transaction, incoming.mail, incoming.stored.raw)
     return Verdict(f"automatic ({incoming.mail.reason})")
-
-
-def _returns_our_mail(transaction: GameTransaction, incoming: IncomingMail, address: str) -> bool:
-    """Anyone can write a bounce. Only one that quotes a mail of ours may count against an address."""
-    text = incoming.stored.raw[:1_000_000].decode("latin-1").replace("=\r\n", "").replace("=\n", "")
-    person = people.look_up(transaction.connection, Identity(MAIL, address)).person
-    has_key = Keyring(transaction.app.secret).context_in([text], person) is not None
-    return has_key or any(id in text for id in outbox.recent_message_ids(transaction.connection, address))
 
 
 def _no_sender(transaction: GameTransaction, incoming: IncomingMail) -> Verdict | None:
@@ -139,7 +128,7 @@ def _repeating(transaction: GameTransaction, incoming: IncomingMail) -> Verdict 
 def _orders(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
     requester = incoming.requester
     if incoming.sender.bounces and requester.proof != "none":
-        people.set_bounces(transaction.connection, requester.identity, 0)
+        clear_bounces(transaction, requester.identity)
     receipt = run_script(transaction, requester, incoming.script)
     if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(transaction, incoming):
         return Verdict("not answered: the same refusal again")

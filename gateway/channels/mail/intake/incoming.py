@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 
 from gateway.app import App
 from gateway.channels.mail.dkim import is_signed_by_sender
-from gateway.channels.mail.keys import KEY, Keyring, without_keys
-from gateway.channels.mail.outgoing.channel import DIGEST_ID
+from gateway.channels.mail.keys import DIGEST_ID, KEY, live_keys, without_keys
 from gateway.dns_records import DnsUnavailable
 from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
@@ -35,7 +34,7 @@ class IncomingMail:
 def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
-    context = Keyring(app.secret).context_in(_where_keys_are(stored, mail), sender.person)
+    context = next(iter(live_keys(app.secret, connection, _where_keys_are(stored, mail), sender.person).values()), None)
     # A key that was pasted among the orders must not reach a rival, or the journal.
     mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
     script = script_of_mail(mail, app.list_limits)

@@ -17,13 +17,12 @@ from gateway.channels.mail.outgoing.text import MailText, mail_text, reply_addre
 from gateway.identity import Contact
 from gateway.messages import Message
 from gateway.settings.model import Settings
-from gateway.storage import members, outbox
-
-DIGEST_ID = re.compile(r"<digest\.([a-z0-9-]+)\.")
-"""A digest has no key, so its Message-ID says which campaign a reply to it is for."""
+from gateway.storage import members, notices, outbox
 
 _FIRST, _USUAL, _LAST = range(3)
-_PRIORITIES = {"pairing": _FIRST, "report": _FIRST, "dispute": _FIRST, "challenge": _LAST, "new_address": _LAST}
+_PRIORITIES = {"challenge": _LAST, "new_address": _LAST} | dict.fromkeys(
+    ("pairing", "report", "dispute", "sheet", "attack"), _FIRST
+)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 
@@ -36,9 +35,7 @@ class MailChannel:
 
     def deliver(self, connection: Connection, reader: Contact, message: Message, now: datetime) -> None:
         app, settings, address = self._app, self._app.settings, reader.identity.handle
-        # An answer always goes out, since it may be what shows that a suspended address works again.
-        is_suspended = reader.bounces >= settings.limits.bounces_to_suspend and message.thread is None
-        if is_suspended or is_only_us(settings, connection, address):
+        if is_only_us(settings, connection, address):
             return
         key = None if message.is_digest else self._keyring.key(reader.person, message.context)
         text = mail_text(app, connection, message, reader.person.id, key)
@@ -48,6 +45,10 @@ class MailChannel:
             stop = quote(self._keyring.unsubscribe_subject(reader.person.id, slug))
             headers["List-Id"] = f"<{slug}.{settings.domain}>"
             headers["List-Unsubscribe"] = f"<mailto:{settings.address}?subject={stop}>"
+        # An answer always goes out, since it may be what shows that a suspended address works again.
+        is_suspended = reader.bounces >= settings.limits.bounces_to_suspend and message.thread is None
+        if is_suspended and message.is_digest:
+            outbox.drop_suspended(connection, address, message.kind)  # or a follower's would pile up for good
         outbox.add(
             connection,
             recipient=address,
@@ -56,7 +57,12 @@ class MailChannel:
             priority=_LAST if message.is_digest else _PRIORITIES.get(message.kind, _USUAL),
             raw=pack(headers, text, message.attachments + calendar_of(app, message, now)),
             now=now,
+            is_suspended=is_suspended,
         )
+        if message.waits and settings.outbound:  # the Maildir takes a mail as soon as it is written
+            notices.track(connection, headers["Message-ID"], reader.person.id, message, now)
+            if is_suspended:
+                notices.mark_unreachable(connection, headers["Message-ID"])
 
 
 def is_only_us(settings: Settings, connection: Connection, address: str) -> bool:

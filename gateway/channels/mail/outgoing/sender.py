@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from gateway.app import App
-from gateway.channels.mail.bounces import count_bounce
+from gateway.channels.mail import bounces
 from gateway.channels.mail.dkim import sign
 from gateway.channels.mail.transports.outbound import open_transport
 from gateway.channels.mail.transports.refusals import SendFailure
@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 _BATCH = 25  # at most so many are sent twice after a kill
 _FIRST_WAIT = timedelta(seconds=5)
 _LONGEST_WAIT = timedelta(minutes=30)
-_PATIENCE = timedelta(days=7)  # with one recipient's server; our own is waited for without end
+_LONGEST_REST_AFTER_REFUSALS = timedelta(minutes=1)  # short, since a few odd recipients can cause it
+_QUICK_TRIES = 5  # after a refusal of our account, a mail at first waits only for the sender's own rest
 
 
 class Sender:
@@ -29,7 +30,7 @@ class Sender:
         self._office = app
         self._transport = open_transport(app.settings, app.home)
         self._resting_until = app.clock()
-        self._server_failures = 0
+        self._rests = self._refusals = 0  # each in a row
         self._sent: list[Outgoing] = []  # until the database knows
 
     def send_ready(self) -> int:
@@ -77,29 +78,34 @@ class Sender:
                 self._transport.send(self._signed(mail.raw), mail.recipient)
             except SendFailure as failure:
                 log.warning("Mail to %s was not sent: %s", mail.recipient, " ".join(failure.why.split()))
-                if failure.kind == "server":
-                    self._rest(batch[place:], failure.why)
+                if failure.cause == "connection":
+                    self._rest(batch[place:], failure.why, _LONGEST_WAIT)
                     return
                 self._put_off(mail, failure)
+                # One refusal that seems to be about our account may be about its recipient, so the next mail is tried.
+                self._refusals = self._refusals + 1 if failure.kind == "server" else 0
+                if self._refusals > 1:
+                    self._rest(batch[place + 1 :], failure.why, _LONGEST_REST_AFTER_REFUSALS)
+                    return
             else:
-                self._server_failures = 0
+                self._rests = self._refusals = 0
                 self._sent.append(mail)
 
-    def _rest(self, mails: list[Outgoing], why: str) -> None:
+    def _rest(self, mails: list[Outgoing], why: str, longest: timedelta) -> None:
         """The server takes no mail now, so all of it waits, and keeps its order."""
-        self._resting_until = self._office.clock() + back_off(self._server_failures, _FIRST_WAIT, _LONGEST_WAIT)
-        self._server_failures += 1
+        self._resting_until = self._office.clock() + back_off(self._rests, _FIRST_WAIT, longest)
+        self._rests += 1
         with self._office.database.writing() as connection:
-            outbox.try_again(connection, mails, self._office.clock(), why, mails[0].attempts + 1)
+            outbox.put_back(connection, mails, self._office.clock(), why)
 
     def _put_off(self, mail: Outgoing, failure: SendFailure) -> None:
+        is_quick = failure.kind == "server" and mail.attempts < _QUICK_TRIES
+        wait = timedelta() if is_quick else back_off(mail.attempts, _FIRST_WAIT, _LONGEST_WAIT)
         with game_transaction(self._office) as transaction:
-            if failure.kind == "later" and transaction.now - mail.created < _PATIENCE:
-                due = transaction.now + back_off(mail.attempts, _FIRST_WAIT, _LONGEST_WAIT)
-                outbox.try_again(transaction.connection, [mail], due, failure.why, mail.attempts + 1)
+            if failure.kind == "never":
+                bounces.give_up(transaction, mail, failure.why, failure.cause)
             else:
-                outbox.give_up(transaction.connection, mail, failure.why)
-                count_bounce(transaction, mail.recipient)
+                bounces.put_off(transaction, mail, failure.why, failure.cause, wait)
 
     def _signed(self, raw: bytes) -> bytes:
         settings = self._office.settings

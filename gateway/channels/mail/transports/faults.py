@@ -1,9 +1,11 @@
 """What went wrong with a connection, in words that name the fix."""
 
+import re
 import socket
 import ssl
 
 from gateway.settings.model import FILE_NAME, Account
+from gateway.settings.providers import ADVICE
 
 
 def summary(error: BaseException) -> str:
@@ -18,6 +20,11 @@ def server_words(reply: object) -> str:
     if text.startswith(("b'", 'b"')):
         text = text[2:-1]
     return " ".join(text.replace("\0", "").split())[:300]
+
+
+def advice_on(words: str) -> str:
+    """What to do about a reply that one of the providers is known to give, or nothing."""
+    return next((advice for pattern, advice in ADVICE.items() if re.search(pattern, words, re.IGNORECASE)), "")
 
 
 def connection_fault(error: Exception, account: Account, table: str) -> str:
@@ -36,4 +43,5 @@ def connection_fault(error: Exception, account: Account, table: str) -> str:
             return f"{server} refused the connection. Check host and port {where}."
         case _ if isinstance(error, TimeoutError) or isinstance(error.__context__, TimeoutError):
             return f"{server} did not answer in time. Check the network, and port and security {where}."
-    return f"The connection to {server} failed: {server_words(error)}\nIf this lasts, check port and security {where}."
+    fix = advice_on(server_words(error)) or f"If this lasts, check port and security {where}."
+    return f"The connection to {server} failed: {server_words(error)}\n{fix}"

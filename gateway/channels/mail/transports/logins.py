@@ -4,7 +4,7 @@ import ssl
 from collections.abc import Callable
 from pathlib import Path
 
-from gateway.channels.mail.transports.faults import server_words
+from gateway.channels.mail.transports.faults import advice_on, server_words
 from gateway.channels.mail.transports.oauth import access_token
 from gateway.errors import UserError
 from gateway.settings.model import FILE_NAME, Account, OAuth
@@ -52,7 +52,10 @@ class Login:
             fix = (
                 f"Check user {where}, and run `fieldpost login` again."
                 if self._oauth
-                else f"Check user and password {where}. Many providers need an app password."
+                else f"Check user and password {where}. Many providers need an app password, and a new one once"
+                " the account's own has changed. Some plans, such as Fastmail's Basic, have no IMAP or SMTP."
             )
             reply = server_words(refusal.args[0])
-            raise UserError(f"{self._account.host} refused the login of {user}: {reply}\n{fix}") from None
+            raise UserError(
+                f"{self._account.host} refused the login of {user}: {reply}\n{advice_on(reply) or fix}"
+            ) from None

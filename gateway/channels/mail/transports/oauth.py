@@ -16,6 +16,7 @@ from gateway.channels.mail.transports.faults import server_words, summary
 from gateway.errors import UserError
 from gateway.private_files import write_private
 from gateway.settings.model import FILE_NAME, TOKEN_FILE, OAuth, Settings
+from gateway.settings.providers import GOOGLE_TESTING
 
 _RENEW_EARLY_SECONDS = 120
 _REQUEST_SECONDS = 30
@@ -107,6 +108,8 @@ def _ask(oauth: OAuth, **grant: str) -> _Answer:
     if not answer.error or response.is_server_error:
         raise UserError(f"{oauth.token_url} gave no token (HTTP {response.status_code}). If this lasts, check [oauth].")
     fix = "Run `fieldpost login` again." if answer.error == "invalid_grant" else f"Check [oauth] in {FILE_NAME}."
+    if answer.error == "invalid_grant" and oauth.provider == "gmail":
+        fix += f" {GOOGLE_TESTING}"
     raise UserError(f"The provider gave no token: {server_words(f'{answer.error} {answer.error_description}')}\n{fix}")
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from gateway.channels.mail.transports.faults import connection_fault, server_words
+from gateway.channels.mail.transports.faults import advice_on, connection_fault, server_words
 from gateway.channels.mail.transports.logins import Login, LoginRefused, client_tls
 from gateway.channels.mail.transports.refusals import SendFailure, refusal
 from gateway.errors import UserError
@@ -127,14 +127,16 @@ class _SmtpTransport:
             self.close()
             raise SendFailure(
                 f"{self._outbound.host} takes no mail from {self._settings.address}: {code} {server_words(reply)}\n"
-                f"If this lasts, check [outbound] in {FILE_NAME}.",
+                + (advice_on(server_words(reply)) or f"If this lasts, check [outbound] in {FILE_NAME}."),
                 "server",
             )
         return client
 
     def _name_sender(self, client: smtplib.SMTP, international: bool) -> tuple[int, bytes]:
         if international and not client.has_extn("smtputf8"):
-            raise SendFailure(f"{self._outbound.host} cannot send to an address with letters beyond a to z.", "never")
+            raise SendFailure(
+                f"{self._outbound.host} cannot send to an address with letters beyond a to z.", "never", "address"
+            )
         return client.mail(self._settings.address, ["SMTPUTF8"] if international else [])
 
     def _abandon_mail(self) -> None:
@@ -148,7 +150,7 @@ def _for_the_wire(recipient: str) -> str:
     if local and domain and recipient.isprintable() and not set(recipient) & set("<>"):
         with suppress(UnicodeError):
             return f"{local}@{domain.encode('idna').decode()}"
-    raise SendFailure(f"{recipient!r} is not a mail address.", "never")
+    raise SendFailure(f"{recipient!r} is not a mail address.", "never", "address")
 
 
 def _log_in_by_password(client: smtplib.SMTP, user: str, password: str) -> None:
