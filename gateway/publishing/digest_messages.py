@@ -6,7 +6,7 @@ from digests.editions.web import html_of
 from gateway.app import App
 from gateway.messages import Attachment, Message, public
 from gateway.publishing.digests import Digest, board_url, post_limits
-from parser.mail.model import HIDDEN_MARK, SENTINEL
+from parser.mail.model import SENTINEL
 from parser.orders.disarming import disarm
 from parser.orders.script import script_of_text
 
@@ -37,14 +37,9 @@ def post_message(app: App, document: Document, stem: str, format: str) -> Messag
     names = [
         f"{name}.post" if script_of_text(post).statements else name for name, post in zip(names, posts, strict=True)
     ]
-    shown = posts if all(_survives_disarming(post) for post in posts) else []
+    shown = posts if all(disarm(post) == post for post in posts) else []
     files = [Attachment(name, "text/plain", post.encode()) for name, post in zip(names, posts, strict=True)]
     return Message("post", [public(*files, title=document.title, format=format, files=names, posts=shown, pictures=[])])
-
-
-def _survives_disarming(post: str) -> bool:
-    """A hidden mark does a post no harm."""
-    return disarm(post).replace(HIDDEN_MARK, "") == post
 
 
 def _record(digest: Digest) -> list[Attachment]:

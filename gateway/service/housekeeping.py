@@ -13,6 +13,7 @@ from gateway.storage.leases import free_orphans
 from gateway.storage.rate_limits import DAY
 
 _REMEMBER_MAIL = timedelta(days=400)  # beyond its raw bytes, so that a mail that comes again still acts once
+_MAIL_MAY_WAIT = timedelta(days=7)  # before it is sent or echoed, even where no mail is kept
 _POSTS_MAY_WAIT = timedelta(days=7)  # a digest's later parts need the row of its first
 
 
@@ -42,6 +43,7 @@ def _prune(transaction: GameTransaction) -> None:
     for statement in (
         delete(tables.inbox).where(inbox.status == "done", inbox.arrived < old_mail - _REMEMBER_MAIL),
         delete(tables.outbox).where(outgoing.status != "unsent", outgoing.created < old_mail),
+        delete(tables.sent_words).where(tables.sent_words.c.created < old_mail - _MAIL_MAY_WAIT),
         delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
         delete(tables.allowances).where(tables.allowances.c.renews < now),
     ):

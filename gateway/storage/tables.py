@@ -145,6 +145,7 @@ inbox = Table(
     Column("note", Text, nullable=False),
     Column("oversize", Boolean, nullable=False),
     Column("raw", LargeBinary),  # None once pruned
+    Column("attempts", Integer, nullable=False, server_default="0"),  # begun, and not finished
     Index("inbox_by_due", "due", "id"),
 )
 
@@ -185,6 +186,18 @@ outbox = Table(
     Column("raw", LargeBinary),  # None once it is too long ago for a bounce
     Index("outbox_by_status", "status", "attempts", "priority", "id"),
     Index("outbox_by_sent", "sent"),
+)
+
+sent_words = Table(
+    "sent_words",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("person", Text, nullable=False),
+    Column("message_id", Text, nullable=False),
+    Column("created", Moment, nullable=False),
+    Column("fingerprints", LargeBinary, nullable=False),
+    Index("sent_words_by_person", "person", "id"),
+    Index("sent_words_by_message_id", "message_id"),
 )
 
 notices = Table(

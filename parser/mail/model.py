@@ -7,7 +7,7 @@ from msgspec import Struct
 # The first token of all our mail. Found as a substring, since clients glue text to it.
 SENTINEL = "~Fieldpost~"
 
-# Behind a word of ours at which a re-wrapped line could begin an order. No client shows it, or breaks a line at it.
+# Mail from the first release has it behind each word at which a re-wrapped line could begin an order.
 HIDDEN_MARK = "\N{COMBINING GRAPHEME JOINER}"
 
 # "below" is unprefixed text after an attribution, a header block or a forward: probably quoted, so never run.

@@ -18,7 +18,7 @@ Link = Literal["", "part", "whole"]  # how much of a row's text is a link to a w
 # Controls, soft hyphens, zero-width characters, direction marks and Apple's stand-in for a picture.
 _INVISIBLE = re.compile(
     "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufffc]"
-    "|\u034f(?<![\\w\u0300-\u034e]\u034f)"  # our own hidden mark stays, behind a word
+    "|\u034f(?<![\\w\u0300-\u034e]\u034f)"  # the hidden mark of our older mail stays, behind a word
 )
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
 _ASCII_CONTROLS = dict.fromkeys([*range(9), *range(14, 32), 127])

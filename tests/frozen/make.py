@@ -54,6 +54,7 @@ def main():
 def dump(home, file):
     with closing(sqlite3.connect(home / "fieldpost.db")) as database:
         _shrink_pictures(database)
+        database.execute("UPDATE outbox SET raw = NULL WHERE status = 'sent'")  # as pruning will
         file.write_text("\n".join(database.iterdump()) + "\n", encoding="utf-8")
     print(f"Wrote {file.name}: {file.stat().st_size // 1024} KB.")
 

@@ -9,13 +9,15 @@ import pytest
 
 import templates
 from engine.core.actions import Action
+from gateway.channels.mail.intake.incoming import examine
 from gateway.channels.mail.outgoing import channel
+from gateway.storage.inbox import StoredMail
 from parser.english.sentences import read_line
 from parser.mail.model import HIDDEN_MARK, SENTINEL
 from parser.mail.reader import read_mail
 from parser.orders.script import script_of_mail, script_of_text
 from tests.support import every_mail
-from tests.support.club import Club
+from tests.support.club import ADDRESS, Club
 from tests.support.publishing import open_war
 
 TEMPLATES = Path(templates.__file__).parent
@@ -25,19 +27,52 @@ HEADER_BLOCK = "From: Fieldpost <orders@club.example>\nSent: 04 January 2027 09:
 
 
 @pytest.fixture(scope="module")
-def sent(tmp_path_factory):
-    """One mail for each different text, and the (rule set, kind) of every message."""
+def played(tmp_path_factory):
+    """A club that has sent every kind of mail, and the (rule set, kind) of every message."""
     kinds, mail_text = set(), channel.mail_text
 
     def noting(app, connection, message, *rest):
         kinds.add((message.campaign.setup.rules if message.campaign else None, message.kind))
         return mail_text(app, connection, message, *rest)
 
-    with pytest.MonkeyPatch.context() as patch, closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
-        patch.setattr(channel, "mail_text", noting)
-        for play in every_mail.PLAYS:
-            play(club)
-        return list({re.sub(r"fp[a-z2-7]{20,}", "", mail.text): mail for mail in club.mail()}.values()), kinds
+    with closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(channel, "mail_text", noting)
+            for play in every_mail.PLAYS:
+                play(club)
+            club.mail()
+        yield club, kinds
+
+
+@pytest.fixture(scope="module")
+def sent(played):
+    """One mail for each different text, and the kinds."""
+    club, kinds = played
+    return list({re.sub(r"fp[a-z2-7]{20,}", "", mail.text): mail for mail in club.mail()}.values()), kinds
+
+
+@pytest.fixture(scope="module")
+def echo(played):
+    """The script that the gateway reads, when a text comes back in answer to a mail."""
+    club = played[0]
+
+    def script(mail, text, subtype="plain"):
+        head = f"From: {mail.to}\nSubject: Re: it\nIn-Reply-To: {mail.message['Message-ID']}\n"
+        raw = f"{head}Content-Type: text/{subtype}; charset=utf-8\n\n{text}".encode()
+        stored = StoredMail(1, mail.to, None, ADDRESS, "smtp", "waiting", club.now, False, raw)
+        with club.app.database.reading() as connection:
+            return examine(club.app, connection, stored).script
+
+    return script
+
+
+def pieces_of(mails, *gaps):
+    """Each different line or paragraph, with a mail that has it."""
+    return {piece: mail for mail in mails for gap in gaps for piece in body_of(mail).split(gap)}
+
+
+def body_of(mail):
+    return without_sentinel(mail.exact_text.replace("\r", ""))
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +95,7 @@ def without_sentinel(text):
 
 
 def without_marks(text):
-    return re.sub(f"[«»{HIDDEN_MARK}]", "", text)
+    return re.sub("[«»]", "", text)
 
 
 def wrappings(piece, width):
@@ -82,31 +117,55 @@ def test_no_subject_of_ours_is_an_order(sent):
     assert [order for mail in sent[0] for order in script_of_text(mail.subject).orders] == []
 
 
+def test_no_mail_holds_a_hidden_mark(sent, texts, pages):
+    assert len(pages) > 5
+    assert [text for text in (*texts, *pages, *(mail.subject for mail in sent[0])) if HIDDEN_MARK in text] == []
+
+
 def test_the_marks_hold_alone_wherever_the_opening_is_cut_off(texts, pages):
-    assert [order for text in texts for order in orders_in(without_sentinel(text))] == []
     assert [order for page in pages for order in orders_in(without_sentinel(page), "html")] == []
     lines = {line for text in texts for line in text.splitlines()}
     assert [line for line in lines if script_of_text(line).orders] == []
 
 
-def test_the_marks_hold_alone_when_lines_or_paragraphs_are_wrapped_again_at_any_width(texts):
-    pieces = {piece for text in texts for gap in ("\n", "\n\n") for piece in without_sentinel(text).split(gap)}
-    wrapped = {tuple(lines) for piece in pieces for width in range(40, 81) for lines in wrappings(piece, width)}
+def test_our_words_are_known_wherever_the_opening_is_cut_off(sent, echo):
+    for mail in sent[0]:
+        paragraphs = body_of(mail).split("\n\n")
+        for start in range(min(len(paragraphs), 8)):
+            assert echo(mail, "\n\n".join(paragraphs[start:])).orders == []
+
+
+def test_our_words_are_known_when_lines_or_paragraphs_are_wrapped_again_at_any_width(sent, echo):
+    pieces = pieces_of(sent[0], "\n", "\n\n").items()
+    widths = range(40, 81)
+    wrapped = {tuple(lines): mail for piece, mail in pieces for width in widths for lines in wrappings(piece, width)}
     lines = {line for lines in wrapped for line in lines}
-    assert len(lines) > 5000
-    assert [line for line in lines if isinstance(read_line(line), Action)] == []
-    assert any(script_of_text(without_marks(line)).orders for line in lines)
+    runnable = {line for line in lines if isinstance(read_line(line), Action)}
+    assert len(lines) > 5000 and len(runnable) > 50
+    risky = {"\n".join(lines): mail for lines, mail in wrapped.items() if runnable.intersection(lines)}
+    assert [text for text, mail in risky.items() if echo(mail, text).orders] == []
 
 
 @pytest.mark.parametrize("width", [40, 64, 72, 78])
-def test_the_marks_hold_alone_when_the_reader_joins_wrapped_lines_up_again(texts, width):
-    paragraphs = {paragraph for text in texts for paragraph in without_sentinel(text).split("\n\n")}
-    assert [order for paragraph in paragraphs for order in orders_in(textwrap.fill(paragraph, width))] == []
+def test_our_words_are_known_when_the_reader_joins_wrapped_lines_up_again(sent, echo, width):
+    wrapped = {textwrap.fill(paragraph, width): mail for paragraph, mail in pieces_of(sent[0], "\n\n").items()}
+    assert [text for text, mail in wrapped.items() if echo(mail, text).orders] == []
 
 
-def test_the_marks_hold_alone_when_a_whole_mail_is_wrapped_as_one_paragraph(texts):
-    for number, text in enumerate(texts):
-        assert orders_in(textwrap.fill(" ".join(without_sentinel(text).split()), 40 + number % 41)) == []
+def test_our_words_are_known_when_a_whole_mail_is_wrapped_as_one_paragraph(sent, echo):
+    for number, mail in enumerate(sent[0]):
+        text = textwrap.fill(" ".join(body_of(mail).split()), 40 + number % 41)
+        assert echo(mail, text).orders == echo(mail, without_marks(text)).orders == []
+
+
+def test_knowing_our_words_holds_alone_and_leaves_no_sentence_of_ours_to_interpret(sent, echo):
+    for mail in sent[0]:
+        forms = {"plain": body_of(mail)}
+        if page := mail.message.get_body(("html",)):
+            forms["html"] = without_sentinel(page.get_content())
+        for subtype, text in forms.items():
+            script = echo(mail, f"pending\n\n{without_marks(text)}", subtype)
+            assert [line.text for line in script.source.lines if re.search(r"\w", line.text)] == ["pending"], text
 
 
 def test_the_sentinel_holds_alone(texts, pages):

@@ -26,7 +26,6 @@ from gateway.service.startup import open_app
 from gateway.storage import campaigns, tables
 from gateway.storage.arrivals import Arrival
 from parser.campaigns import read_campaign
-from parser.mail.model import HIDDEN_MARK
 
 ADDRESS = "orders@club.example"
 MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
@@ -50,7 +49,7 @@ class Received:
         self.message = email.message_from_bytes(raw, policy=email.policy.default)
         self.to, self.subject = str(self.message["To"]), str(self.message["Subject"])
         self.exact_text = self.message.get_body(("plain",)).get_content()
-        self.text = self.exact_text.replace("\u00a0", " ").replace(HIDDEN_MARK, "")
+        self.text = self.exact_text.replace("\u00a0", " ")
 
     def __contains__(self, words):
         return words in self.text

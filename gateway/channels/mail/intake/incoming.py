@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.dkim import is_signed_by_sender
 from gateway.channels.mail.keys import DIGEST_ID, KEY, live_keys, without_keys
@@ -13,13 +14,15 @@ from gateway.dns_records import DnsUnavailable
 from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
 from gateway.orders.request import Requester
-from gateway.storage import campaigns, people
+from gateway.storage import campaigns, people, sent_words
 from gateway.storage.inbox import StoredMail
 from parser.mail.machines import weigh_hint
 from parser.mail.model import Headers, Line, Mail
 from parser.mail.reader import read_mail
+from parser.orders.echoes import find_echo
 from parser.orders.model import Script, Source
 from parser.orders.script import script_of_mail
+from parser.readings import IgnoredLine
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
     context = next(iter(live_keys(app.secret, connection, _where_keys_are(stored, mail), sender.person).values()), None)
     # A key that was pasted among the orders must not reach a rival, or the journal.
     mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
-    script = script_of_mail(mail, app.list_limits)
+    mail, script = _without_our_words(app, connection, mail, sender.person.id)
     mail = weigh_hint(mail, has_exact_order=bool(script.orders), has_valid_key=context is not None)
     if stored.oversize and mail.kind != "automatic":
         mail = replace(mail, kind="unreadable", reason="too_large")
@@ -50,6 +53,17 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
         thread=thread_of(mail.headers),
     )
     return IncomingMail(stored, mail, script if mail.kind == "human" else Script(Source([])), requester, sender)
+
+
+def _without_our_words(app: App, connection: Connection, mail: Mail, person: PersonId) -> tuple[Mail, Script]:
+    script = script_of_mail(mail, app.list_limits)
+    echo = find_echo(mail, script, lambda: sent_words.that_may_come_back(connection, person, mail.headers.in_reply_to))
+    if echo is None:
+        return mail, script
+    script = script_of_mail(echo.mail, app.list_limits)
+    if len(echo.lines) == 1:  # a person may have meant it, and must hear that it was left
+        script.ignored_lines.append(IgnoredLine(echo.lines[0], "copied", place=len(script.statements)))
+    return echo.mail, script
 
 
 def _keyless(lines: list[Line]) -> list[Line]:

@@ -13,11 +13,11 @@ from gateway.app import App
 from gateway.channels.mail.keys import Keyring
 from gateway.channels.mail.outgoing.calendar import calendar_of
 from gateway.channels.mail.outgoing.mime import encoded, mailbox, pack
-from gateway.channels.mail.outgoing.text import MailText, mail_text, reply_address
+from gateway.channels.mail.outgoing.text import MailText, fingerprints, mail_text, reply_address
 from gateway.identity import Contact
 from gateway.messages import Message
 from gateway.settings.model import Settings
-from gateway.storage import members, notices, outbox
+from gateway.storage import members, notices, outbox, sent_words
 
 _FIRST, _USUAL, _LAST = range(3)
 _PRIORITIES = {"challenge": _LAST, "new_address": _LAST} | dict.fromkeys(
@@ -49,6 +49,7 @@ class MailChannel:
         is_suspended = reader.bounces >= settings.limits.bounces_to_suspend and message.thread is None
         if is_suspended and message.is_digest:
             outbox.drop_suspended(connection, address, message.kind)  # or a follower's would pile up for good
+        sent_words.add(connection, reader.person.id, headers["Message-ID"], fingerprints(text, message), now)
         outbox.add(
             connection,
             recipient=address,

@@ -1,17 +1,21 @@
 """The text of a mail: the message in its frame, with nothing in it that could run as an order."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from digests.pictures.style import look_of
 from engine.core.ids import PersonId
 from gateway.app import App
-from gateway.channels.mail.outgoing.html import disarm_html
+from gateway.channels.mail.keys import without_keys
+from gateway.channels.mail.outgoing.html import disarm_html, words_shown
 from gateway.messages import Message
 from gateway.rendering import render
 from gateway.settings.model import Settings
+from parser.mail.fingerprints import fingerprints_of, packed
 from parser.mail.model import SENTINEL
-from parser.orders.disarming import disarm, mark_if_runnable
+from parser.orders.disarming import disarm
 
 _LONGEST_LOCAL_PART = 64  # RFC 5321
 
@@ -31,7 +35,18 @@ def mail_text(app: App, connection: Connection, message: Message, reader: Person
         view |= look_of(message.campaign.setup.theme if message.campaign else "scifi", [])
         view |= {"kind": message.kind, "subject": rendered.subject, "sentinel": SENTINEL}
         html = app.wording.render(page, view | {"reply_to": reply_address(app.settings, key)})
-    return MailText(mark_if_runnable(rendered.subject), disarm(f"{SENTINEL} {framed}\n"), html and disarm_html(html))
+    return MailText(disarm(rendered.subject), f"{SENTINEL} {disarm(framed)}\n", html and disarm_html(html))
+
+
+def fingerprints(text: MailText, message: Message) -> bytes:
+    """Of all that a client could send back as text. Keys are blanked, as they are in mail that comes in."""
+    files = (file.content.decode() for file in message.attachments if file.media_type == "text/plain")
+    return _fingerprints(text.html, text.subject, text.plain, *files)
+
+
+@lru_cache(maxsize=1)  # a digest is the same for every reader
+def _fingerprints(html: str | None, *texts: str) -> bytes:
+    return packed(set().union(*map(fingerprints_of, map(without_keys, [*texts, words_shown(html or "")]))))
 
 
 def reply_address(settings: Settings, key: str | None) -> str:

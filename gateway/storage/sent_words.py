@@ -1,0 +1,30 @@
+"""Fingerprints of the words of each mail that we sent, by which an echo of it is known."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, insert, select
+
+from engine.core.ids import PersonId
+from gateway.storage.inbox import storable
+from gateway.storage.tables import sent_words
+
+_MOST_MAILS = 50
+
+_ADD = insert(sent_words)
+_RECENT = (
+    select(sent_words.c.fingerprints)
+    .where(sent_words.c.person == bindparam("person"))
+    .order_by(sent_words.c.id.desc())
+    .limit(_MOST_MAILS)
+)
+_ANSWERED = select(sent_words.c.fingerprints).where(sent_words.c.message_id == bindparam("message_id"))
+
+
+def add(connection: Connection, person: PersonId, message_id: str, fingerprints: bytes, now: datetime) -> None:
+    connection.execute(_ADD, {"person": person, "message_id": message_id, "created": now, "fingerprints": fingerprints})
+
+
+def that_may_come_back(connection: Connection, person: PersonId, answered: str) -> list[bytes]:
+    """Of the person's recent mails, and of the one with that Message-ID, whoever it was for."""
+    recent = connection.scalars(_RECENT, {"person": person})
+    return [*recent, *connection.scalars(_ANSWERED, {"message_id": storable(answered)})]
