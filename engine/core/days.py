@@ -1,4 +1,4 @@
-"""Dates as players give them, and midnights in the campaign's own time zone (C9)."""
+"""Dates as players give them, and midnights and deadlines in the campaign's own time zone (C9)."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -9,6 +9,7 @@ from engine.core.events import Refusal
 from engine.core.outputs.refusals import DateOutOfReach, NoSuchDate, WrongWeekday
 
 ONE_DAY = timedelta(days=1)
+_ONE_HOUR = timedelta(hours=1)
 
 
 class Day(Struct, frozen=True, omit_defaults=True):
@@ -40,3 +41,31 @@ def start_of(day: date, zone: ZoneInfo) -> datetime:
 
 def next_midnight(moment: datetime, zone: ZoneInfo) -> datetime:
     return start_of(moment.astimezone(zone).date() + ONE_DAY, zone)
+
+
+def local_span(start: datetime, end: datetime, zone: ZoneInfo) -> timedelta:
+    """The time between two moments by the local clock, on which every day has 24 hours."""
+    return max(_clock_face(end, zone) - _clock_face(start, zone), timedelta())
+
+
+def local_after(moment: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
+    """So much later by the local clock. Of a time that the clock skips or shows twice, the later reading counts."""
+    face = _clock_face(moment, zone) + span
+    return max(face.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)) if span else moment
+
+
+def deadline_after(moment: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
+    """The first full hour of the local clock by which the span has passed (C9). A wait of nothing ends at once."""
+    due = local_after(moment, span, zone)
+    while span and (past := _past_the_hour(due, zone)):  # twice, where the clocks change by half an hour
+        due += _ONE_HOUR - past
+    return due
+
+
+def _clock_face(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment.astimezone(zone).replace(tzinfo=None)
+
+
+def _past_the_hour(moment: datetime, zone: ZoneInfo) -> timedelta:
+    face = _clock_face(moment, zone)
+    return face - face.replace(minute=0, second=0, microsecond=0)

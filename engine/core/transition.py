@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Generic, TypeVar
 
 from msgspec import UNSET, UnsetType
 
-from engine.core.days import ONE_DAY
+from engine.core.days import ONE_DAY, deadline_after
 from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
 from engine.core.facts import Draw, EventFacts, NoticeFacts, Reply
@@ -90,9 +90,16 @@ class Transition(Generic[SetupT, GameT]):
         """A time from which every pause is left out, for measuring how long something has lasted."""
         return self.clock_time - self.campaign.paused_for
 
+    @property
+    def waits_begin(self) -> datetime:
+        return self.campaign.paused_at or max(self.now, self._inputs.told_at or self.now)
+
     def after(self, days: float) -> datetime:
         """The end of a wait that begins now."""
-        return (self.campaign.paused_at or max(self.now, self._inputs.told_at or self.now)) + days * ONE_DAY
+        return self.put_off(self.waits_begin, days * ONE_DAY)
+
+    def put_off(self, due: datetime, delay: timedelta) -> datetime:
+        return deadline_after(due, delay, self.campaign.zone)
 
     def find_army(self, typed: str) -> Army:
         return self.campaign.armies[find(typed, self.campaign.armies, "army", "C2")]

@@ -34,7 +34,8 @@ def present_step(transition: HexTransition) -> StepName:
 def extend_turn(transition: HexTransition, action: ExtendTurn) -> None:
     campaign, step, delay = transition.campaign, present_step(transition), action.days * ONE_DAY
     check_extension(action.days)
-    campaign.timers |= {name: due + delay for name, due in campaign.timers.items() if name in ("step", "nudge")}
+    for name in campaign.timers.keys() & {"step", "nudge"}:
+        campaign.timers[name] = transition.put_off(campaign.timers[name], delay)
     transition.emit(TurnExtended(transition.game.turn, step, action.days, campaign.timers.get("step")))
     for battle in campaign.battles.values():
         postpone(transition, battle, delay)

@@ -1,11 +1,13 @@
 """Holding orders until `confirm`, and releasing them: an unproven sender's, and drastic ones (C9)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import msgspec
 
+from engine.core.days import deadline_after
 from engine.core.events import Refusal
 from engine.core.order_book import load_action
 from engine.core.orders import requests
@@ -21,10 +23,13 @@ from parser.orders.script import read_script, script_of_text
 from parser.rosters.model import ListLimits
 
 
-def lapse_time(transaction: GameTransaction, campaigns: Iterable[OpenCampaign] = ()) -> datetime:
+def lapse_time(
+    transaction: GameTransaction, campaigns: Sequence[OpenCampaign] = (), zone: ZoneInfo | None = None
+) -> datetime:
     """After the usual days, or with the first of these campaigns' steps to end."""
     steps = (rules_of(one.campaign).step(one.campaign) for one in campaigns if one.row.status == "running")
-    usual = transaction.now + timedelta(days=transaction.app.settings.limits.hold_days)
+    zone = zone or (campaigns[-1].campaign.zone if campaigns else ZoneInfo("UTC"))
+    usual = deadline_after(transaction.now, timedelta(days=transaction.app.settings.limits.hold_days), zone)
     return min([usual, *(step.ends for step in steps if step and step.ends and step.ends > transaction.now)])
 
 
@@ -32,7 +37,8 @@ def hold_actions(request: Request, statements: Sequence[Statement]) -> Hold:
     row, transaction = request.opened.row, request.transaction
     context = ReplyContext(row.id, request.actor.answering)
     held = HeldActions([*map(_stored, statements)], [*request.attachments], context, {row.id: row.entry})
-    return holds.add(transaction.connection, request.requester.person, lapse_time(transaction), held)
+    lapses = lapse_time(transaction, zone=request.campaign.zone)
+    return holds.add(transaction.connection, request.requester.person, lapses, held)
 
 
 def _stored(statement: Statement) -> HeldAction:

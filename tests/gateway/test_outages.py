@@ -107,7 +107,9 @@ def test_a_jump_of_over_seven_days_pauses_the_campaign_and_asks_its_referee(eve)
     assert (eve.state["status"], battles(eve)) == ("paused", ["open"])
     assert len(eve.mail("ref", "paused")) == 1
     eve.does("ref", "resume")
-    serve(eve, after=29 * MINUTE)
+    left = eve.campaign.battles[1].deadline - eve.now
+    assert 30 * MINUTE <= left < 90 * MINUTE and (eve.now + left).minute == 0
+    serve(eve, after=left - MINUTE)
     assert battles(eve) == ["open"]
     serve(eve, after=2 * MINUTE)
     assert battles(eve) == []

@@ -42,7 +42,7 @@ def open_battle(
     )
     absences = [campaign.armies[army].away_until or transition.clock_time for army in battle.sides]
     absence = max(*absences, transition.clock_time) - transition.clock_time  # C17
-    set_deadline(transition, battle, transition.after(days) + absence)
+    set_deadline(transition, battle, transition.put_off(transition.waits_begin + absence, days * ONE_DAY))
     transition.emit(BattleOpened(*describe(battle), deadline=battle.deadline))
     return battle
 
@@ -68,7 +68,7 @@ def about(transition: AnyTransition, battle: Battle) -> ReplyTopic:
 
 def set_deadline(transition: AnyTransition, battle: Battle, deadline: datetime) -> None:
     """Start the battle's clock, with its two reminders (C16). In closing no battle is rolled, so none runs (C8)."""
-    start = transition.after(0)
+    start = transition.waits_begin
     reminders = {
         "half_time": start + (deadline - start) / 2,
         "last_call": deadline - transition.setup.settings.last_call_days * ONE_DAY,
@@ -86,9 +86,9 @@ def stop_clock(transition: AnyTransition, battle: Battle) -> None:
 
 def postpone(transition: AnyTransition, battle: Battle, delay: timedelta) -> None:
     if expires := battle.timers.get("expire"):
-        set_deadline(transition, battle, expires + delay)
+        set_deadline(transition, battle, transition.put_off(expires, delay))
         return
     if battle.time_left is not None:
         battle.time_left += delay
     if not battle.with_referees:
-        battle.timers = {name: due + delay for name, due in battle.timers.items()}
+        battle.timers = {name: transition.put_off(due, delay) for name, due in battle.timers.items()}

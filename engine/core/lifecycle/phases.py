@@ -1,6 +1,8 @@
 """Starting a campaign, and stopping and restarting its clocks (C6, C7)."""
 
-from engine.core.days import next_midnight
+from datetime import datetime
+
+from engine.core.days import local_after, local_span, next_midnight
 from engine.core.events import Refusal
 from engine.core.lifecycle.todo import hear_from
 from engine.core.outputs.events import Started
@@ -41,14 +43,20 @@ def stop_clocks(transition: AnyTransition) -> None:
 
 def restart_clocks(transition: AnyTransition) -> None:
     campaign = transition.campaign
-    delay = transition.now - transition.clock_time
+    stopped = transition.clock_time
+    delay = local_span(stopped, transition.now, campaign.zone)
+
+    def moved(due: datetime) -> datetime:
+        """What was due already does not wait for the full hour."""
+        return max(transition.put_off(due, delay), transition.now) if due > stopped else transition.now
+
     for timers in (campaign.timers, *(battle.timers for battle in campaign.battles.values())):
-        timers.update({name: due + delay for name, due in timers.items()})
+        timers.update({name: moved(due) for name, due in timers.items()})
     for sealed in campaign.sealed:
-        sealed.due = sealed.due and sealed.due + delay
+        sealed.due = sealed.due and moved(sealed.due)
     for army in campaign.armies.values():
-        army.away_until = army.away_until and army.away_until + delay
+        army.away_until = army.away_until and local_after(army.away_until, delay, campaign.zone)
     campaign.timers["midnight"] = next_midnight(transition.now, campaign.zone)
     campaign.status, campaign.resumes_as = campaign.resumes_as, "running"
     campaign.paused_at = None
-    campaign.paused_for += delay
+    campaign.paused_for += transition.now - stopped

@@ -5,7 +5,7 @@ from functools import partial
 from engine.core.actions import Away, Join, Replace, Resign, RetireArmy, Team
 from engine.core.battles.pairing import notify_side, postpone, send_pairing
 from engine.core.battles.settlement import forfeited, settle
-from engine.core.days import ONE_DAY
+from engine.core.days import ONE_DAY, local_after
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.lifecycle.todo import hear_from
@@ -94,7 +94,7 @@ def away(transition: AnyTransition, action: Away) -> None:
     if days <= 0:
         raise Refusal("C17", NoAbsenceLeft(allowance=allowance))
     army.away_days_used += days
-    army.away_until = leaves + days * ONE_DAY
+    army.away_until = local_after(leaves, days * ONE_DAY, transition.campaign.zone)
     transition.emit(WentAway(army=army.name, days=days, until=army.away_until))
     if days < wanted:
         transition.reply(AbsenceCut(allowance=allowance))
