@@ -57,6 +57,12 @@ def ordinal(value: int) -> str:
     return f"{value}{suffix}"
 
 
+def without_dice(events: Iterable[Any]) -> list[Any]:
+    """Less the rolls that belong in the small print. A unit's tenacity is news in itself."""
+    return [event for event in events if event.kind != "roll" or event.facts["purpose"] == "tenacity"]
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (order, quoted, day, when, number, count, listed, ordinal, one_line)
+    function.__name__: function
+    for function in (order, quoted, day, when, number, count, listed, ordinal, one_line, without_dice)
 }

@@ -37,5 +37,6 @@ class ConsoleChannel:
             receipt = run_script(transaction, requester, script)
             answer = confirmation(transaction, requester, receipt)
             self.deliver(connection, contact, answer, transaction.now)
-            transaction.send(identity, answer)
+            if not receipt.is_answered_by_jobs:
+                transaction.send(identity, answer)
         return receipt

@@ -26,7 +26,7 @@ def muster(club: DemoClub, say: Callable[[str], None]) -> None:
         leader, troops, elite = player.units
         roster = f"HQ: {leader}, {250 + 10 * place}\nTroops: {troops}, 20 models, 400\nTroops: {elite}, 10 models, 600"
         club.reply(player.address, f"join {SLUG} as {player.army} playing {player.faction}", "invited")
-        club.reply(player.address, f"create force {player.force}\n{roster}\nend", "Welcome")
+        club.reply(player.address, f"create force {player.force}\n{roster}\nend")
     club.reply(REFEREE, "start")
     say(f"{len(PLAYERS)} players were invited, joined and raised a battleforce. The referee replied: start")
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.core.events import Event, Refusal
 from engine.core.facts import Reply
@@ -12,11 +13,13 @@ from engine.core.orders.requests import Confirm
 from engine.core.state import AnyCampaign
 from engine.rulesets import declaration_of, every_order, rules_of
 from gateway.messages import Message, ReplyContext, private, public
+from gateway.orders.own_notices import PRINTED_WHOLE
 from gateway.orders.request import Requester
 from gateway.orders.transaction import GameTransaction
-from gateway.rendering import view_for
+from gateway.rendering import RenderedMessage, render, view_for
 from parser.orders.model import Statement
 from parser.readings import IgnoredLine
+from templates.filters import without_dice
 
 
 class Line(Struct, frozen=True):
@@ -40,10 +43,18 @@ class Receipt(Struct):
     lapses: datetime | None  # of orders that wait for `confirm`
     dry_run: bool
     is_cut_short: bool
+    notices: Sequence[Message] = ()  # to the requester, which the confirmation stands in for
 
     @property
     def failed(self) -> bool:
         return any(line.outcome == "refused" for line in self.lines)
+
+    @property
+    def is_answered_by_jobs(self) -> bool:
+        """All that it has to say is that a map, digest or post follows, which is answer enough."""
+        kinds = {event.kind for line in self.lines for event in line.events} - {"using"}
+        is_all_done = all(line.outcome == "done" and line.events for line in self.lines)
+        return kinds == {"on_its_way"} and is_all_done and not (self.ignored_lines or self.is_cut_short)
 
     @property
     def summary(self) -> str:
@@ -54,8 +65,19 @@ class Receipt(Struct):
 def confirmation(transaction: GameTransaction, requester: Requester, receipt: Receipt) -> Message:
     done = [line for line in receipt.lines if line.outcome == "done" and not receipt.dry_run]
     published = [event for line in done for event in line.events if not event.private]
+    lines = [_worded(transaction, requester, line) for line in receipt.lines]
+    notices = [
+        _printed(transaction, requester, receipt, notice) for notice in receipt.notices if notice.kind in PRINTED_WHOLE
+    ]
+    if notices:
+        last = next(line for line in reversed(lines) if line["outcome"] == "done")
+        last["words"] = "\n\n".join([last["words"], *(notice.body for notice in notices)])
     details = private(
-        lines=[_worded(transaction, requester, line) for line in receipt.lines],
+        lines=lines,
+        notices=notices,
+        with_map=any(
+            notice.kind == "start" and notice.context.campaign == receipt.context.campaign for notice in receipt.notices
+        ),
         asides=receipt.ignored_lines,
         is_cut_short=receipt.is_cut_short,
         failed=receipt.failed,
@@ -67,20 +89,36 @@ def confirmation(transaction: GameTransaction, requester: Requester, receipt: Re
     return Message("confirmation", parts, receipt.campaign, receipt.context, requester.thread)
 
 
+def _printed(transaction: GameTransaction, requester: Requester, receipt: Receipt, notice: Message) -> RenderedMessage:
+    """It says what to do next, so it must know of the orders below the one that caused it."""
+    if notice.context.campaign == receipt.context.campaign and not receipt.dry_run:
+        notice = replace(notice, campaign=receipt.campaign)
+    return render(transaction.app, transaction.connection, notice, requester.person)
+
+
 def _worded(transaction: GameTransaction, requester: Requester, line: Line) -> dict[str, Any]:
-    """Each line is worded by itself, since one message may give orders in campaigns with different rules."""
+    """Each line is worded by itself, since one message may give orders in campaigns with different rules.
+
+    Its `words` are all that there is to say. A template can instead put `told` in place and `small_print` at the foot.
+    """
     app, statement, refusal = transaction.app, line.statement, line.refusal
     view = view_for(app, transaction.connection, line.campaign, requester.person)
+    small_print = ""
     if refusal is not None:
-        words = app.wording.phrase("refusals", refusal.reason, view | refusal.facts)
+        told = app.wording.phrase("refusals", refusal.reason, view | refusal.facts)
     else:
-        words = app.wording.render("happenings.txt", view | {"events": line.events}).strip()
+        told = app.wording.render("happenings.txt", view | {"events": without_dice(line.events), "brief": True}).strip()
+        if any(event.kind in ("roll", "started") for event in line.events):
+            small_print = app.wording.render("small_print.txt", view | {"events": line.events}).strip()
     orders = rules_of(line.campaign).orders if line.campaign else every_order()
     verb = refusal.facts.get("verb") if refusal else None
     return {
         "text": statement.text,
         "outcome": line.outcome,
-        "words": words,
+        "title": declaration_of(type(statement.action)).title if statement.action else verb,
+        "words": f"{told}\n{small_print}".strip(),
+        "told": told,
+        "small_print": small_print,
         "rule": refusal and refusal.rule,
         "usages": list(dict.fromkeys(order.usage for order in orders if order.verb == verb)),
         "question": isinstance(statement.action, Confirm) or line.is_question,

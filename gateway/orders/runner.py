@@ -12,6 +12,7 @@ from engine.rulesets import declaration_of
 from gateway.messages import ReplyContext
 from gateway.orders import held_orders, refusals
 from gateway.orders.handlers import aimed, carry_out, handler_of
+from gateway.orders.own_notices import OwnNotices
 from gateway.orders.receipt import Line, Receipt
 from gateway.orders.request import Request, Requester, Result
 from gateway.orders.transaction import GameTransaction
@@ -22,6 +23,7 @@ from parser.readings import IgnoredLine
 
 
 def run_script(transaction: GameTransaction, requester: Requester, script: Script) -> Receipt:
+    transaction.own_notices = OwnNotices(requester.person)
     return OrderRunner(Request(transaction, requester, requester.context, script.source.attachments)).run(script)
 
 
@@ -131,6 +133,7 @@ class OrderRunner:
             hold.lapses if hold else None,
             request.is_dry_run,
             script.is_cut_short,
+            request.transaction.own_notices.kept,
         )
 
 

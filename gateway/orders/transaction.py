@@ -17,6 +17,7 @@ from gateway.messages import Message, Recipient, ReplyContext, private, public
 from gateway.orders import late_notices
 from gateway.orders.delivery import deliver
 from gateway.orders.horizon import horizon_of
+from gateway.orders.own_notices import OwnNotices
 from gateway.storage import campaigns, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.rate_limits import HOUR
@@ -31,6 +32,7 @@ class GameTransaction:
         self.now = app.clock()
         self.at = self.now  # the moment that its orders count from (C9)
         self.queued_job = False
+        self.own_notices = OwnNotices()  # of the request in hand
         self._from_mailbox = False
         self._campaigns: dict[int, OpenCampaign] = {}
         self._battle_news: dict[tuple[PersonId, object], Message] = {}
@@ -54,15 +56,19 @@ class GameTransaction:
     def send(self, to: Recipient, message: Message) -> None:
         deliver(self.app, self.connection, to, message, self.now)
 
-    def send_unless_outdated(self, to: PersonId, message: Message) -> None:
+    def send_for_order(self, to: PersonId, message: Message) -> None:
         """One request may change a report several times. Each reader hears only how it stands at the end."""
-        topic = message.context.campaign, message.context.about.battle, message.kind == "dispute"
-        self._battle_news[to, topic] = message
+        if message.kind in _BATTLE_NEWS:
+            topic = message.context.campaign, message.context.about.battle, message.kind == "dispute"
+            self._battle_news[to, topic] = message
+        elif not self.own_notices.keep(to, message):
+            self.send(to, message)
 
     def finish_orders(self) -> None:
         """Send what was held back, and fire any timer that the orders have made due."""
         for (to, _), message in self._battle_news.items():
-            self.send(to, message)
+            if not self.own_notices.keep(to, message):
+                self.send(to, message)
         self._battle_news.clear()
         self._catch_up()
 
@@ -116,7 +122,7 @@ class OpenCampaign:
             people.revoke_keys(transaction.connection, person)
         for notice in entry.notices:
             parts = public(events=entry.public_events), private(**notice.facts)
-            send = transaction.send_unless_outdated if by_order and notice.kind in _BATTLE_NEWS else transaction.send
+            send = transaction.send_for_order if by_order else transaction.send
             waits = () if transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
             send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about), waits=waits))
         late_notices.take_referees_word(transaction.connection, id, entry)

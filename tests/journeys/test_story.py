@@ -76,7 +76,7 @@ def test_a_campaign_runs_by_mail_from_the_invitations_to_the_digest(world):
     referees_mail = people.send("ref", "confirm", challenge)
     for who, army, force in ("ann", "Rust Host", "Spear"), ("bo", "Pale Court", "Veil"):
         people.send(who, f"Hi!\n\njoin ford as {army} playing Rustkin", people.get(who, "You are invited"))
-        people.send(who, f"create force {force}\n{ROSTER}\nend", people.get(who, "Welcome to"))
+        people.send(who, f"create force {force}\n{ROSTER}\nend", people.get(who, "The rules of this campaign"))
     people.send("ref", "start", referees_mail)
     people.send("bo", "Please move Veil to Ford.", people.get("bo", "has begun"))
     people.send("ann", "move spear to ford", people.get("ann", "has begun"))

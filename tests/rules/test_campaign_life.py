@@ -26,7 +26,8 @@ def test_c6_a_referee_takes_a_campaign_from_muster_to_its_end(club):
         club.does("ref", order)
         assert club.state["status"] == status
     for subject in ("has begun", "is paused", "goes on", "is closing"):
-        assert told(club, subject) == ["ann", "bo", "ref"]
+        assert told(club, subject) == ["ann", "bo"]
+    assert [mail.subject for mail in club.mail("ref")][-5:] == [f"Done: {order}" for order in life]
     club.is_refused("ref", "start", "C6")
 
 

@@ -137,7 +137,7 @@ def test_c19_rollback_shows_what_it_would_void_and_waits_for_confirm(club):
     assert where(club, "Spear") == "Mill"
     club.reply("ref", "confirm")
     assert (where(club, "Spear"), figures(club, "ap"), club.state["status"]) == ("Karsk", [80, 80], "paused")
-    assert told(club, "has been rolled back") == ["ann", "bo", "ref"]
+    assert told(club, "has been rolled back") == ["ann", "bo"] and "rolled the campaign back" in club.mail("ref")[-1]
     assert "marched from Karsk to Mill" in last_mail(club, "bo", "rolled back")
 
 

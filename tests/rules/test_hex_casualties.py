@@ -38,8 +38,8 @@ def test_h18_each_cell_saves_on_its_number_and_loses_on_one_less(club, result, s
     club.dice.extend(dice)
     club.does("bo", "approve")
     assert lost(club) == tuple(2 + 8 if other else 8 for other, _ in (amber_needs, bronze_needs))
-    for who in ("ann", "bo"):
-        assert club.mail(who, "is settled")[0].text.count("for tenacity, rolled a") == len(dice)
+    for who, subject in ("ann", "is settled"), ("bo", "Done: approve"):
+        assert club.mail(who, subject)[0].text.count("for tenacity, rolled a") == len(dice)
 
 
 def test_h18_a_unit_at_exactly_half_strength_is_not_devastated(club):
@@ -47,7 +47,7 @@ def test_h18_a_unit_at_exactly_half_strength_is_not_devastated(club):
     club.does("ann", "report win\ncasualties\nHalf, 100, 5/10\nUnder, 30, 2/5\nend\nlosses 0 of Bronze")
     club.does("bo", "approve")
     assert lost(club) == (30, 0)
-    assert "Under (30 pts, devastated) needed 3+ for tenacity, rolled a 1, and is lost" in club.mail("bo", "settled")[0]
+    assert "Under (30 pts, devastated) needed 3+ for tenacity, rolled a 1, and is lost" in club.mail("ann", "settled")[0]
 
 
 def test_h19_every_part_needs_both_players_even_after_a_conceded_result(club):

@@ -163,7 +163,7 @@ def test_h6_an_impossible_order_is_refused_and_a_spoilt_one_lapses_with_its_reas
 
 def test_h6_the_initiative_is_published_and_rotates_past_an_army_that_has_left(club):
     table = HexTable(club, 3)
-    assert "The initiative runs Amber, Bronze, Cobalt" in club.mail("ref", "has begun")[0]
+    assert "The initiative runs Amber, Bronze, Cobalt" in club.mail("ref", "Done: start")[0]
     table.orders()
     assert club.state["initiative"] == ["Bronze", "Cobalt", "Amber"]
     club.does("bo", "resign")

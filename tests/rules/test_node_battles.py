@@ -200,7 +200,7 @@ def test_n23_a_destroyed_force_keeps_its_roster_and_redeploys_at_the_usual_cost(
     begin(club)
     club.does("ann", "move Spear to Mill, Oris")
     club.does("bo", "I lost")
-    assert "had no retreat and was destroyed" in last_mail(club, "bo", "is settled")
+    assert "had no retreat and was destroyed" in last_mail(club, "bo", "Done: I lost")
     club.wait(days=2)
     assert (where(club, "Veil"), figures(club, "ap")[1]) == (None, 82)
     assert "Gear Baron" in club.does("bo", "deploy Veil to Tarn\nroster Veil")

@@ -33,7 +33,7 @@ def test_c10_the_winner_reports_and_only_the_approval_settles_the_battle(club):
     assert (battle_status(club), where(club, "Veil"), figures(club, "vp")) == ("reported", "Cross", [0, 0])
     club.reply("bo", "approve")
     assert (battles(club), where(club, "Veil"), figures(club, "vp")) == ([], "Oris", [5, 1])
-    assert told(club, "Battle 1 is settled: Rust Host won") == ["ann", "bo"]
+    assert told(club, "Battle 1 is settled: Rust Host won") == ["ann"] and "Rust Host beat" in club.mail("bo")[-1]
 
 
 @pytest.mark.parametrize(("reporter", "other"), [("ann", "bo"), ("bo", "ann")])

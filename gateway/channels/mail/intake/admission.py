@@ -132,7 +132,8 @@ def _orders(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
     receipt = run_script(transaction, requester, incoming.script)
     if receipt.lines and receipt.lines[0].outcome == "refused" and not may_refuse_again(transaction, incoming):
         return Verdict("not answered: the same refusal again")
-    transaction.send(requester.identity, confirmation(transaction, requester, receipt))
+    if not receipt.is_answered_by_jobs:
+        transaction.send(requester.identity, confirmation(transaction, requester, receipt))
     return Verdict(receipt.summary)
 
 
