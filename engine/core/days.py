@@ -56,10 +56,14 @@ def local_after(moment: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
 
 def deadline_after(moment: datetime, span: timedelta, zone: ZoneInfo) -> datetime:
     """The first full hour of the local clock by which the span has passed (C9). A wait of nothing ends at once."""
-    due = local_after(moment, span, zone)
-    while span and (past := _past_the_hour(due, zone)):  # twice, where the clocks change by half an hour
-        due += _ONE_HOUR - past
-    return due
+    return on_the_hour(local_after(moment, span, zone), zone) if span else moment
+
+
+def on_the_hour(moment: datetime, zone: ZoneInfo) -> datetime:
+    """Never earlier."""
+    while past := _past_the_hour(moment, zone):  # twice, where the clocks change by half an hour
+        moment += _ONE_HOUR - past
+    return moment
 
 
 def _clock_face(moment: datetime, zone: ZoneInfo) -> datetime:

@@ -109,7 +109,8 @@ def test_a_jump_of_over_seven_days_pauses_the_campaign_and_asks_its_referee(eve)
     eve.does("ref", "resume")
     left = eve.campaign.battles[1].deadline - eve.now
     assert 30 * MINUTE <= left < 90 * MINUTE and (eve.now + left).minute == 0
-    serve(eve, after=left - MINUTE)
+    serve(eve, after=left / 2)
+    serve(eve, after=left / 2 - MINUTE)
     assert battles(eve) == ["open"]
     serve(eve, after=2 * MINUTE)
     assert battles(eve) == []

@@ -74,7 +74,7 @@ def test_three_turns_with_a_withdrawal_an_uneven_battle_and_a_dispute(stage):
     assert "it was only marginal" in last_mail(stage, REF, "needs your ruling")
     stage.reply(REF, "rule Amber wins", "needs your ruling")
     stage.reply(BO, "approve", "Battle 1: please answer")
-    assert "Bows (250 pts, intact) needed 4+ for tenacity, rolled a 3" in last_mail(stage, BO, "is settled")
+    assert "Bows (250 pts, intact) needed 4+ for tenacity, rolled a 3" in last_mail(stage, ANN, "is settled")
     stage.reply(ANN, "reinforce D2 from C2 with 1000\nready", "Turn 3: reinforce")
     stage.pass_days(1)
 

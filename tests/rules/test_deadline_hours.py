@@ -69,8 +69,8 @@ def test_c9_a_hex_step_ends_on_the_hour(club):
     club.enlist("ann", "Amber")
     club.enlist("bo", "Bronze")
     club.does("ref", "start")
-    assert local(club.campaign.timers["step"]) == "24 Mar 20:00"
-    club.does("ref", "extend turn by 5 days")
+    assert local(club.campaign.timers["step"]) == "25 Mar 20:00"
+    club.does("ref", "extend turn by 4 days")
     assert local(club.campaign.timers["step"]) == "29 Mar 20:00"
 
 

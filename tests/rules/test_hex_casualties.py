@@ -47,7 +47,9 @@ def test_h18_a_unit_at_exactly_half_strength_is_not_devastated(club):
     club.does("ann", "report win\ncasualties\nHalf, 100, 5/10\nUnder, 30, 2/5\nend\nlosses 0 of Bronze")
     club.does("bo", "approve")
     assert lost(club) == (30, 0)
-    assert "Under (30 pts, devastated) needed 3+ for tenacity, rolled a 1, and is lost" in club.mail("ann", "settled")[0]
+    assert (
+        "Under (30 pts, devastated) needed 3+ for tenacity, rolled a 1, and is lost" in club.mail("ann", "settled")[0]
+    )
 
 
 def test_h19_every_part_needs_both_players_even_after_a_conceded_result(club):

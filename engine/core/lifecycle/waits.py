@@ -3,11 +3,12 @@
 A wait is named by its battle, or by None if it is the whole campaign's: a step, or the closing days.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta
 
 from engine.core.battles.pairing import about, notify_side
 from engine.core.battles.selection import judges
+from engine.core.days import on_the_hour
 from engine.core.events import Notice, ReplyTopic
 from engine.core.ids import ArmyName
 from engine.core.outputs.events import ClockStopped, DeadlineMoved
@@ -51,16 +52,22 @@ def awaited(transition: AnyTransition, wait: int | None) -> list[ArmyName]:
 
 
 def put_back(transition: AnyTransition, wait: int | None, delay: timedelta) -> None:
+    """A wait may be put back many times, so it is brought to the hour (C9) only when it is announced."""
+    _move(transition, wait, lambda due: due + delay)
+
+
+def _move(transition: AnyTransition, wait: int | None, moved: Callable[[datetime], datetime]) -> None:
     if wait is None:
         timers, names = transition.campaign.timers, {"finish", *transition.rules.step_timers}
     else:
         timers = transition.campaign.battles[wait].timers
         names = set(timers) - {"chase"}  # that one is the referees'
-    timers.update({name: due + delay for name, due in timers.items() if name in names})
+    timers.update({name: moved(due) for name, due in timers.items() if name in names})
 
 
 def announce_deadline(transition: AnyTransition, wait: int | None, unreachable: Collection[ArmyName]) -> None:
     """The notice that came late names the old one."""
+    _move(transition, wait, lambda due: on_the_hour(due, transition.campaign.zone))
     deadline, armies = _deadline(transition, wait), transition.campaign.armies
     assert deadline is not None
     battle = None if wait is None else transition.campaign.battles[wait]
