@@ -68,7 +68,7 @@ class DemoClub:
         self.write(sender, text, next(mail for mail in theirs if about in mail["Subject"]))
 
     def pass_days(self, days: int) -> None:
-        self.now += timedelta(days=days)
+        self.now += timedelta(days=days, hours=1)  # a deadline waits for the full hour
         fire_due(self.app)
         self.settle()
 
