@@ -10,7 +10,7 @@ import pytest
 import templates
 from engine.core.actions import Action
 from gateway.channels.mail.intake.incoming import examine
-from gateway.channels.mail.outgoing import channel
+from gateway.rendering import render
 from gateway.storage.inbox import StoredMail
 from parser.english.sentences import read_line
 from parser.mail.model import HIDDEN_MARK, SENTINEL
@@ -29,15 +29,16 @@ HEADER_BLOCK = "From: Fieldpost <orders@club.example>\nSent: 04 January 2027 09:
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     """A club that has sent every kind of mail, and the (rule set, kind) of every message."""
-    kinds, mail_text = set(), channel.mail_text
+    kinds = set()
 
     def noting(app, connection, message, *rest):
         kinds.add((message.campaign.setup.rules if message.campaign else None, message.kind))
-        return mail_text(app, connection, message, *rest)
+        return render(app, connection, message, *rest)
 
     with closing(Club(tmp_path_factory.mktemp("home"), drawing=True)) as club:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(channel, "mail_text", noting)
+            patch.setattr("gateway.channels.mail.outgoing.text.render", noting)
+            patch.setattr("gateway.orders.receipt.render", noting)
             for play in every_mail.PLAYS:
                 play(club)
             club.mail()
