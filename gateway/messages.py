@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from msgspec import Struct
 
 from engine.core.events import ReplyTopic
+from engine.core.facts import Reply
 from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from gateway.identity import Contact, Identity
@@ -62,6 +63,7 @@ class Message(Struct, frozen=True):
     html: str | None = None  # public, and already written, since it is the same for every reader
     is_digest: bool = False  # it is passed around, so a reply to it proves nothing
     waits: tuple[int | None, ...] = ()  # those that it begins (C28), which `storage/notices.py` keeps track of
+    postscript: Reply | None = None  # private, and put below whatever its template says
 
     @property
     def facts(self) -> dict[str, Any]:

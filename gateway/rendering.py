@@ -53,6 +53,8 @@ def render(
         subject = subject.removeprefix("Subject:")
     else:  # a club's own template may have left that line out
         subject, body = message.campaign.setup.name if message.campaign else app.settings.name, f"{subject}\n{body}"
+    if message.postscript:
+        body += "\n\n" + app.wording.phrase("answers", message.postscript.kind, view | message.postscript.facts)
     return RenderedMessage(one_line(subject), tidy(body), view)
 
 

@@ -5,7 +5,7 @@ from engine.core.ids import PersonId
 from engine.core.orders import requests
 from gateway.identity import MAIL, Identity
 from gateway.messages import Message, ReplyContext, private
-from gateway.orders import refusals, replies
+from gateway.orders import identity_changes, refusals, replies
 from gateway.orders.held_orders import lapse_time
 from gateway.orders.request import Request, Result
 from gateway.storage import holds, members, people
@@ -34,18 +34,77 @@ def _stop_digest(request: Request, campaign: int) -> None:
 
 
 def add_address(request: Request, action: requests.AddAddress) -> Result:
-    transaction, owner, address = request.transaction, request.requester.person, action.new_address
-    identity = Identity(MAIL, address)
-    if not request.memberships:
-        raise Refusal(None, refusals.NoCampaign())
-    if transaction.app.settings.is_ours(address) or people.is_in_use(transaction.connection, identity):
-        raise Refusal(None, refusals.AddressInUse(address))
-    hold = holds.add(transaction.connection, PersonId(address), lapse_time(transaction), holds.NewAddress(owner))
-    asking = private(owner=owner, lapses=hold.lapses)
-    transaction.send(identity, Message("new_address", [asking], context=ReplyContext(hold=hold.id)))
-    return Result([replies.AddressAsked(address)])
+    identity = Identity(MAIL, action.new_address)
+    _check_free(request, identity)
+    owner = people.address_of(request.transaction.connection, request.requester.person)
+    _ask(request, identity, holds.NewAddress(request.requester.person), "new_address", owner=owner)
+    return Result([replies.AddressAsked(action.new_address)])
+
+
+def use_address(request: Request, action: requests.UseAddress) -> Result:
+    requester, identity = request.requester, Identity(MAIL, action.new_address)
+    if identity == requester.identity:
+        return Result(identity_changes.prefer(request, requester.person, identity))
+    if identity not in people.identities_of(request.transaction.connection, requester.person):
+        _check_free(request, identity)
+    change = holds.PreferredAddress(requester.person, action.new_address)
+    _ask(request, identity, change, "address_check", asker=str(requester.identity), removing=False)
+    return Result([replies.AddressAsked(action.new_address)])
+
+
+def remove_address(request: Request, action: requests.RemoveAddress) -> Result:
+    """Whoever has a leaked key can write from a newer identity, or forge any. So the oldest must always agree."""
+    connection, requester = request.transaction.connection, request.requester
+    target = people.look_up(connection, Identity(MAIL, action.old_address))
+    if target.person.id != requester.person and _referees(request, target.person.id):
+        return Result(identity_changes.remove(request, target.person.id, target.identity))
+    own = people.identities_of(connection, requester.person)
+    identity_changes.check_removable(target.identity, own)
+    is_newer = target.position > people.look_up(connection, requester.identity).position
+    gives_itself_up = target.identity == requester.identity and (target.identity != own[0] or requester.proof == "host")
+    if is_newer or gives_itself_up:
+        return Result(identity_changes.remove(request, requester.person, target.identity))
+    change = holds.RemovedAddress(requester.person, action.old_address)
+    _ask(request, target.identity, change, "address_check", asker=str(requester.identity), removing=True)
+    return Result([replies.RemovalAsked(action.old_address)])
 
 
 def new_key(request: Request, _: requests.NewKey) -> Result:
-    people.revoke_keys(request.transaction.connection, request.requester.person)
-    return Result([replies.NewKey()])
+    """Whoever had the key may have used it to add an identity, and that would be newer than its owner's."""
+    connection, requester = request.transaction.connection, request.requester
+    position = people.look_up(connection, requester.identity).position
+    newer = [one.identity for one in people.contacts_of(connection, requester.person) if one.position > position]
+    cancelled = identity_changes.revoke(request.transaction, requester.person, newer)
+    removed = [replies.NewerAddressesRemoved([*map(str, newer)])] if newer else []
+    return Result([replies.NewKey(), *removed, *cancelled])
+
+
+def addresses_of(request: Request) -> replies.Addresses:
+    connection, person = request.transaction.connection, request.requester.person
+    return replies.Addresses(
+        [*map(str, people.identities_of(connection, person))], people.address_of(connection, person)
+    )
+
+
+def _check_free(request: Request, identity: Identity) -> None:
+    transaction = request.transaction
+    if not request.memberships:
+        raise Refusal(None, refusals.NoCampaign())
+    if transaction.app.settings.is_ours(identity.handle) or people.is_in_use(transaction.connection, identity):
+        raise Refusal(None, refusals.AddressInUse(identity.handle))
+
+
+def _referees(request: Request, person: PersonId) -> bool:
+    """Whether the requester referees a campaign that this person plays in."""
+    refereed = {one.campaign for one in request.memberships if one.role == "referee" and one.status != "ended"}
+    theirs = members.of_person(request.transaction.connection, person)
+    return any(one.campaign in refereed and one.role in ("player", "referee") for one in theirs)
+
+
+def _ask(request: Request, identity: Identity, change: holds.AddressChange, kind: str, **facts: object) -> None:
+    transaction = request.transaction
+    reader = people.look_up(transaction.connection, identity).person.id
+    hold = holds.add(transaction.connection, reader, lapse_time(transaction), change)
+    transaction.send(
+        identity, Message(kind, [private(lapses=hold.lapses, **facts)], context=ReplyContext(hold=hold.id))
+    )

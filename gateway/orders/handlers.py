@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import steps
-from engine.core.actions import Action, Join
+from engine.core.actions import Action, Join, Status
 from engine.core.events import Refusal
 from engine.core.orders import requests
 from engine.rulesets import declaration_of
@@ -15,6 +15,10 @@ from gateway.orders.request import Request, Result
 
 def _apply(request: Request, action: Action) -> Result:
     return Result(entry=steps.apply(request.campaign, request.actor, action, request.inputs, request.typed))
+
+
+def _show_status(request: Request, action: Status) -> Result:
+    return Result([accounts.addresses_of(request)], _apply(request, action).entry)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Handler:
 _ENGINES = Handler()
 _HANDLERS: dict[type[Action], Handler] = {
     Join: Handler(names_campaign=True),
+    Status: Handler(_show_status),
     requests.Help: Handler(enquiries.show_help),
     requests.ListCampaigns: Handler(enquiries.list_campaigns),
     requests.UseCampaign: Handler(enquiries.use_campaign, names_campaign=True),
@@ -41,6 +46,8 @@ _HANDLERS: dict[type[Action], Handler] = {
     requests.Follow: Handler(accounts.follow, names_campaign=True, has_side_effects=True),
     requests.Unfollow: Handler(accounts.unfollow, names_campaign=True, has_side_effects=True),
     requests.AddAddress: Handler(accounts.add_address, has_side_effects=True),
+    requests.UseAddress: Handler(accounts.use_address, has_side_effects=True),
+    requests.RemoveAddress: Handler(accounts.remove_address, has_side_effects=True),
     requests.NewKey: Handler(accounts.new_key, has_side_effects=True),
     requests.CreateCampaign: Handler(campaign_files.create_from_attachment, has_side_effects=True),
     requests.UpdateCampaign: Handler(campaign_files.update_from_attachment, has_side_effects=True),

@@ -13,11 +13,11 @@ from engine.core.order_book import load_action
 from engine.core.orders import requests
 from engine.rulesets import every_order, rules_of
 from gateway.messages import Message, ReplyContext, private
-from gateway.orders import refusals, replies
+from gateway.orders import identity_changes, refusals, replies
 from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
-from gateway.storage import holds, members, people
-from gateway.storage.holds import HeldAction, HeldActions, HeldText, Hold, NewAddress
+from gateway.storage import holds, members
+from gateway.storage.holds import AddressChange, HeldAction, HeldActions, HeldText, Hold
 from parser.orders.model import Statement
 from parser.orders.script import read_script, script_of_text
 from parser.rosters.model import ListLimits
@@ -75,8 +75,8 @@ def confirm(request: Request, _: requests.Confirm) -> Result:
     held = hold.content
     if hold.lapses <= transaction.at:
         raise Refusal("C9", refusals.HoldLapsed())
-    if isinstance(held, NewAddress):
-        return _add_identity(request, held)
+    if isinstance(held, AddressChange):
+        return Result(identity_changes.carry_out(request, held))
     if not hold.is_proven and any(
         _step_has_ended(transaction.open_campaign(id), at) for id, at in held.entries.items()
     ):
@@ -108,14 +108,6 @@ def _step_has_ended(opened: OpenCampaign, held_at: int) -> bool:
     return opened.campaign.is_void(held_at) or (step is not None and step.first_entry > held_at)
 
 
-def _add_identity(request: Request, held: NewAddress) -> Result:
-    connection, identity = request.transaction.connection, request.requester.identity
-    if people.is_in_use(connection, identity):
-        raise Refusal(None, refusals.AddressInUse(str(identity)))
-    people.add_identity(connection, people.person_at(connection, held.owner), identity)
-    return Result([replies.AddressAdded(str(identity))])
-
-
 def still_waiting(request: Request) -> Hold | None:
     """The hold that the request's message answers, unless it is used or has lapsed."""
     id, transaction = request.context.hold, request.transaction
@@ -128,7 +120,7 @@ def lapse_holds(transaction: GameTransaction) -> None:
         holds.remove(transaction.connection, hold.id)
         held = hold.content
         # A stranger's address may have been forged, and has had one unwanted mail already.
-        if not isinstance(held, NewAddress) and members.of_person(transaction.connection, hold.person):
+        if not isinstance(held, AddressChange) and members.of_person(transaction.connection, hold.person):
             texts = [statement.text for statement in statements_of(held, transaction.app.list_limits)]
             context = ReplyContext(held.context.campaign)
             transaction.send(hold.person, Message("lapsed", [private(texts=texts)], context=context))

@@ -32,6 +32,14 @@ class AddressInUse(Reason, frozen=True, tag="address_in_use"):
     address: str
 
 
+class NotYourAddress(Reason, frozen=True, tag="not_your_address"):
+    address: str
+
+
+class OnlyAddress(Reason, frozen=True, tag="only_address"):
+    address: str
+
+
 class NoSuchFormat(Reason, frozen=True, tag="no_such_format"):
     typed: str
     formats: tuple[str, ...]

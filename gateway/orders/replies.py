@@ -47,3 +47,35 @@ class AddressAsked(Reply, frozen=True, tag="address_asked"):
 
 class AddressAdded(Reply, frozen=True, tag="address_added"):
     address: str
+
+
+class AddressPreferred(Reply, frozen=True, tag="address_preferred"):
+    address: str
+
+
+class RemovalAsked(Reply, frozen=True, tag="removal_asked"):
+    address: str
+
+
+class AddressRemoved(Reply, frozen=True, tag="address_removed"):
+    address: str
+    preferred: str
+    is_own: bool
+
+
+class NewerAddressesRemoved(Reply, frozen=True, tag="newer_addresses_removed"):
+    addresses: list[str]
+
+
+class AddressRequestsDropped(Reply, frozen=True, tag="address_requests_dropped"):
+    addresses: list[str]
+
+
+class Addresses(Reply, frozen=True, tag="addresses"):
+    addresses: list[str]  # oldest first
+    preferred: str
+
+
+class KeyReplaced(Reply, frozen=True, tag="key_replaced"):
+    shown_to: list[str]
+    more: int

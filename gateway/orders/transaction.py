@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from engine import steps
 from engine.core.events import Entry
+from engine.core.facts import Reply
 from engine.core.ids import PersonId
 from engine.core.lifecycle.waits import waits_begun_by
 from engine.core.state import AnyCampaign
@@ -33,6 +35,7 @@ class GameTransaction:
         self.at = self.now  # the moment that its orders count from (C9)
         self.queued_job = False
         self.own_notices = OwnNotices()  # of the request in hand
+        self.postscript: Reply | None = None  # a channel's own remark, for the next answer that is sent
         self._from_mailbox = False
         self._campaigns: dict[int, OpenCampaign] = {}
         self._battle_news: dict[tuple[PersonId, object], Message] = {}
@@ -54,6 +57,8 @@ class GameTransaction:
         return self._campaigns[id]
 
     def send(self, to: Recipient, message: Message) -> None:
+        if self.postscript and message.thread:
+            message, self.postscript = replace(message, postscript=self.postscript), None
         deliver(self.app, self.connection, to, message, self.now)
 
     def send_for_order(self, to: PersonId, message: Message) -> None:

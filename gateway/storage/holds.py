@@ -45,7 +45,18 @@ class NewAddress(Struct, tag="address"):
     owner: PersonId
 
 
-Content = HeldText | HeldActions | NewAddress
+class PreferredAddress(Struct, tag="preferred_address"):
+    owner: PersonId
+    address: str
+
+
+class RemovedAddress(Struct, tag="removed_address"):
+    owner: PersonId
+    address: str
+
+
+AddressChange = NewAddress | PreferredAddress | RemovedAddress
+Content = HeldText | HeldActions | AddressChange
 
 
 class Hold(Struct):

@@ -14,6 +14,8 @@ from engine.core.lifecycle.waits import TOLERATED_DELAY, game_time_at
 from gateway.messages import Message
 from gateway.storage.tables import Moment, notices
 
+TICKETS = select(notices.c.ticket)
+
 _NO_BATTLE = 0
 _ROW = notices.c
 _ADD = insert(notices)

@@ -14,6 +14,7 @@ UNSENT = outbox.c.status == "unsent"
 BOUNCES_COME_WITHIN = timedelta(days=7)  # most servers give up after five
 
 _SUSPENDED = "The address is suspended. This goes when its owner next writes."
+_ABOUT_ITS_ADDRESS = ("new_address", "address_check", "address_changed", "challenge")
 _COLUMNS = outbox.c["id", "recipient", "kind", "message_id", "attempts", "created", "raw"]
 _ADD = insert(outbox)
 _READY = (
@@ -91,6 +92,15 @@ def release(connection: Connection, recipient: str, now: datetime) -> None:
     """Send what was given up, or has waited for a suspension to end."""
     stopped = update(outbox).where(outbox.c.recipient == recipient, outbox.c.status != "sent", outbox.c.due.is_(None))
     connection.execute(stopped.values(status="unsent", due=now, created=now, attempts=0))
+
+
+def readdress(connection: Connection, old: str, new: str, now: datetime, *, only_notices: bool) -> None:
+    """Send what waits for one address to another: all that is not about the address, or only what begins a wait."""
+    is_wanted = outbox.c.message_id.in_(notices.TICKETS) if only_notices else outbox.c.kind.not_in(_ABOUT_ITS_ADDRESS)
+    waiting = select(*_COLUMNS).where(outbox.c.recipient == old, outbox.c.status != "sent", is_wanted)
+    for mail in [Outgoing(*row) for row in connection.execute(waiting)]:
+        raw = mail.raw.replace(f"\r\nTo: {old}\r\n".encode(), f"\r\nTo: {new}\r\n".encode(), 1)
+        _change(connection, [mail], recipient=new, raw=raw, status="unsent", due=now, created=now, attempts=0, error="")
 
 
 def drop_suspended(connection: Connection, recipient: str, kind: str) -> None:

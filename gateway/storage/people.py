@@ -12,6 +12,7 @@ from gateway.storage import members
 from gateway.storage.tables import identities, people, revoked_keys
 
 _KNOWN = "contacts"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
+_REUSED = "#"  # and a number, in the id of someone whose first identity is another's id. No domain has one
 _CONTACTS = select(people, *identities.c["channel", "handle", "bounces", "position"]).join(identities)
 _CONTACT = _CONTACTS.where(identities.c.channel == bindparam("channel"), identities.c.handle == bindparam("handle"))
 _OF_PERSON = _CONTACTS.where(people.c.person == bindparam("person")).order_by(*identities.c["position", "handle"])
@@ -43,8 +44,10 @@ def identities_of(connection: Connection, person: PersonId) -> list[Identity]:
 
 
 def _oldest_contact(connection: Connection, person: PersonId) -> Contact:
+    """For nearly everyone it is the identity that their id names, which is often looked up already."""
     first = look_up(connection, Identity.parse(person))
-    return first if first.person.id == person and not first.position else contacts_of(connection, person)[0]
+    is_theirs = first.person.id == person and not first.position and _REUSED not in person
+    return first if is_theirs else contacts_of(connection, person)[0]
 
 
 def preferred_contact(connection: Connection, person: PersonId) -> Contact:
@@ -86,7 +89,7 @@ def remove_identity(connection: Connection, identity: Identity) -> None:
     _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
     _change(connection, update(people).filter_by(preferred=str(identity)).values(preferred=None))
     if _has_row(connection, str(identity)):  # it is someone's id for good, and with no row it would be them again
-        ids = (PersonId(f"{identity}#{number}") for number in count(2))
+        ids = (PersonId(f"{identity}{_REUSED}{number}") for number in count(2))
         _insert_person(connection, next(id for id in ids if not _has_row(connection, id)), identity)
 
 
@@ -103,9 +106,13 @@ def revoke_keys(connection: Connection, person: PersonId) -> None:
     connection.execute(delete(revoked_keys).filter_by(person=person))
 
 
-def revoke_only(connection: Connection, person: PersonId, keys: Collection[str]) -> None:
-    """Their other keys stay good. The serial is raised so that none of these is made again."""
+def vary_keys(connection: Connection, person: PersonId) -> None:
+    """No key that they are given from now on is the same as an earlier one."""
     _change_person(connection, person, key_serial=people.c.key_serial + 1)
+
+
+def revoke_only(connection: Connection, person: PersonId, keys: Collection[str]) -> None:
+    """After `vary_keys`. Their other keys stay good."""
     connection.execute(insert(revoked_keys), [{"person": person, "key": key} for key in keys])
 
 

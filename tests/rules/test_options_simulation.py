@@ -8,7 +8,15 @@ from tests.support.option_table import OptionTable
 
 REFEREE, PLAYING_REFEREE, STRANGER = "ref@club.example", "ref2@club.example", "zed@players.example"
 PLAYERS = ["ann@players.example", "bo@players.example", PLAYING_REFEREE]
-NEVER_OFFERED = {"campaign", "confirm", "add address", "create campaign", "update campaign"}
+NEVER_OFFERED = {
+    "use address",
+    "remove address",
+    "campaign",
+    "confirm",
+    "add address",
+    "create campaign",
+    "update campaign",
+}
 DISRUPTIVE = {
     "resign",
     "retire army",

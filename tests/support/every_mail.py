@@ -42,6 +42,9 @@ def play_node(club):
     club.send("ann", f"{SPEECH}\nI don't approve\naprove")
     club.write("ann", f"say to all\n{SPEECH}\nend\nmove Status to Karsk\napprove?")
     club.does("ann", "add address ann@work.example")
+    club.reply("ann@work.example", "confirm", headers={"Cc": "bo@players.example"})
+    club.does("ann@work.example", "use address ann@work.example\nstatus\nremove address ann@players.example")
+    club.does("ann", "use address ann@home.example\nremove address ann@work.example")
     club.wait(days=13, hours=1)
     club.does("ann", "I won")
     club.does("bo", f"dispute {REASON}")
@@ -94,6 +97,7 @@ def meet_trouble(club):
         "no_post": {"number": 1},
         "not_drawn": {},
         "halted": {},
+        "key_replaced": {"held": ["resign"]},
         "deadline_moved": {"battle": None, "deadline": club.now},
         "unreachable": {"army": club.campaign.armies["Map"], "battle": club.campaign.battles[1], "deadline": None},
         "start_refused": {"refusal": Refusal("C6", TooFewArmies())},

@@ -48,6 +48,14 @@ class AddAddress(Action, frozen=True, tag="AddAddress"):
     new_address: str
 
 
+class UseAddress(Action, frozen=True, tag="UseAddress"):
+    new_address: str
+
+
+class RemoveAddress(Action, frozen=True, tag="RemoveAddress"):
+    old_address: str
+
+
 class NewKey(Action, frozen=True, tag="NewKey"): ...
 
 
@@ -135,13 +143,33 @@ ORDERS = (
         telltale="add address",
     ),
     Order(
+        UseAddress,
+        "anyone",
+        ALWAYS,
+        title="use address",
+        usage="use address ADDRESS",
+        example="use address ann@work.example",
+        help="Moves all your mail to that address, once it confirms.",
+        telltale="use address",
+    ),
+    Order(
+        RemoveAddress,
+        "anyone",
+        ALWAYS,
+        title="remove address",
+        usage="remove address ADDRESS",
+        example="remove address ann@work.example",
+        help="Removes one of your addresses. An older one must confirm. A referee can remove a player's.",
+        telltale="remove address",
+    ),
+    Order(
         NewKey,
         "anyone",
         ALWAYS,
         title="new key",
         usage="new key",
         example="new key",
-        help="Revokes the reply keys in all the mail that you have had.",
+        help="Revokes the reply keys in all your mail, and removes your addresses that are newer than this one.",
     ),
     Order(
         ShowMap,

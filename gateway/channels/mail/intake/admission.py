@@ -13,6 +13,7 @@ from engine.rulesets import every_order
 from gateway.channels.mail.bounces import clear_bounces, take_bounce
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
+from gateway.channels.mail.intake.key_replacement import confirming_with_a_replaced_key, replacing_shown_keys
 from gateway.channels.mail.keys import UNSUBSCRIBE, Keyring
 from gateway.channels.mail.outgoing.channel import is_only_us
 from gateway.messages import Message, private
@@ -148,6 +149,7 @@ _CHECKS: tuple[Callable[[GameTransaction, IncomingMail], Verdict | None], ...] =
     _no_sender,
     _not_for_us,
     _unreadable,
+    confirming_with_a_replaced_key,
     _unproven,
     _over_limit,
     _repeating,
@@ -155,6 +157,10 @@ _CHECKS: tuple[Callable[[GameTransaction, IncomingMail], Verdict | None], ...] =
 
 
 def admit(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
+    return replacing_shown_keys(transaction, incoming, lambda: _first_verdict(transaction, incoming))
+
+
+def _first_verdict(transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
     for check in _CHECKS:
         if verdict := check(transaction, incoming):
             return verdict

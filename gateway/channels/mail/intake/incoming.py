@@ -9,7 +9,8 @@ from sqlalchemy import Connection
 from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.dkim import is_signed_by_sender
-from gateway.channels.mail.keys import DIGEST_ID, KEY, live_keys, without_keys
+from gateway.channels.mail.intake.quoted_keys import QuotedKeys, quoted_keys
+from gateway.channels.mail.keys import DIGEST_ID, KEY, without_keys
 from gateway.dns_records import DnsUnavailable
 from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
@@ -32,27 +33,28 @@ class IncomingMail:
     script: Script
     requester: Requester
     sender: Contact  # as it stood when the proof was weighed
+    keys: QuotedKeys
 
 
 def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
-    context = next(iter(live_keys(app.secret, connection, _where_keys_are(stored, mail), sender.person).values()), None)
+    keys = quoted_keys(app, connection, _where_keys_are(stored, mail), stored.raw, sender.person)
     # A key that was pasted among the orders must not reach a rival, or the journal.
     mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
     mail, script = _without_our_words(app, connection, mail, sender.person.id)
-    mail = weigh_hint(mail, has_exact_order=bool(script.orders), has_valid_key=context is not None)
+    mail = weigh_hint(mail, has_exact_order=bool(script.orders), has_valid_key=bool(keys.live))
     if stored.oversize and mail.kind != "automatic":
         mail = replace(mail, kind="unreadable", reason="too_large")
-    is_proven = context is not None or (mail.kind == "human" and _is_signed(app, stored))
+    is_proven = bool(keys.live) or (mail.kind == "human" and _is_signed(app, stored))
     requester = Requester(
         identity=sender.identity,
         person=sender.person.id,
         proof="sender" if is_proven else "none",
-        context=_digest_answered(connection, mail.headers) or context or ReplyContext(),
+        context=_digest_answered(connection, mail.headers) or keys.context or ReplyContext(),
         thread=thread_of(mail.headers),
     )
-    return IncomingMail(stored, mail, script if mail.kind == "human" else Script(Source([])), requester, sender)
+    return IncomingMail(stored, mail, script if mail.kind == "human" else Script(Source([])), requester, sender, keys)
 
 
 def _without_our_words(app: App, connection: Connection, mail: Mail, person: PersonId) -> tuple[Mail, Script]:
