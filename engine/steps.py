@@ -8,16 +8,14 @@ from engine.core.actions import Action
 from engine.core.days import ONE_DAY
 from engine.core.events import Entry, Record, Refusal
 from engine.core.ids import PersonId
-from engine.core.lifecycle import creation, rollback, waits
+from engine.core.lifecycle import creation, rollback, waits, wrong_clock
 from engine.core.lifecycle.clock import fire_timers, next_timer
-from engine.core.lifecycle.phases import stop_clocks
 from engine.core.lifecycle.todo import hear_from
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.offering import Options
 from engine.core.orders.sealed import unseal
-from engine.core.outputs.events import Halted
-from engine.core.outputs.notices import HaltedNotice, PostdatedNotice
+from engine.core.outputs.notices import PostdatedNotice
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Campaign, Sealed
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
@@ -88,15 +86,21 @@ def hear(campaign: AnyCampaign, person: PersonId, inputs: StepInputs) -> Entry:
 def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, voided: list[Record], inputs: StepInputs) -> Entry:
     transition = _begin(rollback.carry_over(earlier, campaign), replace(inputs, at=max(inputs.at, campaign.clock)))
     rollback.announce_rollback(transition, earlier, campaign, voided)
+    wrong_clock.bring_deadlines_back(transition, earlier.clock)
     return transition.entry
 
 
 def halt(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     """Pause because the gateway's clock has jumped, and ask the referees."""
     transition = _begin(campaign, inputs)
-    stop_clocks(transition)
-    transition.emit(Halted())
-    transition.notify(transition.setup.referees, HaltedNotice())
+    wrong_clock.halt(transition)
+    return transition.entry
+
+
+def set_clock_back(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
+    """The gateway's clock was ahead, and has been put right. No other step goes back in time."""
+    transition = _begin(wrong_clock.no_later_than(campaign, inputs.at), inputs)
+    wrong_clock.bring_deadlines_back(transition, campaign.clock)
     return transition.entry
 
 

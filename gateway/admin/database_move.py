@@ -16,6 +16,7 @@ from gateway.storage import tables
 from gateway.storage.backups import backups_folder, dated
 from gateway.storage.copies import copy_database
 from gateway.storage.database import Database
+from gateway.storage.marker import mark
 from gateway.storage.occupancy import alone_in
 from gateway.storage.schema import revision_of
 from parser.decoding import decode_text
@@ -36,8 +37,11 @@ def move_to_postgresql(home: Path, url: str) -> Path:
             copy_database(app.database, target)
         settings = with_database_line((home / FILE_NAME).read_bytes(), f"database = {json.dumps(url)}")
         write_private(home / FILE_NAME, settings, scratch=home)
+        mark(home, target.url)
         kept = dated(backups_folder(home), "before-move")
-        set_aside(Path(str(app.database.url.database)), kept)
+        kept.mkdir(mode=0o700)
+        for file in sqlite_files(Path(str(app.database.file))):
+            shutil.move(file, kept / file.name)
     return kept
 
 
@@ -50,12 +54,9 @@ def _refuse_if_used(target: Database) -> None:
             )
 
 
-def set_aside(sqlite_path: Path, folder: Path) -> None:
+def sqlite_files(path: Path) -> list[Path]:
     """With its journal, which may hold its last commits, and would damage any other file of that name."""
-    folder.mkdir(mode=0o700, exist_ok=True)
-    for ending in ("", "-wal", "-shm"):
-        if (file := sqlite_path.with_name(sqlite_path.name + ending)).exists():
-            shutil.move(file, folder / file.name)
+    return [file for ending in ("", "-wal", "-shm") if (file := path.with_name(path.name + ending)).exists()]
 
 
 def database_line(settings: bytes) -> str:

@@ -2,12 +2,12 @@
 
 import os
 import shlex
-from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gateway.admin import queue
 from gateway.admin.findings import Finding
+from gateway.admin.health import NEVER_RUN, counted, faults_of
 from gateway.admin.overrides import check_overrides
 from gateway.admin.round_trip import check_round_trip
 from gateway.app import App
@@ -15,19 +15,19 @@ from gateway.channels.mail.dkim import sign
 from gateway.channels.mail.transports.outbound import check_smtp_login
 from gateway.channels.mail.transports.poller import check_imap_login
 from gateway.errors import UserError
-from gateway.orders.horizon import OUTAGE
 from gateway.settings.model import FILE_NAME, SECRET_KEYS, TOKEN_FILE
 from gateway.storage import campaigns, home
 from gateway.storage.backups import named_files
-from gateway.storage.rate_limits import DAY
+from gateway.storage.database import HOW_TO_MEND
 from gateway.storage.schema import HEAD
+from gateway.storage.soundness import damage_in, unreadable_campaigns
 
 _SECRET_FILES = {"key_file", "private_key_file", *(f"{key}_file" for key in SECRET_KEYS)}
 
 
 def examine_home(app: App, wait_seconds: float) -> Iterator[Finding]:
     yield Finding("ok", "settings", f"Orders go to {app.settings.address}.")
-    for check in (_database, _permissions, _forums, _font, _signing_key, _clock, _queue):
+    for check in (_database, _permissions, _forums, _font, _signing_key, _health):
         yield from check(app)
     yield from check_overrides(app.home / "templates")
     logins = list(_logins(app))
@@ -37,21 +37,17 @@ def examine_home(app: App, wait_seconds: float) -> Iterator[Finding]:
 
 
 def _database(app: App) -> Iterator[Finding]:
-    database, mend = app.database, "Copy the home somewhere safe, then use `fieldpost restore`."
+    database = app.database
     with database.writing() as connection:
         home.change(connection, id=1)  # a read-only file or a full disk shows only on writing
     with database.reading() as connection:
-        if database.is_sqlite and (damage := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
-            yield Finding("FAULT", "database", f"It is damaged: {damage}\n{mend}")
+        if database.is_sqlite and (damage := damage_in(connection)):
+            yield Finding("FAULT", "database", f"It is damaged: {damage}\n{HOW_TO_MEND}")
             return
-        rows = campaigns.every(connection)
-        yield Finding("ok", "database", f"{database.engine.name}, format {HEAD}. Campaigns: {len(rows)}.")
-        for row in rows:
-            try:
-                campaigns.load(connection, row.id)
-            except Exception as error:
-                why = error if isinstance(error, UserError) else f"{type(error).__name__}. {mend}"
-                yield Finding("FAULT", "database", f"The campaign {row.slug} cannot be opened: {why}")
+        count = len(campaigns.every(connection))
+        yield Finding("ok", "database", f"{database.engine.name}, format {HEAD}. Campaigns: {count}.")
+        for fault in unreadable_campaigns(connection):
+            yield Finding("FAULT", "database", str(fault))
 
 
 def _permissions(app: App) -> Iterator[Finding]:
@@ -59,9 +55,9 @@ def _permissions(app: App) -> Iterator[Finding]:
     if os.name != "posix":
         return
     settings, database = app.settings, app.database
-    ours = [app.home / TOKEN_FILE, *([Path(str(database.url.database))] if database.is_sqlite else [])]
+    ours = [app.home / TOKEN_FILE, *([database.file] if database.file else [])]
     theirs = [app.home / name for key, name in named_files(app.home) if key in _SECRET_FILES]
-    if settings.imap or settings.outbound or settings.forums or not database.is_sqlite:
+    if settings.imap or settings.outbound or settings.forums or settings.monitor.ping_url or not database.is_sqlite:
         theirs.append(app.home / FILE_NAME)
     exposed = [file for file in (*ours, *theirs) if file.is_file() and file.stat().st_mode & 0o077]
     for file in exposed:
@@ -105,29 +101,26 @@ def _signing_key(app: App) -> Iterator[Finding]:
             yield Finding("ok", "DKIM", "The key signs mail.")
 
 
-def _clock(app: App) -> Iterator[Finding]:
-    now = app.clock()
+def _health(app: App) -> Iterator[Finding]:
+    faults, now = faults_of(app), app.clock()
     with app.database.reading() as connection:
-        row, overdue = home.read(connection), campaigns.due_by(connection, now - OUTAGE)
-    if row.grace_until and now < row.grace_until:
-        yield Finding("note", "deadlines", f"After an outage, they wait until {row.grace_until:%F %R %Z}.")
-    elif overdue:
-        yield Finding("note", "deadlines", "Some are overdue. Keep `fieldpost serve` running, or `tick` from cron.")
-
-
-def _queue(app: App) -> Iterator[Finding]:
-    now = app.clock()
-    with app.database.reading() as connection:
-        items = queue.stuck(connection, now)
-    # What a recipient has refused for good is no fault of this home's.
-    late = [i for i in items if i.kind in ("unsent", "post") and i.until and i.since and now - i.since > DAY]
-    counts = ", ".join(f"{number} {kind}" for kind, number in Counter(item.kind for item in items).items())
-    if late or any(item.kind == "parked" for item in items):
-        yield Finding("FAULT", "queue", f"{counts}. See why with `fieldpost queue`, then run `fieldpost queue retry`.")
-    elif items:
-        yield Finding("note", "queue", f"{counts}. `fieldpost queue` lists them.")
-    else:
+        grace_until, items = home.read(connection).grace_until, queue.stuck(connection, now)
+    for fault in faults:
+        if fault == NEVER_RUN:  # the guide has the doctor come first
+            yield fault._replace(verdict="note")
+        elif fault.topic != "database":  # which has had a closer look
+            yield fault
+    topics = {fault.topic for fault in faults}
+    if "service" not in topics:
+        yield Finding("ok", "service", "`serve` or `tick` has run lately.")
+    if grace_until and now < grace_until:
+        yield Finding("note", "deadlines", f"After an outage, they wait until {grace_until:%F %R %Z}.")
+    if not items:
         yield Finding("ok", "queue", "Nothing is stuck.")
+    elif "queue" not in topics:
+        yield Finding("note", "queue", f"{counted(items)}. `fieldpost queue` lists them.")
+    if app.settings.outbound and not app.settings.monitor.ping_url:
+        yield Finding("note", "monitor", "If Fieldpost stops, nothing will tell you. Set ping_url under [monitor].")
 
 
 def _logins(app: App) -> Iterator[Finding]:

@@ -1,27 +1,31 @@
 """Putting a backup back. All that it replaces is kept, and nothing is touched until the backup has proved sound."""
 
 import logging
+import os
 import shutil
-import tempfile
 import time
 import zipfile
-import zlib
 from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import insert, select, text, update
 from sqlalchemy.exc import DatabaseError
 
-from gateway.admin.database_move import database_line, set_aside, with_database_line
+from gateway.admin.database_move import database_line, sqlite_files, with_database_line
 from gateway.errors import UserError
+from gateway.private_files import sync_folder
+from gateway.service.daily_backups import forget_backup_failure
 from gateway.settings.loader import load_settings
 from gateway.settings.model import FILE_NAME
 from gateway.storage import tables
-from gateway.storage.backups import DATABASE_NAME, backups_folder, dated, is_backup
+from gateway.storage.backups import DATABASE_NAME, ZIP_FAULTS, backups_folder, dated, is_backup
 from gateway.storage.copies import copy_database, snapshot, sqlite_file
 from gateway.storage.database import Database
+from gateway.storage.marker import mark
 from gateway.storage.occupancy import alone_in
 from gateway.storage.schema import bring_up_to_date, is_newer, revision_of
+from gateway.storage.scratch import clear_leftovers, scratch_folder
+from gateway.storage.soundness import damage_in, unreadable_campaigns
 
 log = logging.getLogger(__name__)
 
@@ -37,15 +41,17 @@ def restore_backup(home: Path, backup: Path) -> Path | None:
     if not is_backup(backup):
         raise UserError(f"{backup} is not a Fieldpost backup, or is cut short. Name a file that `backup` wrote.")
     home.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home, prefix=".restore-") as scratch:
-        unpacked = Path(scratch)
+    clear_leftovers(home)
+    with scratch_folder(home) as unpacked:
         _unpack(backup, unpacked)
         with alone_in(home):
             present = _present_database(home, unpacked)
             kept = dated(backups_folder(home), "before-restore")
+            mark(home, present.url)  # first, so that no kill can leave what looks like a new home
             with closing(present):
                 _replace_database(present, unpacked / DATABASE_NAME, kept)
             _replace_files(home, unpacked, kept)
+            forget_backup_failure(home)
     return kept if kept.exists() else None
 
 
@@ -57,14 +63,16 @@ def _unpack(backup: Path, folder: Path) -> None:
             path.chmod(0o700 if path.is_dir() else 0o600)
         with closing(sqlite_file(folder / DATABASE_NAME)) as database:
             with database.reading() as connection:
-                if revision_of(connection) is None or connection.scalar(text("PRAGMA quick_check(1)")) != "ok":
+                if damage_in(connection):
                     raise zipfile.BadZipFile
             bring_up_to_date(database, lambda: backup)
             with database.writing() as connection:
                 # What was waiting for a forum then has very likely been posted since.
                 posts = tables.forum_posts
                 connection.execute(update(posts).where(posts.c.due.is_not(None)).values(maybe_sent=True))
-    except (zipfile.BadZipFile, zlib.error, EOFError, DatabaseError):
+                for fault in unreadable_campaigns(connection):
+                    log.warning("In this backup too: %s", fault)
+    except (*ZIP_FAULTS, DatabaseError):
         raise UserError(f"{backup} is damaged, or the disk is full. Nothing was changed; try another backup.") from None
 
 
@@ -77,15 +85,34 @@ def _present_database(home: Path, unpacked: Path) -> Database:
 
 
 def _replace_database(present: Database, restored: Path, kept: Path) -> None:
-    if not present.is_sqlite:
+    if present.file is None:
         _replace_postgresql(present, restored, kept)
         return
-    path = Path(str(present.url.database))
-    if path.stat().st_size:
+    path = present.file
+    if path.exists() and path.stat().st_size:
         _carry_open_mail(present, restored)
         present.close()
-        set_aside(path, kept)
-    shutil.move(restored, path)
+    with scratch_folder(path.parent) as beside:  # the database may be on another disk than the home
+        shutil.move(restored, staged := beside / path.name)
+        with staged.open("r+b") as written:
+            os.fsync(written.fileno())
+        files = sqlite_files(path)
+        for file in files:
+            _keep(file, kept / file.name)
+        if files != [path]:  # a kill must leave neither the old file without its journal, nor the new one with it
+            for file in files:
+                file.unlink()
+        staged.replace(path)
+    sync_folder(path.parent)
+
+
+def _keep(file: Path, copy: Path) -> None:
+    """The file stays where it is until one rename replaces it, so that a kill never finds it missing."""
+    copy.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        copy.hardlink_to(file.resolve())
+    except OSError:
+        shutil.copy2(file, copy)
 
 
 def _replace_postgresql(present: Database, restored: Path, kept: Path) -> None:
@@ -132,7 +159,9 @@ def _replace_files(home: Path, unpacked: Path, kept: Path) -> None:
     (unpacked / "templates").mkdir(exist_ok=True)
     names = [file.relative_to(unpacked) for file in unpacked.rglob("*") if file.is_file()]
     for name in {Path("templates") if name.parts[0] == "templates" else name for name in (*names, Path("templates"))}:
-        if (home / name).exists():
+        if (home / name).is_file():
+            _keep(home / name, kept / name)
+        elif (home / name).exists():
             (kept / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             shutil.move(home / name, kept / name)
         if (unpacked / name).is_file() or any((unpacked / name).iterdir()):

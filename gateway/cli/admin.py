@@ -1,10 +1,12 @@
-"""Commands that look after a home: doctor, backup, restore and move-database."""
+"""Commands that look after a home: doctor, health, backup, restore and move-database."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from gateway.admin.findings import Finding
 from gateway.cli.root import app_of
 
 commands = typer.Typer()
@@ -18,11 +20,24 @@ def doctor(
     """Check the set-up end to end, and say how to mend it."""
     from gateway.admin.doctor import examine_home
 
-    faults = 0
     with app_of(context) as app:
-        for verdict, topic, words in examine_home(app, wait):
-            print(f"{verdict:5}  {topic}: {words}".replace("\n", "\n       "), flush=True)
-            faults += verdict == "FAULT"
+        _report(examine_home(app, wait))
+
+
+@commands.command()
+def health(context: typer.Context) -> None:
+    """Status 0 if `serve` or `tick` has run lately and nothing is stuck. It asks no server."""
+    from gateway.admin.health import faults_of
+
+    with app_of(context) as app:
+        _report(faults_of(app))
+
+
+def _report(findings: Iterable[Finding]) -> None:
+    faults = 0
+    for verdict, topic, words in findings:
+        print(f"{verdict:5}  {topic}: {words}".replace("\n", "\n       "), flush=True)
+        faults += verdict == "FAULT"
     print(f"Faults to mend: {faults}." if faults else "All is well.")
     if faults:
         raise typer.Exit(1)
@@ -36,11 +51,15 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the home to one file. It holds the database, settings, tokens and templates. `serve` may be running."""
+    from gateway.service.daily_backups import forget_backup_failure
     from gateway.storage.backups import backups_folder, dated, write_backup
+    from gateway.storage.scratch import clear_leftovers
 
     with app_of(context) as app:
+        clear_leftovers(app.home)
         path = file or backups_folder(app.home)
         print(write_backup(app.home, app.database, dated(path, "fieldpost", ".zip") if path.is_dir() else path))
+        forget_backup_failure(app.home)
 
 
 @commands.command()

@@ -72,11 +72,12 @@ def create(context: typer.Context, file: File) -> None:
     """Create a campaign from a file, and mail its referees."""
     from gateway.orders.campaign_files import create_campaign
     from gateway.orders.transaction import game_transaction
-    from gateway.service.rounds import send_everything
+    from gateway.service.rounds import send_everything, take_earlier_mail
     from parser.campaigns import read_campaign
 
     with app_of(context) as app:
         setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
+        take_earlier_mail(app)
         with game_transaction(app) as transaction:
             create_campaign(transaction, setup, str(file))
         send_everything(app)

@@ -6,6 +6,14 @@ REFUSED = 1
 WRONG_CALL = 2
 TRY_AGAIN = 75  # EX_TEMPFAIL, on which a mail server keeps the mail
 
+_LOCKED = "Another process has kept it locked for too long. Stop any Fieldpost that hangs, and try again."
+_DATABASE_ADVICE = {
+    "is locked": _LOCKED,
+    "lock timeout": _LOCKED,
+    "permission denied for schema": "Its user must own it. As the administrator: ALTER DATABASE name OWNER TO user;",
+    "": "Check the disk, and `database` in fieldpost.toml. If the database is damaged, use `fieldpost restore`.",
+}
+
 
 def status_of(error: Exception) -> int:
     """Typer does not export the base class of its usage errors, so they are known by their status."""
@@ -23,10 +31,8 @@ def explain(error: Exception) -> str:
         return f"{error.filename or 'A file or connection failed'}: {error.strerror or error}."
     if type(cause := getattr(error, "orig", error)).__module__.startswith(("sqlite3", "psycopg")):
         words = str(cause).partition("\n")[0]
-        return (
-            f"The database failed: {words}.\n"
-            "Check the disk, and `database` in fieldpost.toml. If the database is damaged, use `fieldpost restore`."
-        )
+        advice = next(advice for sign, advice in _DATABASE_ADVICE.items() if sign in words)
+        return f"The database failed: {words}.\n{advice}"
     first_line = str(error).partition("\n")[0][:200]
     return f"Fieldpost met a fault of its own ({type(error).__name__}: {first_line}).\nNothing was left half done."
 

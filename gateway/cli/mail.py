@@ -17,6 +17,7 @@ commands = typer.Typer()
 @commands.command()
 def serve(context: typer.Context) -> None:
     """Listen, poll, keep time and send, until stopped."""
+    from gateway.admin.monitor import Monitor
     from gateway.service.server import Service
 
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.WARNING, force=True)
@@ -24,8 +25,8 @@ def serve(context: typer.Context) -> None:
     logging.getLogger("mail.log").setLevel(logging.ERROR)  # aiosmtpd would log addresses, and so keys
     goes_on = True
     while goes_on:
-        with app_of(context, clock_runs=True) as app:
-            goes_on = Service(app).run() == "stood aside"
+        with app_of(context, serving=True) as app:
+            goes_on = Service(app, Monitor(app).look).run() == "stood aside"
 
 
 @commands.command()
@@ -85,23 +86,33 @@ def order(
 @commands.command()
 def tick(context: typer.Context) -> None:
     """Poll the mailbox, fire what is due, and send the outbox."""
+    from gateway.admin.health import faults_of, note_tick
+    from gateway.admin.monitor import as_line, ping
     from gateway.channels.mail.intake.reception import MailboxProgress
     from gateway.channels.mail.transports.poller import Poller, PollFailed
     from gateway.publishing.board import refresh_board
+    from gateway.service.daily_backups import keep_daily_backup
     from gateway.service.deadlines import fire_due
     from gateway.service.rounds import send_everything, take_earlier_mail
 
-    failure = None
+    failures = []
     with app_of(context) as app:
         try:
             if app.settings.imap:
                 Poller(app.settings, app.home, MailboxProgress(app)).poll_once()
         except PollFailed as error:
-            failure = error
+            failures.append(f"{error} Deadlines wait until the mailbox can be read.")
         take_earlier_mail(app)
         fire_due(app)
         send_everything(app)
-        if app.settings.board.folder:
-            refresh_board(app)
-    if failure is not None:
-        raise UserError(f"{failure} Deadlines wait until the mailbox can be read.")
+        note_tick(app)
+        keep_daily_backup(app)
+        failures += refresh_board(app)
+        faults = faults_of(app)
+        for fault in faults:
+            if fault.topic != "mailbox":  # the poll's own words say more
+                print(as_line(fault), file=sys.stderr)
+        if not faults:
+            ping(app)
+    if failures:
+        raise UserError("\n".join(failures))

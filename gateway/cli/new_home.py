@@ -21,8 +21,10 @@ def init(
     """Make a home, with a commented settings file."""
     from gateway.service.startup import open_app
     from gateway.settings.starter import write_starter
+    from gateway.storage.marker import unmark
 
     advice = write_starter(context.obj.home, address, provider)
+    unmark(context.obj.home)  # a new home was asked for
     open_app(context.obj.home).close()
     print(advice)
 

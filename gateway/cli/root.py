@@ -38,6 +38,14 @@ def _moment(text: str) -> datetime:
         raise typer.BadParameter("write it as ISO 8601, such as 2027-01-04T09:00:00Z.") from None
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"fieldpost {version('fieldpost')}")
+        raise typer.Exit
+
+
 @cli.callback()
 def options(
     context: typer.Context,
@@ -51,6 +59,9 @@ def options(
             parser=_moment, metavar="TIME", help="Set the clock, for rehearsals. UTC unless it says otherwise."
         ),
     ] = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
 ) -> None:
     """Runs tabletop wargame campaigns by mail. New here? Try `fieldpost demo`."""
     context.obj = Options(home, now)
@@ -58,7 +69,7 @@ def options(
 
 
 @contextmanager
-def app_of(context: typer.Context, *, clock_runs: bool = False) -> Iterator["App"]:
+def app_of(context: typer.Context, *, serving: bool = False) -> Iterator["App"]:
     from gateway.app import real_time
     from gateway.service.startup import open_app
     from gateway.storage.occupancy import sharing
@@ -68,7 +79,7 @@ def app_of(context: typer.Context, *, clock_runs: bool = False) -> Iterator["App
 
     def set_time() -> datetime:
         assert start is not None
-        return start + timedelta(seconds=time.monotonic() - began) if clock_runs else start
+        return start + timedelta(seconds=time.monotonic() - began) if serving else start
 
-    with sharing(given.home), closing(open_app(given.home, set_time if start else real_time)) as app:
+    with sharing(given.home, serving=serving), closing(open_app(given.home, set_time if start else real_time)) as app:
         yield app

@@ -2,15 +2,16 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, exists, select
 
+from engine.core.lifecycle.wrong_clock import JUMP
 from gateway.app import App
-from gateway.storage import home
+from gateway.storage import home, tables
 from gateway.storage.home import HomeRow
 
 OUTAGE = timedelta(hours=1)
+SHORT_OUTAGE = timedelta(minutes=2)  # the shortest that a heartbeat of once a minute can show
 GRACE = timedelta(hours=4)  # senders' servers hold mail while we are down, and take about this long to try again
-JUMP = timedelta(days=7)
 
 
 def horizon_of(app: App, connection: Connection, at: datetime, *, from_mailbox: bool = False) -> datetime:
@@ -19,6 +20,8 @@ def horizon_of(app: App, connection: Connection, at: datetime, *, from_mailbox: 
         return min(at, row.polls_failing_since or at)
     # A laptop may wake between the watch and the work, so a gap counts even before it is on record.
     limits = [at, jumped_from(row, now), unnoticed_outage(row, now)]
+    if (since := unnoticed_outage(row, now, SHORT_OUTAGE)) and is_fed_by_listener(app, connection):
+        limits.append(since)
     if row.grace_until and now < row.grace_until:
         limits.append(row.down_since)
     if app.settings.imap and not from_mailbox:
@@ -26,15 +29,21 @@ def horizon_of(app: App, connection: Connection, at: datetime, *, from_mailbox: 
     return min(filter(None, limits))
 
 
+def is_fed_by_listener(app: App, connection: Connection) -> bool:
+    """The listener is on by default, so beside a mailbox it counts only once mail has come that way."""
+    has_been_used = select(exists().where(tables.inbox.c.source == "smtp"))
+    return app.settings.smtp.enabled and (app.settings.imap is None or bool(connection.scalar(has_been_used)))
+
+
 def jumped_from(row: HomeRow, now: datetime) -> datetime | None:
     return row.heartbeat if row.heartbeat and now - row.heartbeat > JUMP else None
 
 
-def down_since(row: HomeRow, now: datetime) -> datetime | None:
-    return row.served if row.served and now - row.served >= OUTAGE else None
+def down_since(row: HomeRow, now: datetime, at_least: timedelta = OUTAGE) -> datetime | None:
+    return row.served if row.served and now - row.served >= at_least else None
 
 
-def unnoticed_outage(row: HomeRow, now: datetime) -> datetime | None:
+def unnoticed_outage(row: HomeRow, now: datetime, at_least: timedelta = OUTAGE) -> datetime | None:
     """When `serve` went down, unless a grace has begun since."""
-    since = down_since(row, now)
+    since = down_since(row, now, at_least)
     return None if since and row.grace_until and row.grace_until - GRACE > since else since

@@ -15,10 +15,12 @@ from digests.editions.compiler import compile_edition
 from engine.core.events import Honour
 from engine.core.scoring.honours import careers
 from gateway.app import App
+from gateway.errors import UserError
 from gateway.publishing.digests import board_url, picture_cache, post_limits, sources_of
 from gateway.publishing.disk import write_file
 from gateway.publishing.pictures import timelapse
 from gateway.storage import campaigns, editions
+from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.records import public_record
 
 _STAMP_FILE = ".stamp.json"
@@ -33,21 +35,26 @@ class Stamp(Struct):
 
 
 def publish_board(app: App, out: Path) -> Path:
-    """Write all of it, and give its main page."""
-    _write(app, out, Stamp())
+    """Write all of it that can be written, and give its main page."""
+    if faults := _write(app, out, Stamp()):
+        raise UserError("\n".join(faults))
     return out / "index.html"
 
 
-def refresh_board(app: App) -> None:
-    """Bring the folder that the settings name up to date. With nothing changed, this reads a few numbers."""
-    if app.settings.board.folder:
-        out, written = Path(app.settings.board.folder), Stamp()
-        with suppress(OSError, msgspec.DecodeError):
-            written = msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Stamp)
-        _write(app, out, written)
+def refresh_board(app: App) -> list[str]:
+    """Bring the folder that the settings name up to date, and say why any campaign's pages are not.
+
+    With nothing changed, this reads a few numbers.
+    """
+    if not app.settings.board.folder:
+        return []
+    out, written = Path(app.settings.board.folder), Stamp()
+    with suppress(OSError, msgspec.DecodeError):
+        written = msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Stamp)
+    return _write(app, out, written)
 
 
-def _write(app: App, out: Path, written: Stamp) -> None:
+def _write(app: App, out: Path, written: Stamp) -> list[str]:
     site = Site(app.settings.name, board_url(app), post_limits(app), app.wording)
     with app.database.reading() as connection:
         rows = campaigns.every(connection)
@@ -55,20 +62,36 @@ def _write(app: App, out: Path, written: Stamp) -> None:
         pictures = editions.picture_names(connection)
         stamp = Stamp(_look(app, site), len(pictures), progress)
         if stamp == written:
-            return
+            return []
         for name in pictures:
             if not (out / "pictures" / name).exists():
                 write_file(out / "pictures" / name, editions.picture(connection, name))
-        states = [campaigns.load(connection, row.id)[1] for row in rows]
         people = careers(campaigns.all_merits(connection))
     before = written.campaigns if written.look == stamp.look else {}
+    states, faults = [], []
     for row in rows:
-        if before.get(row.slug) != progress[row.slug]:
-            _write_campaign(app, site, row.id, out / row.slug, before[row.slug][1] if row.slug in before else 0)
+        try:
+            with app.database.reading() as connection:
+                state = campaigns.load(connection, row.id)[1]
+            if before.get(row.slug) != progress[row.slug]:
+                _write_campaign(app, site, row.id, out / row.slug, before[row.slug][1] if row.slug in before else 0)
+            states.append(state)
+        except PASSING_FAULTS:
+            raise
+        except Exception as error:  # one campaign's fault must not stop the pages of the others
+            faults.append(f"The board is written, but for {row.slug}. {_why(error)}")
+            del stamp.campaigns[row.slug]  # so that it is tried again
     _write_honours(out / "honours")
     for name, page in front_pages(site.club, states, people, app.wording).items():
         write_file(out / name, page)
     write_file(out / _STAMP_FILE, msgspec.json.encode(stamp))
+    return faults
+
+
+def _why(error: Exception) -> str:
+    if isinstance(error, UserError | OSError):
+        return str(error)
+    return f"Its pages met a fault in Fieldpost ({type(error).__name__})."  # its words may quote a sealed order
 
 
 def _look(app: App, site: Site) -> str:
@@ -80,8 +103,10 @@ def _look(app: App, site: Site) -> str:
 def _write_campaign(app: App, site: Site, id: int, folder: Path, editions_written: int) -> None:
     with app.database.reading() as connection:
         row, campaign = campaigns.load(connection, id)
+        with campaigns.naming_faults(row.slug):
+            issues, records = editions.every(connection, id), list(campaigns.records(connection, id))
         today = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock)
-        data = BoardData(campaign, today, editions.every(connection, id), list(campaigns.records(connection, id)))
+        data = BoardData(campaign, today, issues, records)
         if today.secret:
             write_file(folder / "record.json", public_record(connection, row))
     cache = picture_cache(app, today.theme)

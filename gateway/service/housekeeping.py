@@ -36,6 +36,11 @@ def do_chores(app: App) -> None:
             _prune(transaction)
 
 
+def put_off_pruning(transaction: GameTransaction, period: timedelta) -> None:
+    rate_limits.renew(transaction.connection, "pruning")
+    rate_limits.use(transaction.connection, "pruning", period, transaction.now)
+
+
 def _prune(transaction: GameTransaction) -> None:
     connection, retention, now = transaction.connection, transaction.app.settings.retention, transaction.now
     inbox, outgoing, journal, posts = tables.inbox.c, tables.outbox.c, tables.journal.c, tables.forum_posts.c

@@ -20,6 +20,7 @@ from gateway.channels.mail.transports.faults import summary
 from gateway.channels.mail.transports.listener import start_listener
 from gateway.errors import UserError
 from gateway.publishing.worker import run_next_job
+from gateway.service.daily_backups import keep_daily_backup
 from gateway.service.deadlines import fire_due
 from gateway.service.housekeeping import do_chores, free_dead_leases
 from gateway.service.outages import keep_watch
@@ -38,20 +39,21 @@ _STOP_SECONDS = 10.0
 
 
 class Service:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, monitor: Callable[[], None] | None = None) -> None:
+        """`monitor` is called every second or so. Without it, as in the demo, no daily backup is kept either."""
         self._office = app
+        self._monitor = monitor
         self._sender = Sender(app)
         self.stopping = threading.Event()
         self.listening = threading.Event()
         self.port: int | None = None
         self._died: str | None = None
         self._stood_aside = False
-        self._next_look = self._next_chores = self._next_board = 0.0
+        self._next_look = self._next_chores = self._next_board = self._next_backup = 0.0
+        self._board_faults: list[str] = []
 
     def run(self) -> Literal["stopped", "stood aside"]:
         """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
-        keep_watch(self._office, serving=True)
-        free_dead_leases(self._office, starting=True)
         asyncio.run(self._serve())
         if self._died:
             raise UserError(f"Stopped, because the {self._died} died. The log above says why; no mail is lost.")
@@ -70,12 +72,15 @@ class Service:
                 with suppress(NotImplementedError):  # Windows, where Ctrl-C raises instead
                     asyncio.get_running_loop().add_signal_handler(number, self.stop)
         server = await start_listener(app.settings, partial(receive, app)) if smtp.enabled else None
-        if server is not None:
-            self.port = server.sockets[0].getsockname()[1]
-            log.info("Listening for %s on %s:%d.", smtp.protocol.upper(), smtp.host, self.port)
-        threads = [self._start(name, duty) for name, duty in self._duties().items()]
-        self.listening.set()
+        threads = []
         try:
+            keep_watch(app, serving=True, starting=True)  # only now: a `serve` that cannot listen is still down
+            free_dead_leases(app, starting=True)
+            if server is not None:
+                self.port = server.sockets[0].getsockname()[1]
+                log.info("Listening for %s on %s:%d.", smtp.protocol.upper(), smtp.host, self.port)
+            threads = [self._start(name, duty) for name, duty in self._duties().items()]
+            self.listening.set()
             await asyncio.to_thread(self._wait_for_stop)
         finally:
             self.stop(to_return=self._stood_aside)
@@ -88,6 +93,7 @@ class Service:
 
     def _wait_for_stop(self) -> None:
         while not self.stopping.wait(_LOOK_SECONDS):
+            self._office.database.check_in_place()
             if is_wanted(self._office.home):
                 log.info("Standing aside while the database is replaced.")
                 self.stop(to_return=True)
@@ -99,6 +105,9 @@ class Service:
             "sender": self._keep_sending,
             "publisher": partial(self._repeat, self._publish, app.jobs_wait),
         }
+        if self._monitor:
+            duties["monitor"] = partial(self._repeat, self._monitor, None)
+            duties["backup"] = partial(self._repeat, self._back_up, None)
         if app.settings.forums:
             duties["forum poster"] = partial(self._repeat, partial(post_next, app), None)
         if app.settings.imap:
@@ -121,7 +130,7 @@ class Service:
         thread.start()
         return thread
 
-    def _repeat(self, step: Callable[[], bool], wake_up: threading.Event | None) -> None:
+    def _repeat(self, step: Callable[[], bool | None], wake_up: threading.Event | None) -> None:
         """Take steps while there is work, then wait to be woken. After a fault, rest and begin again."""
         rest = _LOOK_SECONDS
         while not self.stopping.is_set():
@@ -163,6 +172,11 @@ class Service:
         finally:
             self._sender.close()
 
+    def _back_up(self) -> None:
+        if time.monotonic() >= self._next_backup:
+            self._next_backup = time.monotonic() + _CHORE_SECONDS
+            keep_daily_backup(self._office)
+
     def _publish(self) -> bool:
         app = self._office
         with app.database.reading() as connection:
@@ -173,6 +187,9 @@ class Service:
         if app.settings.board.folder and time.monotonic() >= self._next_board:
             from gateway.publishing.board import refresh_board
 
-            refresh_board(app)
+            faults = refresh_board(app)
+            for fault in set(faults) - set(self._board_faults):
+                log.error("%s", " ".join(fault.split()))
+            self._board_faults = faults
             self._next_board = time.monotonic() + _BOARD_SECONDS
         return False

@@ -9,6 +9,7 @@ from gateway.errors import NotARehearsal
 from gateway.identity import MAIL
 from gateway.settings.loader import load_settings
 from gateway.storage import home as home_row
+from gateway.storage import marker
 from gateway.storage.database import Database
 from gateway.storage.schema import bring_up_to_date
 from templates.wording import Wording
@@ -21,9 +22,11 @@ def open_app(home: Path, clock: Clock = real_time) -> App:
         raise NotARehearsal("--now is for rehearsals, and this home sends real mail. Leave it off, or use another.")
     database = Database(settings.database)
     try:
+        marker.refuse_if_lost(home, database)
         bring_up_to_date(database, partial(_back_up, home, database))
         with database.reading() as connection:
             secret = home_row.read(connection).secret
+        marker.mark(home, database.url)
     except Exception:
         database.close()
         raise

@@ -12,7 +12,9 @@ FILE_NAME = "fieldpost.toml"
 TOKEN_FILE = "oauth-token.json"
 MEBIBYTE = 1024 * 1024
 # The database's URL counts, since PostgreSQL's holds a password.
-SECRET_KEYS = frozenset({"api_key", "client_secret", "database", "password", "refresh_token", "webhook_url"})
+SECRET_KEYS = frozenset(
+    {"api_key", "client_secret", "database", "password", "ping_url", "refresh_token", "webhook_url"}
+)
 
 Count = Annotated[int, Meta(ge=1)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
@@ -85,6 +87,7 @@ class Account(Table, frozen=True):
 class Imap(Account, frozen=True):
     port: Port = 993
     folder: Text = "INBOX"
+    read_junk: bool = True
     poll_seconds: Annotated[float, Meta(gt=0)] = 60
 
 
@@ -142,6 +145,15 @@ class Limits(Table, frozen=True):
 class Retention(Table, frozen=True):
     mail_days: Count = 30
     state_days: Count = 60
+    daily_backups: Annotated[int, Meta(ge=0)] = 7
+
+
+class Monitor(Table, frozen=True):
+    ping_url: str | None = None
+    silent_minutes: Count = 60
+
+    def __post_init__(self) -> None:
+        _check_url("ping_url", self.ping_url)
 
 
 class Board(Table, frozen=True):
@@ -191,6 +203,7 @@ class Settings(Table, frozen=True):
     dkim: Dkim = field(default_factory=Dkim)
     limits: Limits = field(default_factory=Limits)
     retention: Retention = field(default_factory=Retention)
+    monitor: Monitor = field(default_factory=Monitor)
     board: Board = field(default_factory=Board)
     post_limits: dict[PostFormat, Annotated[int, Meta(ge=500)]] = field(default_factory=dict)
     forums: list[Forum] = field(default_factory=list)

@@ -28,6 +28,7 @@ address = "{address}"
 [smtp]
 host = "127.0.0.1"
 port = 8025
+# protocol = "lmtp"  # behind Postfix
 """
 _IMAP = """\
 [imap]

@@ -1,6 +1,8 @@
 """Campaigns and their journals. Each entry keeps the state that it left, and the latest is the present one."""
 
+import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 import msgspec
@@ -13,7 +15,10 @@ from engine.rulesets import RULE_SETS
 from engine.steps import next_due
 from gateway.errors import UserError
 from gateway.storage import documents
+from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
 from gateway.storage.tables import campaigns, journal, merits
+
+log = logging.getLogger(__name__)
 
 
 class CampaignRow(Struct):
@@ -27,9 +32,13 @@ class CampaignRow(Struct):
     next_due: datetime | None
 
 
+class UnreadableCampaign(UserError):
+    """What is stored of one campaign is damaged, or from a newer version."""
+
+
 _LOAD = (
     select(campaigns, journal.c.state, journal.c.format)
-    .join(journal, (journal.c.campaign == campaigns.c.id) & (journal.c.entry == campaigns.c.entry))
+    .outerjoin(journal, (journal.c.campaign == campaigns.c.id) & (journal.c.entry == campaigns.c.entry))
     .where(campaigns.c.id == bindparam("id"))
 )
 _BY_SLUG = select(campaigns).where(campaigns.c.slug == bindparam("slug"))
@@ -63,7 +72,20 @@ def due_by(connection: Connection, until: datetime) -> list[int]:
 def load(connection: Connection, id: int) -> tuple[CampaignRow, AnyCampaign]:
     *columns, state, format = connection.execute(_LOAD, {"id": id}).one()
     row = CampaignRow(*columns)
-    return row, RULE_SETS[row.rules].decoder.decode(documents.unpack(state, format))
+    with naming_faults(row.slug):
+        return row, RULE_SETS[row.rules].decoder.decode(documents.unpack(state, format))
+
+
+@contextmanager
+def naming_faults(slug: str) -> Iterator[None]:
+    """For reading what is stored of a campaign. A decoder's own words may quote a sealed order, and are left out."""
+    try:
+        yield
+    except (*PASSING_FAULTS, UnreadableCampaign):
+        raise
+    except Exception as error:
+        why = f": {error}" if isinstance(error, UserError) else f", and may be damaged.\n{HOW_TO_MEND}"
+        raise UnreadableCampaign(f"The campaign {slug} cannot be read{why}") from error
 
 
 def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void: bool = False) -> AnyCampaign | None:
@@ -138,7 +160,17 @@ def records(
 
 
 def all_merits(connection: Connection, until: datetime | None = None) -> list[Duel | Award]:
-    """Of every campaign, in the order that they were earned."""
-    query = select(*merits.c["document", "format"]).order_by(merits.c.at, merits.c.id)
-    rows = connection.execute(query.where(merits.c.at <= until) if until else query)
+    """Of every campaign, in the order that they were earned. One that is damaged stops no other campaign's digest."""
+    query = select(campaigns.c.slug, *merits.c["document", "format"]).join(campaigns).order_by(*merits.c["at", "id"])
+    found = []
+    for slug, *stored in connection.execute(query.where(merits.c.at <= until) if until else query):
+        try:
+            found.append(_MERIT.decode(documents.upgraded("merit", *stored)))
+        except (ValueError, msgspec.DecodeError):
+            log.warning("A result in the campaign %s cannot be read, and is left out of the ratings.", slug)
+    return found
+
+
+def merits_of(connection: Connection, id: int) -> list[Duel | Award]:
+    rows = connection.execute(select(*merits.c["document", "format"]).where(merits.c.campaign == id))
     return [_MERIT.decode(documents.upgraded("merit", *row)) for row in rows]

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import cast
 
 from sqlalchemy import URL, Connection, MetaData, Table, delete, insert, select, text
 
@@ -18,12 +19,13 @@ def sqlite_file(path: Path) -> Database:
 
 def snapshot(database: Database, path: Path) -> None:
     """Write a new SQLite file, and keep no writer waiting."""
-    with closing(sqlite_file(path)) as copy:
-        if not database.is_sqlite:
+    if not database.is_sqlite:
+        with closing(sqlite_file(path)) as copy:
             copy_database(database, copy)
-            return
-    with closing(sqlite3.connect(str(database.url.database))) as source, closing(sqlite3.connect(path)) as target:
-        source.backup(target)
+        return
+    path.touch(mode=0o600)
+    with database.reading() as source, closing(sqlite3.connect(path)) as target:
+        cast(sqlite3.Connection, source.connection.driver_connection).backup(target)
 
 
 def copy_database(source: Database, target: Database) -> None:

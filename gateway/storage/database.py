@@ -1,13 +1,14 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
 import os
+import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from sqlite3 import Connection as SqliteConnection
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url, select
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from gateway.errors import UserError
@@ -16,7 +17,9 @@ from gateway.storage import tables
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """A full disk, a lock or a lost connection: no fault of the mail in hand, which is tried again."""
 
-_BUSY_SECONDS = 30
+HOW_TO_MEND = "Copy the home somewhere safe, then use `fieldpost restore`."
+
+_LOCK_SECONDS: float = 30
 _TAKE_TURN = select(tables.home.c.id).with_for_update()
 
 
@@ -27,9 +30,10 @@ class Database:
         except ValueError:
             raise UserError("The database's URL has no number for its port. In a password, write @ as %40.") from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = self._sqlite() if self.is_sqlite else self._postgresql()
-        # SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once.
-        self._writer = threading.RLock() if self.is_sqlite else nullcontext()
+        self.file = Path(self.url.database or "") if self.is_sqlite else None
+        self.engine = self._sqlite(self.file) if self.file else self._postgresql()
+        self._writer = threading.RLock()
+        self._inode: int | None = None  # of the file that is open
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -41,7 +45,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One durable commit."""
-        with self._writer, self.engine.begin() as connection:
+        with self._threads_turn() if self.is_sqlite else nullcontext(), self.engine.begin() as connection:
             connection.info.clear()
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -57,29 +61,72 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._inode = None
 
-    def _sqlite(self) -> Engine:
-        path = Path(self.url.database or "")
+    def check_in_place(self) -> None:
+        """SQLite would go on writing to a file that has been deleted, and all that it took would be lost."""
+        if self.file and self._inode is not None and self._inode != _inode_of(self.file):
+            raise UserError(
+                f"The database {self.file} was deleted or replaced while in use.\n"
+                "Put it back, or use `fieldpost restore`, and start Fieldpost again."
+            )
+
+    @contextmanager
+    def _threads_turn(self) -> Iterator[None]:
+        """SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once."""
+        if not self._writer.acquire(timeout=_LOCK_SECONDS):
+            raise OperationalError(None, None, sqlite3.OperationalError("database is locked by another thread"))
         try:
-            if not path.exists():  # its journal files take these permissions too
-                os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-        except OSError as error:
-            raise UserError(f"Cannot create the database {path}: {error.strerror}. Check the folder.") from None
+            self.check_in_place()
+            yield
+        finally:
+            self._writer.release()
+
+    def _sqlite(self, file: Path) -> Engine:
         # With sqlite3's own transactions a savepoint would survive a rollback, so `writing` begins them itself.
-        arguments = {"isolation_level": None, "timeout": _BUSY_SECONDS}
+        arguments = {"isolation_level": None, "timeout": _LOCK_SECONDS}
         engine = create_engine(self.url, connect_args=arguments, hide_parameters=True)
+        event.listen(engine, "do_connect", lambda *_: self._find_or_create(file))
         event.listen(engine, "connect", _make_durable)
         return engine
 
-    def _postgresql(self) -> Engine:
+    def _find_or_create(self, file: Path) -> None:
+        self.check_in_place()
         try:
-            return create_engine(self.url.set(drivername="postgresql+psycopg"), hide_parameters=True, pool_recycle=3600)
+            if not file.exists():  # its journal files take these permissions too
+                os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+        except OSError as error:
+            raise UserError(f"Cannot create the database {file}: {error.strerror}. Check the folder.") from None
+        self._inode = _inode_of(file)
+
+    def _postgresql(self) -> Engine:
+        # A database made with no locale is SQL_ASCII, from which psycopg would otherwise give bytes for text.
+        options = {"client_encoding": "utf8", "connect_timeout": "30", **self.url.query}
+        url = self.url.set(drivername="postgresql+psycopg", query=options)
+        try:
+            engine = create_engine(url, hide_parameters=True, pool_recycle=3600)
         except ImportError:
             raise UserError(
                 'PostgreSQL needs the extra. In Fieldpost\'s folder, run: pip install ".[postgres]"'
             ) from None
+        event.listen(engine, "connect", _limit_waits)
+        return engine
 
 
-def _make_durable(connection: SqliteConnection, _: object) -> None:
+def _inode_of(file: Path) -> int | None:
+    try:
+        return file.stat().st_ino
+    except FileNotFoundError:
+        return None
+
+
+def _make_durable(connection: sqlite3.Connection, _: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _limit_waits(connection: DBAPIConnection, _: object) -> None:
+    """PostgreSQL would wait for a lock for ever, and leave one for hours with a machine that has vanished."""
+    with closing(connection.cursor()) as cursor:
+        cursor.execute(f"SET lock_timeout = '{_LOCK_SECONDS}s'; SET idle_in_transaction_session_timeout = '10min'")
+    connection.commit()

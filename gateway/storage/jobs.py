@@ -63,6 +63,10 @@ def lease(connection: Connection, now: datetime) -> tuple[int, Job] | None:
     return row.id, _decoded(row.document, row.format)
 
 
+def every(connection: Connection) -> list[Job]:
+    return [_decoded(*row) for row in connection.execute(select(*jobs.c["document", "format"]).order_by(jobs.c.id))]
+
+
 def earlier_than(connection: Connection, id: int) -> list[Job]:
     return [_decoded(*row) for row in connection.execute(select(*jobs.c["document", "format"]).where(jobs.c.id < id))]
 

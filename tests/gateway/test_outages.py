@@ -8,6 +8,7 @@ from gateway.channels.mail.intake.reception import MailboxProgress, receive
 from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.service.deadlines import fire_due
 from gateway.service.outages import keep_watch
+from gateway.storage import home
 from gateway.storage.arrivals import Arrival, Bookmark
 from tests.support.club import ADDRESS, MONDAY, compose
 from tests.support.load import open_a_battle
@@ -21,7 +22,7 @@ def on_the_eve(club):
     """`serve` has been running, and the battle has half an hour left."""
     open_a_battle(club).wait(days=13, hours=23, minutes=30)
     club.app.is_rehearsal = False
-    serve(club, after=timedelta())
+    serve(club)
     return club
 
 
@@ -30,16 +31,19 @@ def eve(make_club, database):
     return on_the_eve(make_club(database))
 
 
-def serve(club, *, after, lasting=timedelta()):
+def serve(club, *, after=timedelta(), lasting=timedelta()):
+    """It is down for `after`, and then up for `lasting`."""
     club.now += after
     until = club.now + lasting
+    keep_watch(club.app, serving=True, starting=after > MINUTE)
     while True:
-        keep_watch(club.app, serving=True)
         fire_due(club.app)
         handle_waiting(club.app)
         if club.now >= until:
             return
         club.now = min(club.now + 30 * MINUTE, until)
+        with club.app.database.writing() as connection:
+            home.change(connection, heartbeat=club.now, served=club.now)  # as it has done each minute
 
 
 def battles(club):
@@ -51,9 +55,66 @@ def report(club, source="smtp", arrived=None):
     receive(club.app, Arrival(raw, None, ADDRESS, arrived, source))
 
 
-def test_a_deadline_fires_at_once_after_less_than_an_hour_down(eve):
+@pytest.mark.parametrize("settings", ["[smtp]\nenabled = false\n", MAILBOX])
+def test_without_the_listener_a_deadline_fires_at_once_after_less_than_an_hour_down(make_club, settings):
+    eve = on_the_eve(make_club(settings))
+    MailboxProgress(eve.app).polled(Bookmark(1, 0, eve.now + 59 * MINUTE))
     serve(eve, after=59 * MINUTE)
     assert battles(eve) == []
+
+
+@pytest.mark.parametrize("gap", [timedelta(seconds=20), 15 * MINUTE])
+@pytest.mark.parametrize(("is_reported", "expected"), [(True, ["reported"]), (False, [])])
+def test_behind_the_listener_any_gap_across_a_deadline_gives_grace(club, gap, is_reported, expected):
+    serve(on_the_eve(club), lasting=30 * MINUTE - gap / 2)
+    club.now += gap
+    keep_watch(club.app, serving=True, starting=True)
+    serve(club, lasting=4 * HOUR - MINUTE)
+    if is_reported:
+        report(club)
+        serve(club)
+    serve(club, after=MINUTE)
+    assert battles(club) == expected
+
+
+def test_a_serve_that_hangs_across_a_deadline_gives_grace_too(eve):
+    eve.now += 35 * MINUTE
+    serve(eve)
+    assert battles(eve) == ["open"]
+
+
+def test_a_gap_just_before_a_deadline_holds_it_only_while_a_mail_server_may_still_retry(eve):
+    serve(eve, after=25 * MINUTE, lasting=34 * MINUTE)
+    assert battles(eve) == ["open"]
+    serve(eve, after=MINUTE)
+    assert battles(eve) == []
+
+
+def test_a_gap_long_before_a_deadline_delays_nothing(eve):
+    serve(eve, after=5 * MINUTE, lasting=25 * MINUTE)
+    assert battles(eve) == []
+
+
+def test_a_gap_at_the_end_of_a_grace_lengthens_it(eve):
+    serve(eve, after=HOUR, lasting=4 * HOUR - 10 * MINUTE)
+    serve(eve, after=20 * MINUTE, lasting=29 * MINUTE)
+    assert battles(eve) == ["open"]
+    serve(eve, after=MINUTE)
+    assert battles(eve) == []
+
+
+def test_no_other_command_fires_a_deadline_while_the_listener_is_down(eve):
+    eve.wait(minutes=40)
+    eve.does("ref", "award 1 vp to Red")
+    assert battles(eve) == ["open"]
+
+
+def test_a_listener_beside_a_mailbox_counts_once_mail_has_come_by_it(make_club):
+    eve = on_the_eve(make_club(MAILBOX))
+    eve.write("ann", "status")
+    MailboxProgress(eve.app).polled(Bookmark(1, 0, eve.now + 59 * MINUTE))
+    serve(eve, after=59 * MINUTE)
+    assert battles(eve) == ["open"]
 
 
 def test_after_an_hour_down_overdue_deadlines_wait_four_hours(eve):
@@ -109,10 +170,9 @@ def test_a_jump_of_over_seven_days_pauses_the_campaign_and_asks_its_referee(eve)
     eve.does("ref", "resume")
     left = eve.campaign.battles[1].deadline - eve.now
     assert 30 * MINUTE <= left < 90 * MINUTE and (eve.now + left).minute == 0
-    serve(eve, after=left / 2)
-    serve(eve, after=left / 2 - MINUTE)
+    serve(eve, lasting=left - MINUTE)
     assert battles(eve) == ["open"]
-    serve(eve, after=2 * MINUTE)
+    serve(eve, lasting=2 * MINUTE)
     assert battles(eve) == []
 
 
@@ -121,7 +181,7 @@ def test_a_clock_that_jumps_a_year_and_is_put_right_leaves_nothing_waiting_for_t
     serve(eve, after=-365 * DAY)
     assert eve.mail("ref", "paused")
     eve.does("ref", "resume")
-    serve(eve, after=31 * MINUTE)
+    serve(eve, lasting=31 * MINUTE)
     assert battles(eve) == []
 
 

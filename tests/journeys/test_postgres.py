@@ -1,4 +1,4 @@
-"""Several `serve` processes on one PostgreSQL database."""
+"""PostgreSQL as hosts set it up, and several `serve` processes on one database."""
 
 import shutil
 from collections import Counter, defaultdict
@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 from gateway.starters.files import starter_text
 from gateway.storage import editions
+from tests.support.club import ADDRESS
 from tests.support.load import UNLIMITED, Load, by_smtp, numbered_order, start_campaigns
 from tests.support.loopback import free_port
-from tests.support.processes import Serve, add_settings
+from tests.support.processes import Serve, add_settings, at_console, fieldpost
 from tests.support.smtp_sink import SmtpSink
 
 
@@ -53,3 +54,16 @@ def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_da
         if b"\nList-Id: <cup." in mail.raw:
             digests[mail.recipient, mail.message["Subject"]].add(mail.message["Message-ID"])
     assert [len(ids) for ids in digests.values()] == [1] * 4  # two players, the referee, and the forum post
+
+
+def test_a_database_that_was_made_with_no_locale_keeps_any_script(make_club, postgres):
+    url = postgres.new_real_database("OWNER {user} ENCODING 'SQL_ASCII'")
+    club = make_club(f'database = "{url}"').create(top='name = "Übergang 渡河"')
+    assert "Übergang 渡河" in at_console(club, "campaign", "list").out
+    assert at_console(club, "backup").status == 0
+
+
+def test_a_database_that_its_user_does_not_own_gets_the_mend(postgres, tmp_path):
+    (tmp_path / "fieldpost.toml").write_text(f'address = "{ADDRESS}"\ndatabase = "{postgres.new_real_database("")}"')
+    status, _, err = fieldpost(tmp_path, "doctor")
+    assert status == 1 and "must own it" in err

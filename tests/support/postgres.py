@@ -59,6 +59,13 @@ class Postgres:
         self._run(f"CREATE SCHEMA {name}")
         return f"{self._url}?options=-csearch_path%3D{name}"
 
+    def new_real_database(self, options):
+        """Its URL, for a user who is no administrator."""
+        name = f"club{next(self._numbers)}"
+        self._run(f"CREATE USER {name}")
+        self._run(f"CREATE DATABASE {name} TEMPLATE template0 {options.format(user=name)}")
+        return f"postgresql://{name}@127.0.0.1:{self.port}/{name}"
+
     def _run(self, statement):
         import psycopg
 

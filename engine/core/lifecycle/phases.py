@@ -1,6 +1,6 @@
 """Starting a campaign, and stopping and restarting its clocks (C6, C7)."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from engine.core.days import local_after, local_span, next_midnight
 from engine.core.events import Refusal
@@ -42,9 +42,15 @@ def stop_clocks(transition: AnyTransition) -> None:
 
 
 def restart_clocks(transition: AnyTransition) -> None:
+    campaign, stopped = transition.campaign, transition.clock_time
+    move_deadlines(transition, stopped, local_span(stopped, transition.now, campaign.zone))
+    campaign.status, campaign.resumes_as = campaign.resumes_as, "running"
+    campaign.paused_at = None
+
+
+def move_deadlines(transition: AnyTransition, stopped: datetime, delay: timedelta) -> None:
+    """So that each has as long to run from now as it had at that moment."""
     campaign = transition.campaign
-    stopped = transition.clock_time
-    delay = local_span(stopped, transition.now, campaign.zone)
 
     def moved(due: datetime) -> datetime:
         """What was due already does not wait for the full hour."""
@@ -57,6 +63,4 @@ def restart_clocks(transition: AnyTransition) -> None:
     for army in campaign.armies.values():
         army.away_until = army.away_until and local_after(army.away_until, delay, campaign.zone)
     campaign.timers["midnight"] = next_midnight(transition.now, campaign.zone)
-    campaign.status, campaign.resumes_as = campaign.resumes_as, "running"
-    campaign.paused_at = None
     campaign.paused_for += transition.now - stopped

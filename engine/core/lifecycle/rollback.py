@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from engine.core.events import Record
 from engine.core.lifecycle.phases import stop_clocks
+from engine.core.lifecycle.wrong_clock import no_later_than
 from engine.core.names import match
 from engine.core.outputs.events import RolledBack
 from engine.core.outputs.notices import RollbackNotice
@@ -19,7 +20,7 @@ def carry_over(earlier: AnyCampaign, current: AnyCampaign) -> AnyCampaign:
         for name, army in earlier.armies.items()
     }
     return replace(
-        earlier,
+        no_later_than(earlier, current.clock),  # it may have been reached by a clock that was ahead
         setup=replace(earlier.setup, referees=current.setup.referees),
         armies=armies,
         # C3: as with `replace`, an army's new player must not be shown what the old one had sealed.
