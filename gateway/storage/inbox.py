@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from gateway.storage.arrivals import Arrival
@@ -18,8 +18,11 @@ Status = Literal["waiting", "deferred", "parked", "done"]
 
 _TRACE_HEADERS = re.compile(rb"\A(?:(?:From |Received:|Return-Path:|Delivered-To:|X-Original-To:|[ \t]).*\n)*", re.I)
 _ADD = {
-    "sqlite": sqlite.insert(inbox).on_conflict_do_nothing(),
-    "postgresql": postgresql.insert(inbox).on_conflict_do_nothing(),
+    # A mail that has come before is not stored again, but it is no longer junk once it has come another way.
+    name: add.on_conflict_do_update(
+        index_elements=["fingerprint"], set_={"source": add.excluded.source}, where=inbox.c.source == "junk"
+    )
+    for name, add in (("sqlite", sqlite.insert(inbox)), ("postgresql", postgresql.insert(inbox)))
 }
 _COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
 _IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
@@ -50,6 +53,10 @@ class StoredMail(Struct):
     due: datetime
     oversize: bool
     raw: bytes
+
+    @property
+    def is_from_mailbox(self) -> bool:
+        return self.source in ("imap", "junk")
 
 
 def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetime) -> None:
@@ -101,6 +108,10 @@ def are_still_waiting(connection: Connection, mails: list[StoredMail]) -> bool:
     """Another process may have dealt with some since they were read."""
     dues = connection.execute(_DUES, {"ids": [mail.id for mail in mails]})
     return {(id, due) for id, due in dues} == {(mail.id, mail.due) for mail in mails}
+
+
+def forget(connection: Connection, id: int) -> None:
+    connection.execute(delete(inbox).where(inbox.c.id == id))
 
 
 def mark(connection: Connection, verdicts: dict[int, Verdict]) -> None:

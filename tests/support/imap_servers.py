@@ -85,9 +85,9 @@ class _Server:
             client.plain_login(USER, self.password)
             yield client
 
-    def append(self, raw, when=None, seen=False):
+    def append(self, raw, when=None, seen=False, folder="INBOX"):
         with self.client() as client:
-            client.append("INBOX", raw, flags=[b"\\Seen"] if seen else [], msg_time=when or datetime.now(UTC))
+            client.append(folder, raw, flags=[b"\\Seen"] if seen else [], msg_time=when or datetime.now(UTC))
 
 
 class Pymap(_Server):

@@ -13,6 +13,7 @@ from engine.rulesets import every_order
 from gateway.channels.mail.bounces import clear_bounces, take_bounce
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
+from gateway.channels.mail.intake.junk import unproven_junk
 from gateway.channels.mail.intake.key_replacement import confirming_with_a_replaced_key, replacing_shown_keys
 from gateway.channels.mail.keys import UNSUBSCRIBE, Keyring
 from gateway.channels.mail.outgoing.channel import is_only_us
@@ -64,7 +65,7 @@ def _no_sender(transaction: GameTransaction, incoming: IncomingMail) -> Verdict 
 def _not_for_us(transaction: GameTransaction, incoming: IncomingMail) -> Verdict | None:
     """A stranger's mail with no order gets no reply. A polled mailbox may be a person's own, so there we say less."""
     script, context = incoming.script, incoming.requester.context
-    is_ours_alone = incoming.stored.source != "imap"
+    is_ours_alone = not incoming.stored.is_from_mailbox
     tried_an_order = bool(script.statements) or incoming.mail.kind == "unreadable"
     if context.campaign or context.hold or (is_ours_alone and tried_an_order):
         return None
@@ -145,6 +146,7 @@ def _answer(transaction: GameTransaction, incoming: IncomingMail, kind: str, fac
 
 _CHECKS: tuple[Callable[[GameTransaction, IncomingMail], Verdict | None], ...] = (
     _unsubscribe,
+    unproven_junk,
     _automatic,
     _no_sender,
     _not_for_us,

@@ -60,7 +60,7 @@ def _handle(app: App, batch: list[StoredMail]) -> None:
         for stored, incoming in zip(batch, examined, strict=True):
             if people.look_up(transaction.connection, incoming.sender.identity) != incoming.sender:
                 break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
-            transaction.turn_to(stored.due, from_mailbox=stored.source == "imap")
+            transaction.turn_to(stored.due, from_mailbox=stored.is_from_mailbox)
             verdicts[stored.id] = admit(transaction, incoming)
         inbox.mark(transaction.connection, verdicts)
     for stored, verdict in zip(batch, verdicts.values(), strict=False):

@@ -1,4 +1,4 @@
-"""One read-only connection to the IMAP folder. Every failure leaves here as a Problem that names the fix."""
+"""One read-only connection to the mailbox. Every failure leaves here as a UserError that names the fix."""
 
 import imaplib
 import logging
@@ -25,6 +25,7 @@ _UIDS_PER_FETCH = 500
 
 
 class Contents(NamedTuple):
+    name: str
     uid_validity: int
     mails: int
     next_uid: int | None
@@ -39,6 +40,7 @@ class Listing(NamedTuple):
 class ImapFolder:
     def __init__(self, imap: Imap, oauth: OAuth | None, home: Path) -> None:
         self._imap = imap
+        self._open: Contents | None = None
         login, tls = Login(imap, "imap", oauth, home), client_tls(imap, "imap")
         with self._explaining():
             self._client = IMAPClient(
@@ -55,19 +57,34 @@ class ImapFolder:
             self.close()
             raise
 
-    def examine(self) -> Contents:
-        """Open the folder afresh, since only then does a server tell its UIDVALIDITY."""
+    def examine(self, name: str | None = None) -> Contents:
+        """Open the folder of the settings, or this one, afresh: only then does a server tell its UIDVALIDITY."""
+        name, self._open = name or self._imap.folder, None
         with self._explaining():
             try:
-                facts = self._client.select_folder(self._imap.folder, readonly=True)
+                facts = self._client.select_folder(name, readonly=True)
             except imaplib.IMAP4.abort:
                 raise
             except imaplib.IMAP4.error as error:
                 raise UserError(
-                    f'Cannot open the folder "{self._imap.folder}": {server_words(error)}\n'
-                    f"Check folder under [imap] in {FILE_NAME}."
+                    f'Cannot open the folder "{name}": {server_words(error)}\n'
+                    f"Check {'folder' if name == self._imap.folder else 'read_junk'} under [imap] in {FILE_NAME}."
                 ) from None
-        return Contents(facts[b"UIDVALIDITY"], facts[b"EXISTS"], facts.get(b"UIDNEXT"))
+        self._open = Contents(name, facts[b"UIDVALIDITY"], facts[b"EXISTS"], facts.get(b"UIDNEXT"))
+        return self._open
+
+    def return_to(self, examined: Contents) -> None:
+        if self._open is None or self._open.name != examined.name:
+            self.examine(examined.name)
+        if self._open is None or self._open.uid_validity != examined.uid_validity:
+            raise UserError(f'The server renumbered the folder "{examined.name}" during a poll. The next one reads it.')
+
+    def junk_folder(self) -> str | None:
+        """The name of the folder that the server flags as junk (RFC 6154), unless it is the one that we read anyway."""
+        with self._explaining():
+            folders = self._client.list_folders()
+        flagged = (name for flags, _, name in folders if b"\\junk" in map(bytes.lower, flags))
+        return next((name for name in flagged if name != self._imap.folder), None)
 
     def highest_uid(self) -> int:
         with self._explaining():

@@ -1,14 +1,15 @@
-"""One poll: which mail in the folder is new, and storing it so that an interruption loses nothing."""
+"""One poll: storing the mailbox's new mail so that an interruption loses nothing."""
 
 import logging
 import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from email.parser import HeaderParser
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec.structs import replace
 
+from gateway.channels.mail.transports.folder_scan import FolderScan
 from gateway.channels.mail.transports.imap_folder import Contents, ImapFolder, Listing
 from gateway.errors import UserError
 from gateway.settings.model import Settings
@@ -42,47 +43,61 @@ class NewMail:
     def __init__(self, settings: Settings, mailbox: Progress) -> None:
         self._settings, self._mailbox = settings, mailbox
         self._failed_fetches: Counter[Listing] = Counter()
+        self._junk_fault = ""
 
     def collect(self, folder: ImapFolder, contents: Contents) -> int:
-        """Store what is new in a folder that has just been examined, and say how many mails that was."""
+        """Store what is new in a folder that has just been examined, and in the junk folder. Says how many mails."""
         began = datetime.now(UTC)
         oldest = self._mailbox.created().replace(microsecond=0)  # a server counts in whole seconds
-        mark = self._mailbox.bookmark() or Bookmark(contents.uid_validity, 0, oldest)
-        renumbered = mark.uid_validity != contents.uid_validity
-        if renumbered:
-            oldest = max(oldest, mark.polled_at - timedelta(days=1))
-        done = 0 if renumbered else mark.last_uid
-        highest = max(done, folder.highest_uid() if contents.mails else 0)
-        listed = folder.listings(done + 1, highest, since=None if done else oldest) if highest > done else []
-        wanted = [listing for listing in listed if listing.arrived >= oldest]
-        if (skipped := (len(listed) if done else contents.mails) - len(wanted)) > 0:
-            log.info("Skipped %d mails that arrived before %s.", skipped, f"{oldest:%Y-%m-%d %H:%M %Z}")
-        stored = self._store_all(folder, wanted, mark, renumbered)
-        self._mailbox.polled(Bookmark(contents.uid_validity, highest, began))
+        mark = self._mailbox.bookmark()
+        if mark and oldest > began:  # the home was made by a clock that was ahead
+            oldest = min(mark.polled_at, began) - timedelta(days=1)
+        mark = mark or Bookmark(contents.uid_validity, 0, oldest)
+        main = FolderScan(folder, contents, mark, oldest)
+        # A first look at the junk goes back no further than one after a renumbering, or stale orders would run.
+        junk = self._scan_junk(folder, mark.junk or Bookmark(0, 0, mark.polled_at), oldest)
+        scans = [main, junk] if junk else [main]
+
+        def bookmark() -> Bookmark:
+            return replace(main.mark, junk=junk.mark if junk else mark.junk)
+
+        stored = 0
+        for listing, scan in self._in_turn(scans):
+            folder.return_to(scan.contents)
+            arrival = self._fetch(folder, listing, "junk" if scan is junk else "imap")
+            scan.note_fetched(listing.uid)
+            if arrival.raw:
+                self._mailbox.store(arrival, bookmark())
+                stored += 1
+        for scan in scans:
+            scan.finish(began)
+        self._mailbox.polled(bookmark())
         self._failed_fetches.clear()
         return stored
 
-    def _store_all(self, folder: ImapFolder, wanted: list[Listing], mark: Bookmark, renumbered: bool) -> int:
-        """Store each mail, with a bookmark from which an interrupted poll misses nothing.
+    def _scan_junk(self, folder: ImapFolder, mark: Bookmark, oldest: datetime) -> FolderScan | None:
+        """A junk folder that cannot be opened holds up neither the inbox nor the deadlines."""
+        if not (self._settings.imap and self._settings.imap.read_junk and (name := folder.junk_folder())):
+            return None
+        try:
+            contents = folder.examine(name)
+        except UserError as fault:
+            if self._junk_fault != name:
+                log.warning("%s", fault)
+            self._junk_fault = name
+            return None
+        self._junk_fault = ""
+        return FolderScan(folder, contents, mark, oldest)
 
-        Order of arrival is not always order of UID, so the bookmark stays below the lowest UID still to come. After a
-        renumbering it stays as it was, since it alone says how far back to look. A mail that the server keeps failing
-        to hand over goes last: it is never given up, and it stops no other.
+    def _in_turn(self, scans: list[FolderScan]) -> list[tuple[Listing, FolderScan]]:
+        """In order of arrival, whatever the folder, or a late mail would fire a deadline that an earlier one has met.
+
+        A mail that the server keeps failing to hand over goes last: it is never given up, and it stops no other.
         """
-        to_come = sorted((listing.uid for listing in wanted), reverse=True)
-        fetched: set[int] = set()
-        stored = 0
-        for listing in sorted(wanted, key=lambda listing: self._failed_fetches[listing] >= _TRIES_BEFORE_OTHERS_PASS):
-            arrival = self._fetch(folder, listing)
-            fetched.add(listing.uid)
-            while not renumbered and to_come and to_come[-1] in fetched:
-                mark = replace(mark, last_uid=to_come.pop())
-            if arrival.raw:
-                self._mailbox.store(arrival, mark)
-                stored += 1
-        return stored
+        wanted = [(listing, scan) for scan in scans for listing in scan.wanted]
+        return sorted(wanted, key=lambda one: (self._failed_fetches[one[0]] >= _TRIES_BEFORE_OTHERS_PASS, one[0]))
 
-    def _fetch(self, folder: ImapFolder, listing: Listing) -> Arrival:
+    def _fetch(self, folder: ImapFolder, listing: Listing, source: Literal["imap", "junk"]) -> Arrival:
         oversize = listing.size > self._settings.limits.mail_bytes
         try:
             raw = folder.fetch(listing.uid, headers_only=oversize)
@@ -94,7 +109,7 @@ class NewMail:
                 "If this lasts, move that mail to another folder."
             ) from None
         sender, recipient = _envelope(raw, self._settings)
-        return Arrival(raw, sender, recipient, listing.arrived, "imap", listing.size if oversize else 0)
+        return Arrival(raw, sender, recipient, listing.arrived, source, listing.size if oversize else 0)
 
 
 def _envelope(raw: bytes, settings: Settings) -> tuple[str | None, str]:
