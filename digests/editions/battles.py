@@ -10,7 +10,7 @@ from engine.core.events import Record
 from engine.core.outputs.battle_events import BattleLapsed, BattleSettled
 from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.events import Roll
-from engine.core.state import AnyCampaign, Battle, HowSettled
+from engine.core.state import AnyCampaign, Battle, GameScore, HowSettled
 
 
 class BattleNote(Struct, kw_only=True, omit_defaults=True):
@@ -26,6 +26,7 @@ class BattleNote(Struct, kw_only=True, omit_defaults=True):
     winner: str | None = None
     how: HowSettled | None = None
     total: bool = False
+    score: GameScore | None = None
     die: int | None = None
 
     @property

@@ -85,6 +85,7 @@ class ReportResult(Action, frozen=True, tag="ReportResult"):
     battle: int | None
     result: Literal["win", "draw", "loss"]
     margin: Literal["marginal", "total"] | None
+    score: tuple[int, int] | None = None  # the sender's own first
 
 
 class Approve(Action, frozen=True, tag="Approve"):
@@ -135,6 +136,7 @@ class Rule(Action, frozen=True, tag="Rule"):
     battle: int | None
     winner: str | None = None
     margin: Literal["marginal", "total"] | None = None
+    score: tuple[int, int] | None = None
 
 
 class Team(Action, frozen=True, tag="Team"):

@@ -15,7 +15,7 @@ from engine.core.ids import ArmyName
 from engine.core.options import Offer
 from engine.core.order_book import OrderBook
 from engine.core.outputs.state import PublicState
-from engine.core.state import Army, Battle, Campaign, GameT, HowSettled, Outcome, Sealed, SetupT
+from engine.core.state import Army, Battle, Campaign, GameScore, GameT, HowSettled, Outcome, Sealed, SetupT
 
 TransitionT = TypeVar("TransitionT")
 """The rule set's own `Transition`, which in turn holds its rule set."""
@@ -32,6 +32,7 @@ class Settlement(Struct):
     outcome: Outcome
     how: HowSettled
     total: bool = False
+    score: GameScore | None = None
 
     @property
     def winner(self) -> ArmyName | None:
@@ -39,6 +40,10 @@ class Settlement(Struct):
 
     def result_for(self, army: ArmyName) -> Literal["win", "draw", "loss"]:
         return "draw" if self.winner is None else "win" if self.winner == army else "loss"
+
+    def scored_by(self, army: ArmyName) -> int:
+        """At the table. It is 0 if no score was given."""
+        return self.score[self.battle.sides.index(army)] if self.score else 0
 
 
 class Score(Struct):

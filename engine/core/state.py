@@ -12,6 +12,8 @@ from engine.core.setup import Mission, Setup
 Phase = Literal["muster", "running", "paused", "closing", "ended"]
 Outcome = Literal["attacker", "draw", "defender"]
 HowSettled = Literal["played", "rolled", "forfeit"]
+GameScore = tuple[int, int]
+"""What each side scored at the table, the attacker first."""
 
 
 class Army(Struct, omit_defaults=True):
@@ -48,6 +50,7 @@ class Claim(Struct, kw_only=True):
 class Report(Claim, kw_only=True):
     outcome: Outcome
     total: bool = False
+    score: GameScore | None = None
 
 
 class ReportPart(Claim, kw_only=True):

@@ -22,7 +22,9 @@ HEX = RuleSet(
         answers.stand,
         answers.withdraw,
         *COMMON_ORDERS,
-        replace(report, usage="report [battle N] win, draw or loss [marginal or total]", example="report win total"),
+        replace(
+            report, usage="report [battle N] win, draw or loss [marginal or total] [SCORE]", example="report win total"
+        ),
         lists.casualties,
         lists.losses,
         *step_orders.ORDERS,

@@ -33,8 +33,8 @@ def test_an_approval_has_natural_twins(line):
     assert read_line(line) == Approve(None)
 
 
-@each("""report win | I won | We won! | I have won | I’ve won | Report: win | report a win | report victory | I won 3-1
-    I won 45 to 30 | I won by 10 points | I won the battle | Good game! I won | I won, what a finish!
+@each("""report win | I won | We won! | I have won | I’ve won | Report: win | report a win | report victory
+    I won by 10 points | I won the battle | Good game! I won | I won, what a finish!
     As promised: I won""")
 def test_a_win_has_natural_twins(line):
     assert read_line(line) == ReportResult(None, "win", None)
@@ -44,6 +44,13 @@ def test_a_win_has_natural_twins(line):
     ("line", "action"),
     [
         ("I lost :(", ReportResult(None, "loss", None)),
+        ("I won 3-1", ReportResult(None, "win", None, (3, 1))),
+        ("I won 45 to 30", ReportResult(None, "win", None, (45, 30))),
+        ("I won by 45 to 30", ReportResult(None, "win", None, (45, 30))),
+        ("report battle 2 win total 1500-800", ReportResult(2, "win", "total", (1500, 800))),
+        ("I lost, 30–45, battle 2", ReportResult(2, "loss", None, (30, 45))),
+        ("rule battle 2 Rust Host wins 45-30", Rule(2, "Rust Host", None, (45, 30))),
+        ("rule draw 10-10", Rule(None, None, None, (10, 10))),
         ("It's a draw", ReportResult(None, "draw", None)),
         ("report #3 loss", ReportResult(3, "loss", None)),
         ("I won battle 3", ReportResult(3, "win", None)),

@@ -7,8 +7,16 @@ from engine.core.battles.selection import judges
 from engine.core.battles.settlement import settle_if_agreed
 from engine.core.ids import ArmyName
 from engine.core.outputs.notices import DisputeNotice, ReportNotice
-from engine.core.state import Battle, ReportPart
+from engine.core.state import Battle, GameScore, Outcome, ReportPart
 from engine.core.transition import AnyTransition
+
+
+def game_score(typed: tuple[int, int] | None, outcome: Outcome, *, is_attacker_first: bool = True) -> GameScore | None:
+    """The winner has the higher figure, since people say "I lost 45-30" as readily as "30-45" (C30)."""
+    if typed is None:
+        return None
+    first, second = typed if outcome == "draw" else sorted(typed, reverse=True)
+    return (first, second) if (is_attacker_first if outcome == "draw" else outcome == "attacker") else (second, first)
 
 
 def await_answer(transition: AnyTransition, battle: Battle) -> None:

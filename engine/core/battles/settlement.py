@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec import UNSET
+
 from engine.core.battles.pairing import notify_sides
 from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Duel
@@ -31,7 +33,7 @@ def settle_if_agreed(transition: AnyTransition, battle: Battle) -> bool:
     whole = all(name in battle.annexes for name in transition.rules.report_parts(battle))
     if not (battle.report and whole and all(claim.stands for claim in battle.claims)):
         return False
-    settle(transition, Settlement(battle, battle.report.outcome, "played", battle.report.total))
+    settle(transition, Settlement(battle, battle.report.outcome, "played", battle.report.total, battle.report.score))
     return True
 
 
@@ -47,7 +49,9 @@ def _record(transition: AnyTransition, settlement: Settlement) -> None:
     battle = settlement.battle
     del transition.campaign.battles[battle.id]
     winner, how, total = settlement.winner, settlement.how, settlement.total
-    transition.emit(BattleSettled(*describe(battle), winner=winner, how=how, total=total))
+    transition.emit(
+        BattleSettled(*describe(battle), winner=winner, how=how, total=total, score=settlement.score or UNSET)
+    )
     notify_sides(transition, battle, partial(ResultNotice, winner=winner, how=how, total=total))
     if settlement.how != "played":
         return  # C15, C16: no wins and no rating

@@ -1,7 +1,9 @@
 """The players' orders about a battle: report, approve, dispute and random."""
 
+from msgspec import UNSET
+
 from engine.core.actions import Approve, DisputeReport, Random, ReportResult
-from engine.core.battles.claims import ask_referees, await_answer, pass_on
+from engine.core.battles.claims import ask_referees, await_answer, game_score, pass_on
 from engine.core.battles.pairing import notify_side
 from engine.core.battles.selection import check_seen, choose_battle, own_battle, plays_in
 from engine.core.battles.settlement import rolled, settle, settle_if_agreed
@@ -12,7 +14,7 @@ from engine.core.orders.rulings import uphold
 from engine.core.outputs.battle_events import Approved, Disputed, RandomAsked, Reported
 from engine.core.outputs.notices import DisputedNotice, RandomAskedNotice
 from engine.core.outputs.refusals import AlreadyAsked, AlreadyPlayed, NothingToDispute, NotReported, OwnReport
-from engine.core.outputs.replies import AlreadyReported, StillNeeded
+from engine.core.outputs.replies import AlreadyReported, ScoreDiffers, StillNeeded
 from engine.core.state import Battle, Dispute, Outcome, Report
 from engine.core.transition import AnyTransition
 
@@ -22,9 +24,9 @@ from engine.core.transition import AnyTransition
     "combatant",
     UNDER_WAY,
     title="report",
-    usage="report [battle N] win, draw or loss",
+    usage="report [battle N] win, draw or loss [SCORE]",
     example="report win",
-    help='Gives the result of your battle. "I won", "I lost" and "we drew" work too.',
+    help='Gives your result, with any score such as 45-30. "I won", "I lost" and "we drew" work too.',
     everyday=False,
     takes_remark=True,
     needs_a_battle=True,
@@ -43,14 +45,20 @@ def report(transition: AnyTransition, action: ReportResult) -> None:
         agreed=list(battle.sides) if conceded else [army],  # C11
         outcome=outcome,
         total=action.margin == "total" and outcome != "draw",
+        score=game_score(action.score, outcome, is_attacker_first=army == battle.attacker),
     )
     theirs = _report_by(battle, opponent)
     if theirs and theirs.outcome == outcome and (action.margin is None or theirs.total == new.total):
         new.agreed, new.total = list(battle.sides), theirs.total
-    elif battle.report and army in battle.report.agreed and _same(battle.report, new):
+        if theirs.score and new.score and theirs.score != new.score:
+            transition.reply(ScoreDiffers(battle=battle.id, score=theirs.score))
+        new.score = theirs.score or new.score
+    elif battle.report and army in battle.report.agreed and _adds_nothing(new, battle.report):
         transition.reply(AlreadyReported(battle=battle.id))  # no refusal: a corrected list may stand below it
         return
-    transition.emit(Reported(battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total))
+    transition.emit(
+        Reported(battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total, score=new.score or UNSET)
+    )
     if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
         _contradict(transition, battle, new)
         return
@@ -63,6 +71,10 @@ def report(transition: AnyTransition, action: ReportResult) -> None:
 
 def _same(one: Report, other: Report) -> bool:
     return (one.outcome, one.total) == (other.outcome, other.total)
+
+
+def _adds_nothing(new: Report, earlier: Report) -> bool:
+    return _same(new, earlier) and new.score in (None, earlier.score)
 
 
 def _report_by(battle: Battle, army: ArmyName) -> Report | None:

@@ -3,8 +3,10 @@
 from datetime import timedelta
 from functools import partial
 
+from msgspec import UNSET
+
 from engine.core.actions import Cancel, Extend, Forfeit, Rule
-from engine.core.battles.claims import agree_to_all, await_answer, pass_on
+from engine.core.battles.claims import agree_to_all, await_answer, game_score, pass_on
 from engine.core.battles.pairing import notify_sides, postpone, set_deadline
 from engine.core.battles.selection import battle_to_rule_on, check_impartial, check_seen, choose_battle
 from engine.core.battles.settlement import forfeited, settle
@@ -71,7 +73,7 @@ def cancel(transition: AnyTransition, action: Cancel) -> None:
     "referee",
     UNDER_WAY,
     title="rule",
-    usage="rule [battle N] ARMY wins [total], or rule [battle N] draw",
+    usage="rule [battle N] ARMY wins [total] [SCORE], or rule [battle N] draw",
     example="rule battle 3 Rust Host wins",
     help="Enters the right result. It counts as played.",
     everyday=False,
@@ -85,11 +87,11 @@ def rule(transition: AnyTransition, action: Rule) -> None:
     else:
         battle, winner = _battle_with(transition, action.battle, action.winner)
         outcome = battle.win_for(winner)
-    total = action.margin == "total"
+    total, score = action.margin == "total", game_score(action.score, outcome)
     battle.report = Report(
-        by=None, entry=transition.entry.number, agreed=list(battle.sides), outcome=outcome, total=total
+        by=None, entry=transition.entry.number, agreed=list(battle.sides), outcome=outcome, total=total, score=score
     )
-    transition.emit(Ruled(battle=battle.id, winner=battle.winner(outcome), total=total))
+    transition.emit(Ruled(battle=battle.id, winner=battle.winner(outcome), total=total, score=score or UNSET))
     _decide(transition, battle)
 
 

@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
+from msgspec import UNSET, UnsetType
+
 from engine.core.facts import RefereeAct, Untold
 from engine.core.ids import ArmyName
-from engine.core.state import Battle, HowSettled
+from engine.core.state import Battle, GameScore, HowSettled
 
 
 class BattleEvent(Untold, frozen=True):
@@ -31,6 +33,7 @@ class BattleSettled(BattleEvent, frozen=True, tag="battle_settled"):
     winner: ArmyName | None
     how: HowSettled
     total: bool
+    score: GameScore | UnsetType = UNSET
 
 
 class BattleLapsed(BattleEvent, frozen=True, tag="battle_lapsed"): ...
@@ -41,6 +44,7 @@ class Reported(Untold, frozen=True, tag="reported"):
     army: ArmyName
     winner: ArmyName | None
     total: bool
+    score: GameScore | UnsetType = UNSET
 
 
 class Approved(Untold, frozen=True, tag="approved"):
@@ -83,6 +87,7 @@ class Ruled(RefereeAct, frozen=True, tag="ruled"):
     battle: int
     winner: ArmyName | None
     total: bool
+    score: GameScore | UnsetType = UNSET
 
 
 class Forfeited(RefereeAct, frozen=True, tag="forfeit"):

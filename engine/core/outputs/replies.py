@@ -45,3 +45,8 @@ class DroppedAll(Reply, frozen=True, tag="dropped_all"):
 
 class Voided(Reply, frozen=True, tag="voided"):
     records: list[Record]
+
+
+class ScoreDiffers(Reply, frozen=True, tag="score_differs"):
+    battle: int
+    score: tuple[int, int]  # the one that is kept

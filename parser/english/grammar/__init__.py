@@ -22,6 +22,12 @@ ACTIONS: dict[str, type[Action]] = {
 }
 """Each action, by the name of its grammar rule."""
 
+_FIELDS_BY_TERMINAL = {
+    "report_result": ("BATTLE", "RESULT", "MARGIN", "SCORE"),
+    "rule": ("BATTLE", "NAME_BEFORE_WINS", "MARGIN", "SCORE"),
+}
+"""The rules whose twins give their fields in any order, or leave some out."""
+
 _RESULTS = {"win": "win won victory", "draw": "draw drew tie tied", "loss": "loss lost lose defeat"}
 _VALUES: dict[str, Callable[[str], Any]] = {
     "BATTLE": read_number,
@@ -29,6 +35,7 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     "POINTS": read_number,
     "SIGNED": lambda text: -read_number(text) if text.startswith("-") else read_number(text),
     "RESULT": lambda word: next(result for result, words in _RESULTS.items() if word.lower() in words.split()),
+    "SCORE": lambda text: tuple(map(int, re.findall(r"\d+", text))),
     "MARGIN": str.lower,
     "SLUG": str.lower,
     "WORD": str.lower,
@@ -47,9 +54,9 @@ def match_order(line: str) -> tuple[type[Action], list[Any]] | None:
     except UnexpectedInput:
         return None
     tokens: list[Any] = tree.children
-    if tree.data == "report_result":  # its twins give the same three things in any order
-        by_type = {token.type: token for token in tokens}
-        tokens = [by_type.get(kind) for kind in ("BATTLE", "RESULT", "MARGIN")]
+    if tree.data in _FIELDS_BY_TERMINAL:
+        by_type = {token.type: token for token in tokens if token}
+        tokens = [by_type.get(kind) for kind in _FIELDS_BY_TERMINAL[tree.data]]
     return ACTIONS[tree.data], [token and _VALUES.get(token.type, str)(token) for token in tokens]
 
 
