@@ -223,3 +223,6 @@ class Settings(Table, frozen=True):
         local, _, domain = address.strip().lower().rpartition("@")
         ours = self.address.rpartition("@")[0]
         return domain == self.domain and (local == ours or local.startswith(f"{ours}+"))
+
+    def is_postmaster(self, address: str) -> bool:
+        return address.strip().lower() in ("postmaster", f"postmaster@{self.domain}")

@@ -19,6 +19,7 @@ _MAX_SIGNATURES_TRIED = 3
 _MAX_HEAD_BYTES = 64 * 1024
 
 # A replay is known by its Message-ID, so a mail whose Message-ID could be changed proves nothing.
+# That leaves out Yahoo, as the need for a signed To leaves out Outlook.com.
 _ALWAYS_SIGNED = ("from", "date", "message-id")
 _SIGNED_IF_PRESENT = ("subject", "in-reply-to", "references", "content-disposition")
 _FORMAT_FIELDS = ("content-type", "content-transfer-encoding")

@@ -15,6 +15,7 @@ from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, time
 from gateway.channels.mail.intake.incoming import IncomingMail
 from gateway.channels.mail.intake.junk import unproven_junk
 from gateway.channels.mail.intake.key_replacement import confirming_with_a_replaced_key, replacing_shown_keys
+from gateway.channels.mail.intake.postmaster import for_the_postmaster
 from gateway.channels.mail.keys import UNSUBSCRIBE, Keyring
 from gateway.channels.mail.outgoing.channel import is_only_us
 from gateway.messages import Message, private
@@ -145,6 +146,7 @@ def _answer(transaction: GameTransaction, incoming: IncomingMail, kind: str, fac
 
 
 _CHECKS: tuple[Callable[[GameTransaction, IncomingMail], Verdict | None], ...] = (
+    for_the_postmaster,
     _unsubscribe,
     unproven_junk,
     _automatic,

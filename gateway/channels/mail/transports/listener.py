@@ -91,7 +91,7 @@ class _Reception:
     async def handle_RCPT(
         self, server: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]
     ) -> str:
-        if not self._settings.is_ours(address):
+        if not (self._settings.is_ours(address) or self._settings.is_postmaster(address)):
             return "550 5.1.1 No such address here, and we do not relay"
         if envelope.rcpt_tos:  # LMTP owes a reply for each recipient, and aiosmtpd gives only one
             return "452 4.5.3 One recipient at a time, please"
