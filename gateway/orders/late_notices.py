@@ -79,4 +79,5 @@ def take_referees_word(connection: Connection, campaign: int, entry: Entry) -> N
     """A referee who was asked to reach a player, and then extends the battle, has done so."""
     for extended in facts_of(Extended, entry.events):
         tracked = notices.by_wait(connection, campaign).get(extended.battle, [])
-        notices.forget(connection, campaign, extended.battle, [one.person for one in tracked if one.referees_asked])
+        if any(notice.referees_asked and not notice.delivered for notice in tracked):
+            notices.forget(connection, campaign, extended.battle, [notice.person for notice in tracked])

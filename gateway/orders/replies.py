@@ -79,3 +79,6 @@ class Addresses(Reply, frozen=True, tag="addresses"):
 class KeyReplaced(Reply, frozen=True, tag="key_replaced"):
     shown_to: list[str]
     more: int
+
+
+class KeyWasReplaced(Reply, frozen=True, tag="key_was_replaced"): ...

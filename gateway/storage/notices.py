@@ -28,7 +28,7 @@ _DELIVERED = (
     .values(
         delivered=bindparam("now"),
         is_unreachable=False,
-        needs_review=_ROW.created <= bindparam("late_if_before", type_=Moment),
+        needs_review=_ROW.has_moved | (_ROW.created <= bindparam("late_if_before", type_=Moment)),
     )
 )
 
@@ -91,7 +91,9 @@ def note_move(connection: Connection, campaign: int, battle: int | None, counts_
 
 
 def note_asking(connection: Connection, campaign: int, battle: int | None, person: PersonId, now: datetime) -> None:
-    connection.execute(update(notices).where(_of(campaign, battle), _ROW.person == person).values(referees_asked=now))
+    """Those who hear that a clock has stopped must hear when it runs again, however soon."""
+    row = update(notices).where(_of(campaign, battle), _ROW.person == person)
+    connection.execute(row.values(referees_asked=now, has_moved=True))
 
 
 def forget(connection: Connection, campaign: int, battle: int | None, people: Collection[PersonId]) -> None:

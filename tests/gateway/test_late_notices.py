@@ -1,10 +1,13 @@
 """C28: no deadline runs against someone whom we could not tell. Mail goes to a real SMTP server."""
 
-from datetime import timedelta
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from gateway.channels.mail.outgoing.sender import Sender
 from tests.support.club import compose
+from tests.support.processes import Serve
 from tests.support.publishing import open_hex_war, open_war
 from tests.support.relay import DAY, GMAIL_BLOCK, HOUR, NO_SUCH_USER, RelayedClub
 from tests.support.smtp_sink import SmtpSink
@@ -208,3 +211,24 @@ def test_a_hex_step_goes_on_without_one_address_once_the_referee_is_asked(relaye
     assert "«as Pale Court: ORDER»" in asking and war.club.campaign.timers["step"] == war.club.now + 3 * DAY
     war.run(3 * DAY)
     assert war.club.state["turn"] == 2
+
+
+def test_a_stopped_clock_is_said_to_run_again_even_within_the_hour(dead):
+    dead.sink.relent()
+    dead.take(compose("bo", "status"))
+    dead.reply("bo", "status")
+    assert len(dead.got("ann", "new deadline")) == 1
+
+
+def test_serve_asks_the_referee_about_a_report_that_cannot_be_passed_on(make_club, sink):
+    club = make_club(f"{sink.settings_table()}[smtp]\nenabled = false")
+    club.now = datetime.now(UTC)
+    war = RelayedClub(open_war(club), sink)
+    war.tick()
+    war.refuse(NO_SUCH_USER, "bo")
+    club.does("ann", "I won")
+    with closing(Sender(club.app)) as sender:
+        sender.send_ready()
+    with Serve(club.home):
+        asking = sink.wait_for(lambda mail: "Please reach Pale Court" in mail.message["Subject"], seconds=60)
+    assert asking.recipient == "ref@club.example" and "«approve battle 1»" in asking.text

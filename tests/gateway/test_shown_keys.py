@@ -70,7 +70,7 @@ def test_a_second_reply_to_the_same_mail_is_only_challenged(war):
     pairing = war.mail("ann")[-1]
     assert "That key is replaced" in war.write("ann", "Thursday at seven, Bo?", answering=pairing, headers=BO)
     challenge = war.write("ann", "I won", answering=pairing, headers=BO)
-    assert statuses(war) == ["open"] and "held" in challenge
+    assert statuses(war) == ["open"] and "an earlier reply showed it" in challenge
     war.write("ann", "confirm", answering=challenge, headers=BO)
     assert statuses(war) == ["reported"]
 

@@ -17,12 +17,14 @@ _MOST_NAMED = 3
 
 def replacing_shown_keys(transaction: GameTransaction, incoming: IncomingMail, admit: Callable[[], Verdict]) -> Verdict:
     keys, requester, connection = incoming.keys, incoming.requester, transaction.connection
-    if not keys.shown_to or incoming.mail.kind == "automatic":
-        return admit()
-    people.vary_keys(connection, requester.person)
-    transaction.postscript = replies.KeyReplaced(keys.shown_to[:_MOST_NAMED], len(keys.shown_to[_MOST_NAMED:]))
+    is_shown = bool(keys.shown_to) and incoming.mail.kind != "automatic"
+    if is_shown:
+        people.vary_keys(connection, requester.person)
+        transaction.postscript = replies.KeyReplaced(keys.shown_to[:_MOST_NAMED], len(keys.shown_to[_MOST_NAMED:]))
+    elif keys.replaced and requester.proof == "none":
+        transaction.postscript = replies.KeyWasReplaced()
     verdict = admit()
-    if verdict.status == "done":  # a mail that is deferred needs its key once more
+    if is_shown and verdict.status == "done":  # a mail that is deferred needs its key once more
         people.revoke_only(connection, requester.person, keys.live)
         if transaction.postscript and may_answer(transaction, incoming):
             _answer(transaction, incoming, [])

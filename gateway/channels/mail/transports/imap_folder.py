@@ -13,7 +13,7 @@ from typing import NamedTuple
 from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
-from gateway.channels.mail.transports.faults import connection_fault, server_words
+from gateway.channels.mail.transports.faults import advice_on, connection_fault, server_words
 from gateway.channels.mail.transports.logins import Login, LoginRefused, client_tls
 from gateway.errors import UserError
 from gateway.settings.model import FILE_NAME, Imap, OAuth
@@ -66,10 +66,9 @@ class ImapFolder:
             except imaplib.IMAP4.abort:
                 raise
             except imaplib.IMAP4.error as error:
-                raise UserError(
-                    f'Cannot open the folder "{name}": {server_words(error)}\n'
-                    f"Check {'folder' if name == self._imap.folder else 'read_junk'} under [imap] in {FILE_NAME}."
-                ) from None
+                words, key = server_words(error), "folder" if name == self._imap.folder else "read_junk"
+                fix = advice_on(words) or f"Check {key} under [imap] in {FILE_NAME}."
+                raise UserError(f'Cannot open the folder "{name}": {words}\n{fix}') from None
         self._open = Contents(name, facts[b"UIDVALIDITY"], facts[b"EXISTS"], facts.get(b"UIDNEXT"))
         return self._open
 
