@@ -71,7 +71,7 @@ def _unpack(backup: Path, folder: Path) -> None:
                 posts = tables.forum_posts
                 connection.execute(update(posts).where(posts.c.due.is_not(None)).values(maybe_sent=True))
                 for fault in unreadable_campaigns(connection):
-                    log.warning("In this backup too: %s", fault)
+                    log.warning("%s is restored as it is. %s", backup, str(fault).partition("\n")[0])
     except (*ZIP_FAULTS, DatabaseError):
         raise UserError(f"{backup} is damaged, or the disk is full. Nothing was changed; try another backup.") from None
 

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import datetime
 
+from msgspec.structs import replace
 from sqlalchemy import delete, update
 
 from engine import steps
@@ -53,6 +54,10 @@ def forget_the_future(transaction: GameTransaction, row: HomeRow, wrong_time: da
     latest[tables.holds.c.lapses] = now + transaction.app.settings.limits.hold_days * DAY
     for column, moment in latest.items():
         connection.execute(update(column.table).where(column > moment).values({column: moment}))
+    if (place := row.place_in_mailbox) and place.polled_at > now:  # or deadlines would not wait for a failing poll
+        home.set_bookmark(
+            connection, replace(place, polled_at=now, junk=place.junk and replace(place.junk, polled_at=now))
+        )
 
     def set_back(opened: OpenCampaign) -> None:
         if opened.campaign.clock > now:

@@ -7,7 +7,6 @@ from sqlalchemy import URL
 
 from gateway.errors import UserError
 from gateway.private_files import write_private
-from gateway.storage import soundness
 from gateway.storage.copies import sqlite_file
 from gateway.storage.database import Database
 from gateway.storage.schema import revision_of
@@ -68,7 +67,9 @@ def _has_tables(database: Database) -> bool:
 
 
 def _is_unused(path: Path) -> bool:
+    from gateway.storage.soundness import has_campaigns  # seldom needed, and every command loads this module
+
     if not path.is_file():
         return False
     with closing(sqlite_file(path)) as database, database.reading() as connection:
-        return not soundness.has_campaigns(connection)
+        return not has_campaigns(connection)

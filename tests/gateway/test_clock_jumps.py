@@ -4,8 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from gateway.channels.mail.intake.reception import MailboxProgress
 from gateway.service.housekeeping import do_chores
 from gateway.storage import holds
+from gateway.storage.arrivals import Bookmark
 from tests.support.club import MONDAY
 from tests.support.load import open_a_battle
 
@@ -111,3 +113,12 @@ def test_a_campaign_made_by_the_wrong_clock_starts_today(make_club):
     club.enlist("bob", "Blue", "Shield")
     club.does("ref", "start")
     assert club.campaign.started == MONDAY
+
+
+def test_a_poll_by_the_wrong_clock_does_not_vouch_for_the_year_to_come(make_club):
+    club = by_real_clock(open_a_battle(make_club('[imap]\nhost = "127.0.0.1"')))
+    MailboxProgress(club.app).polled(Bookmark(1, 0, club.now + YEAR))
+    order_while_off_by(club, YEAR, "ref", "status")
+    club.does("ref", "resume")
+    play_until(club, MONDAY + 15 * DAY)
+    assert club.state["battles"]

@@ -19,7 +19,7 @@ from gateway.channels.mail.intake.reception import receive
 from gateway.publishing import deliveries
 from gateway.service.startup import open_app
 from gateway.storage import database as storage
-from gateway.storage import home, occupancy
+from gateway.storage import forum_posts, home, occupancy
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, compose
 from tests.support.damage import ruin_column
@@ -212,3 +212,18 @@ def test_a_command_does_not_wait_for_ever_for_a_restore(club, monkeypatch):
     with occupancy.alone_in(club.home):
         status, _, err = fieldpost(club.home, "deliver", stdin=compose("ann", "help"))
     assert status == 75 and "is locked" in err
+
+
+def test_a_serve_that_cannot_listen_does_not_count_as_running(club):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        add_settings(club.home, f"[smtp]\nport = {taken.getsockname()[1]}")
+        assert "Cannot listen" in fieldpost(club.home, "serve").err
+    assert topics(fieldpost(club.home, "health")) == ["service"]
+
+
+def test_a_forum_post_that_was_given_up_needs_the_host(club):
+    at_console(club.create(), "tick")
+    with club.app.database.writing() as connection:
+        forum_posts.add(connection, 1, "Discord 1", 1, forum_posts.Part("x", "Week 1", "Red leads", {}), club.now)
+        forum_posts.give_up(connection, forum_posts.lease(connection, club.now), "Gone.", with_later_parts=False)
+    assert "queue: 1 post (Gone)" in at_console(club, "health").out

@@ -14,6 +14,7 @@ from gateway.service.housekeeping import do_chores
 from gateway.storage import tables
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, MONDAY, compose
+from tests.support.damage import ruin_column
 from tests.support.load import UNLIMITED, numbered_order, numbers_awarded, open_a_battle, start_campaigns
 from tests.support.loopback import wait_until
 
@@ -112,3 +113,14 @@ def test_the_space_that_pruning_frees_is_used_again(make_club):
         with club.app.database.reading() as connection:
             sizes.append(connection.exec_driver_sql("PRAGMA page_count").scalar() * 4096)
     assert (sizes[-1] - sizes[9]) / 30 < 2000  # for each mail of over 10,000 bytes
+
+
+def test_serve_writes_the_board_without_an_unreadable_campaign_and_names_it_once(make_club, monkeypatch, caplog):
+    club = make_club(f'{NO_LISTENER}[board]\nfolder = "board"').create("cup")
+    ruin_column(club.create("cup", top='slug = "broken"'), "broken")
+    monkeypatch.setattr(server, "_BOARD_SECONDS", 0)
+    with served(club):
+        wait_until(lambda: "broken cannot be read" in caplog.text, seconds=60)
+        club.does("ann", "join cup as Latecomers")
+        wait_until(lambda: "Latecomers" in (club.home / "board" / "cup" / "index.html").read_text(), seconds=60)
+    assert caplog.text.count("broken cannot be read") == 1
