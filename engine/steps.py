@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+import msgspec
+
 from engine.core.actions import Action
 from engine.core.days import ONE_DAY
-from engine.core.events import Entry, Record, Refusal
+from engine.core.events import AnyCause, Entry, Heard, Ordered, Record, Refusal, Timer
 from engine.core.ids import PersonId
 from engine.core.lifecycle import creation, rollback, waits, wrong_clock
 from engine.core.lifecycle.clock import fire_timers, next_timer
@@ -15,7 +17,7 @@ from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.offering import Options
 from engine.core.orders.sealed import unseal
-from engine.core.outputs.notices import PostdatedNotice
+from engine.core.outputs.notices import MessageNotice, PostdatedNotice
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Campaign, Sealed
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
@@ -43,7 +45,10 @@ def apply(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepInput
     if transition.acting_for is not None:
         hear_from(transition, transition.acting_for)
     carry_out(transition, action)
-    return transition.entry
+    if _changes_nothing(transition.entry, campaign):
+        return _caused(transition.entry, Heard(actor.person))
+    order = Ordered(actor.person, msgspec.to_builtins(action), typed, actor.answering, inputs.told_at)
+    return _caused(transition.entry, order)
 
 
 def authorize(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepInputs) -> Order:
@@ -65,10 +70,10 @@ def fire_next(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     """Carry out what `next_due` says is due. The inputs must be at that moment."""
     postdated = _first_postdated(campaign)
     if postdated is not None and inputs.at != next_timer(campaign):
-        return _run_postdated(campaign, postdated, inputs)
+        return _caused(_run_postdated(campaign, postdated, inputs), Timer())
     transition = _begin(campaign, inputs)
     fire_timers(transition, inputs.at)
-    return transition.entry
+    return _caused(transition.entry, Timer())
 
 
 def is_unheard_for_a_day(campaign: AnyCampaign, person: PersonId, at: datetime) -> bool:
@@ -80,7 +85,7 @@ def hear(campaign: AnyCampaign, person: PersonId, inputs: StepInputs) -> Entry:
     """Note only that a player is not silent (C17). That is worth an entry a day."""
     transition = _begin(campaign, inputs, Actor(person))
     hear_from(transition, transition.army)
-    return transition.entry
+    return _caused(transition.entry, Heard(person))
 
 
 def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, voided: list[Record], inputs: StepInputs) -> Entry:
@@ -131,6 +136,25 @@ def delay_wait(
 
 def _begin(campaign: AnyCampaign, inputs: StepInputs, actor: Actor | None = None) -> AnyTransition:
     return Transition(rules_of(campaign), campaign, inputs, actor)
+
+
+def _changes_nothing(entry: Entry, before: AnyCampaign) -> bool:
+    """But for showing that its sender is there, as when a report is given twice."""
+
+    def timeless(campaign: AnyCampaign) -> AnyCampaign:
+        put, then = msgspec.structs.replace, before.clock
+        armies = {name: put(army, heard=then, silence_reported=False) for name, army in campaign.armies.items()}
+        return put(campaign, armies=armies, clock=then, last_entry=0)
+
+    return not (entry.notices or entry.public_events) and timeless(entry.campaign) == timeless(before)
+
+
+def _caused(entry: Entry, cause: AnyCause) -> Entry:
+    cause.told = list(dict.fromkeys(notice.to for notice in entry.notices))
+    cause.passed_words = any(notice.kind == MessageNotice.__struct_config__.tag for notice in entry.notices)
+    cause.made_edition = entry.edition
+    entry.cause = cause
+    return entry
 
 
 def _first_postdated(campaign: AnyCampaign) -> Sealed | None:

@@ -38,7 +38,7 @@ class Sources:
         """Those since the last edition that still stand."""
         first = self.previous.entry + 1 if self.previous else 1
         since = self.journal(first, self.campaign.last_entry)
-        return [record for record in since if not self.campaign.is_void(record.number)]
+        return [record for record in since if not (record.void or self.campaign.is_void(record.number))]
 
 
 def has_news(sources: Sources) -> bool:

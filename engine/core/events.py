@@ -43,6 +43,11 @@ class Event(Struct, omit_defaults=True):
     def is_routine(self) -> bool:
         return (typed := self.typed) is not None and typed.is_routine
 
+    @property
+    def begins_stage(self) -> bool:
+        kind = _event_class(self.kind)
+        return kind is not None and kind.begins_stage
+
     def is_a(self, kind: type[Facts]) -> bool:
         """A roll is both a Roll and the Draw that it was for."""
         tag = self.facts.get("purpose") if issubclass(kind, Draw) else self.kind
@@ -97,6 +102,42 @@ class Award(Struct, tag="award"):
     honour: Honour
 
 
+class Cause(Struct, kw_only=True, omit_defaults=True):
+    """Why an entry was made, and how far news of it went. It is stored for `undo` alone, and never shown (C3, C35)."""
+
+    told: list[PersonId] = []
+    passed_words: bool = False
+    made_edition: bool = False
+
+
+class Ordered(Cause, tag="order"):
+    person: PersonId
+    action: dict[str, Any]
+    typed: str
+    answering: ReplyTopic
+    told_at: datetime | None
+
+
+class Heard(Cause, tag="heard"):
+    """A player wrote, and changed nothing."""
+
+    person: PersonId
+
+
+class TookBack(Cause, tag="undo"):
+    person: PersonId
+
+
+class Timer(Cause, tag="timer"): ...
+
+
+class Unrepeatable(Cause, tag="unrepeatable"):
+    """Such as a new campaign file, which is not kept."""
+
+
+AnyCause = Ordered | Heard | TookBack | Timer | Unrepeatable
+
+
 class Entry(Struct, kw_only=True):
     """One numbered step of the journal, with the state that it left."""
 
@@ -108,6 +149,7 @@ class Entry(Struct, kw_only=True):
     merits: list[Duel | Award] = []
     revoked: list[PersonId] = []  # people whose reply keys must stop working
     edition: bool = False  # a digest is due
+    cause: AnyCause = msgspec.field(default_factory=Unrepeatable)
 
     @property
     def public_events(self) -> list[Event]:
@@ -120,7 +162,18 @@ class Record(Struct):
     number: int
     at: datetime
     events: list[Event]
-    void: bool = False  # undone by a rollback
+    void: bool = False  # by a rollback or an undo
+
+
+class PastEntry(Struct):
+    """A record with its private side."""
+
+    number: int
+    at: datetime
+    events: list[Event]
+    void: bool
+    message: int  # the first entry of the message that it came from
+    cause: AnyCause
 
 
 class Refusal(Exception):

@@ -57,6 +57,7 @@ class EventFacts(Facts, frozen=True):
     """
 
     section: ClassVar[DigestSection]
+    begins_stage: ClassVar[bool] = False  # of the whole campaign, so that nothing before it can be undone (C35)
 
     @property
     def is_routine(self) -> bool:

@@ -6,6 +6,7 @@ from engine.core.outputs.state import PublicState
 
 
 class RoundPaired(Untold, frozen=True, tag="round"):
+    begins_stage = True
     round: int
     rounds: int
 

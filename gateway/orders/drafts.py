@@ -17,6 +17,7 @@ class _Draft(NamedTuple):
 class Drafts:
     def __init__(self) -> None:
         self._by_campaign: dict[int, list[_Draft]] = {}
+        self._first_entries: dict[int, int] = {}  # by campaign; it names the request's message there (C35)
 
     def state_of(self, opened: OpenCampaign) -> AnyCampaign:
         drafts = self._by_campaign.get(opened.row.id)
@@ -27,8 +28,9 @@ class Drafts:
         drafts = self._by_campaign.setdefault(opened.row.id, [])
         drafts.append(_Draft(line, entry, _why_unfinished(entry.campaign)))
         if not is_dry_run and drafts[-1].unfinished is None:
+            message = self._first_entries.setdefault(opened.row.id, drafts[0].entry.number)
             for draft in drafts:
-                opened.record(draft.entry, restorable=draft.line == line, by_order=True)
+                opened.record(draft.entry, restorable=draft.line == line, message=message)
             drafts.clear()
 
     def drop_unfinished(self) -> dict[int, Refusal | None]:

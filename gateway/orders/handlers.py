@@ -9,7 +9,7 @@ from engine.core.actions import Action, Join, Status
 from engine.core.events import Refusal
 from engine.core.orders import requests
 from engine.rulesets import declaration_of
-from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, refusals
+from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, refusals, undo
 from gateway.orders.request import Request, Result
 
 
@@ -42,6 +42,7 @@ _HANDLERS: dict[type[Action], Handler] = {
     requests.PostBattle: Handler(enquiries.send_battle_post),
     requests.History: Handler(journal.show_history),
     requests.Rollback: Handler(journal.roll_back, effect_grows=True),
+    requests.Undo: Handler(undo.undo, has_side_effects=True),
     requests.Confirm: Handler(held_orders.confirm, has_side_effects=True),
     requests.Follow: Handler(accounts.follow, names_campaign=True, has_side_effects=True),
     requests.Unfollow: Handler(accounts.unfollow, names_campaign=True, has_side_effects=True),

@@ -9,13 +9,15 @@ from sqlalchemy import Connection
 
 from engine import steps
 from engine.core.actions import Join
+from engine.core.events import Refusal, passes
 from engine.core.ids import PersonId
 from engine.core.options import Option
-from engine.core.orders.requests import Follow, Rollback
+from engine.core.orders.requests import Follow, Rollback, Undo
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
 from gateway.app import App
 from gateway.orders.horizon import horizon_of
+from gateway.orders.undo import plan_undo
 from gateway.storage import campaigns, members
 from gateway.storage.campaigns import CampaignRow
 
@@ -43,6 +45,8 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
         follows = any(member.campaign == row.id and member.role == "follower" for member in memberships)
         offered = steps.options(campaign, Actor(person, follows=follows), at)
         options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
+        if row.id in own:
+            options += _undo(app, connection, row, campaign, person, at)
         yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
 
 
@@ -56,6 +60,19 @@ def _brought_forward(app: App, connection: Connection, row: CampaignRow) -> tupl
             campaign, StepInputs(due, dice, name_length=app.settings.limits.name_length)
         ).campaign
     return campaign, min(now, due or now)
+
+
+def _undo(
+    app: App, connection: Connection, row: CampaignRow, campaign: AnyCampaign, person: PersonId, at: datetime
+) -> list[Option]:
+    """It is not offered while timers are still to fire, since the journal does not show yet what they will do."""
+    inputs = StepInputs(at, app.dice_from(row.secret), name_length=app.settings.limits.name_length)
+    try:
+        order = steps.authorize(campaign, Actor(person), Undo(), inputs)
+    except Refusal:
+        return []
+    is_possible = campaign.last_entry == row.entry and passes(plan_undo, connection, row, campaign, person, inputs)
+    return [Option(order, order.title, {}, ())] if is_possible else []
 
 
 def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:

@@ -112,8 +112,7 @@ class Request:
         return Actor(person, about, follows, self._other_campaigns)
 
     def _other_campaigns(self) -> list[AnyCampaign]:
-        ids = [m.campaign for m in self.memberships if m.role == "player" and m.campaign != self.opened.row.id]
-        return [campaigns.load(self.transaction.connection, id)[1] for id in ids]
+        return campaigns.others_played_by(self.transaction.connection, self.requester.person, self.opened.row.id)
 
     @property
     def inputs(self) -> StepInputs:

@@ -114,20 +114,21 @@ class OpenCampaign:
         self._are_notices_reviewed = True
         late_notices.review(self._sitting.connection, self, self._sitting.now)
 
-    def record(self, entry: Entry, *, restorable: bool = True, by_order: bool = False) -> None:
+    def record(self, entry: Entry, *, restorable: bool = True, message: int | None = None) -> None:
+        """An order's entry comes with the number of the first entry of its message."""
         transaction, id = self._sitting, self.row.id
         roles = members.roles_in(entry.campaign)
         if entry.number == 1 or roles != members.roles_in(self.campaign):
             members.mirror_roles(transaction.connection, id, roles)
         for first, _ in entry.campaign.voided[len(self.campaign.voided) :]:
             campaigns.void_after(transaction.connection, self.row, first - 1)
-        campaigns.append(transaction.connection, self.row, entry, restorable=restorable)
+        campaigns.append(transaction.connection, self.row, entry, restorable=restorable, message=message)
         self.campaign = entry.campaign
         for person in entry.revoked:
             people.revoke_keys(transaction.connection, person)
         for notice in entry.notices:
             parts = public(events=entry.public_events), private(**notice.facts)
-            send = transaction.send_for_order if by_order else transaction.send
+            send = transaction.send_for_order if message else transaction.send
             waits = () if transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
             send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about), waits=waits))
         late_notices.take_referees_word(transaction.connection, id, entry)

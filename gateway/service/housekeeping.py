@@ -63,6 +63,7 @@ def _prune(transaction: GameTransaction) -> None:
     if connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
         present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
         _empty(connection, tables.journal, "state", (journal.at < old_state) & (journal.entry != present))
+        _empty(connection, tables.journal, "cause", journal.at < old_state)
 
 
 def _empty(connection: Connection, table: Table, column: str, is_old: ColumnElement[bool]) -> None:

@@ -10,11 +10,12 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from engine.core.events import Award, Duel, Entry, Event, Record
+from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from engine.rulesets import RULE_SETS
 from engine.steps import next_due
 from gateway.errors import UserError
-from gateway.storage import documents
+from gateway.storage import documents, members
 from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
 from gateway.storage.tables import campaigns, journal, merits
 
@@ -88,6 +89,12 @@ def naming_faults(slug: str) -> Iterator[None]:
         raise UnreadableCampaign(f"The campaign {slug} cannot be read{why}") from error
 
 
+def others_played_by(connection: Connection, person: PersonId, besides: int) -> list[AnyCampaign]:
+    """Newest first."""
+    played = (one.campaign for one in members.of_person(connection, person) if one.role == "player")
+    return [load(connection, id)[1] for id in played if id != besides]
+
+
 def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void: bool = False) -> AnyCampaign | None:
     """The state just after an entry, unless it is unknown, pruned or void."""
     found = connection.execute(select(journal).where(journal.c.campaign == row.id, journal.c.entry == entry)).first()
@@ -97,7 +104,7 @@ def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void:
 
 
 def entries_with_state(connection: Connection, row: CampaignRow) -> set[int]:
-    kept = select(journal.c.entry).where(journal.c.campaign == row.id, journal.c.state.is_not(None))
+    kept = select(journal.c.entry).where(journal.c.campaign == row.id, journal.c.state.is_not(None), ~journal.c.void)
     return set(connection.scalars(kept))
 
 
@@ -108,7 +115,9 @@ def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignR
     return CampaignRow(id, setup.slug, setup.name, setup.rules, campaign.status, secret, 0, None)
 
 
-def append(connection: Connection, row: CampaignRow, entry: Entry, *, restorable: bool = True) -> None:
+def append(
+    connection: Connection, row: CampaignRow, entry: Entry, *, restorable: bool = True, message: int | None = None
+) -> None:
     campaign = entry.campaign
     connection.execute(
         _APPEND,
@@ -120,6 +129,8 @@ def append(connection: Connection, row: CampaignRow, entry: Entry, *, restorable
             "events": msgspec.json.encode(entry.public_events),
             "void": False,
             "state": documents.pack(campaign) if restorable else None,
+            "message": message or entry.number,
+            "cause": msgspec.json.encode(entry.cause),
         },
     )
     row.entry, row.name, row.status, row.next_due = (

@@ -14,7 +14,7 @@ from gateway.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-HEAD = "0005"
+HEAD = "0006"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

@@ -108,6 +108,8 @@ journal = Table(
     Column("events", LargeBinary, nullable=False),
     Column("void", Boolean, nullable=False),
     Column("state", LargeBinary),  # None once pruned
+    Column("message", Integer),  # the first entry of the message that it came from
+    Column("cause", LargeBinary),  # private; None once pruned
 )
 
 merits = Table(

@@ -13,6 +13,7 @@ NEVER_OFFERED = {
     "remove address",
     "campaign",
     "confirm",
+    "undo",
     "add address",
     "create campaign",
     "update campaign",

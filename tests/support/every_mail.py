@@ -48,6 +48,8 @@ def play_node(club):
     club.wait(days=13, hours=1)
     club.does("ann", "I won")
     club.does("bo", f"dispute {REASON}")
+    club.does("bo", "undo")
+    club.send("bo", "undo")
     club.does("ref", "cancel")
     club.does("ann", "I won")
     club.wait(days=7)

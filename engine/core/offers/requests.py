@@ -40,6 +40,7 @@ OFFERS: OfferTable[AnyTransition] = {
     requests.Unfollow: _unfollow,
     requests.PostBattle: _post_battle,
     requests.Rollback: _rollback,
+    requests.Undo: never,  # it needs the journal, so the gateway offers it
     requests.Confirm: never,  # it needs held orders
     requests.CreateCampaign: never,  # these two need a file
     requests.UpdateCampaign: never,

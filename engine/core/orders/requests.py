@@ -63,6 +63,9 @@ class Rollback(Action, frozen=True, tag="Rollback"):
     entry: int
 
 
+class Undo(Action, frozen=True, tag="Undo"): ...
+
+
 class CreateCampaign(Action, frozen=True, tag="CreateCampaign"): ...
 
 
@@ -220,6 +223,16 @@ ORDERS = (
         example="check",
         help="Makes the rest of the mail a dry run.",
         question=True,
+    ),
+    Order(
+        Undo,
+        "combatant",
+        UNTIL_ENDED,
+        title="undo",
+        usage="undo",
+        example="undo",
+        help="Takes back your last message, unless a die was rolled, someone acted on it, or a deadline passed.",
+        everyday=False,
     ),
     Order(
         Rollback,

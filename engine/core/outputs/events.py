@@ -25,6 +25,7 @@ class Updated(RefereeAct, frozen=True, tag="updated"):
 
 
 class Started(Milestone, frozen=True, tag="started"):
+    begins_stage = True
     secret_hash: str
 
 
