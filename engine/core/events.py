@@ -179,11 +179,11 @@ class PastEntry(Struct):
 class Refusal(Exception):
     """An order that cannot be carried out. Its sentence is the template block named `reason`."""
 
-    def __init__(self, rule: str | None, cause: Reason | str, /, about: ReplyTopic | None = None, **facts: Any) -> None:
+    def __init__(self, rule: str | None, cause: Reason, about: ReplyTopic | None = None) -> None:
         self.rule = rule
         self.cause = cause
         self.about = about
-        self.reason, self.facts = (cause, facts) if isinstance(cause, str) else (cause.kind, cause.facts)
+        self.reason, self.facts = cause.kind, cause.facts
         super().__init__(f"{rule}: {self.reason} {self.facts}")
 
 

@@ -5,6 +5,7 @@ from engine.core.names import match, nearest
 from engine.core.order_book import OrderBook
 from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
+from engine.core.outputs.refusals import UnknownName
 from engine.core.ruleset import RuleSet
 from engine.core.state import Army
 from engine.node import action_points, aftermath, fielding, forces, movement, scoring, views
@@ -20,7 +21,7 @@ def _admit(transition: NodeTransition, army: Army) -> None:
     listed = [faction.name for faction in transition.setup.factions]
     if army.faction and not match(army.faction, listed) and (meant := nearest(army.faction, listed, likeness=80)):
         # A slip here would silently cost the faction's rules for the whole campaign.
-        raise Refusal("N26", "unknown_name", what="faction", typed=army.faction, suggestion=meant, choices=listed)
+        raise Refusal("N26", UnknownName(what="faction", typed=army.faction, suggestion=meant, choices=listed))
     action_points.gain(transition, army.name, transition.setup.settings.start_ap, "start")
 
 

@@ -42,6 +42,7 @@ def publish(campaign: NodeCampaign, common: PublicState) -> PublicNodeState:
 
 def _public_force(force: Force) -> PublicForce:
     units = [
-        PublicUnit(number, unit.name, unit.category, unit.points, unit.wargear) for number, unit in force.units.items()
+        PublicUnit(number, unit.name, unit.category, unit.points, unit.wargear, unit.models)
+        for number, unit in force.units.items()
     ]
     return PublicForce(force.name, force.army, force.node, force.points, force.background, units)

@@ -90,21 +90,23 @@ class OpenCampaign:
     """One campaign within a transaction."""
 
     def __init__(self, transaction: GameTransaction, row: CampaignRow, campaign: AnyCampaign) -> None:
-        self._sitting = transaction
+        self._transaction = transaction
         self.row = row
         self.campaign = campaign
         self._are_notices_reviewed = transaction.app.is_rehearsal
 
     def inputs(self, at: datetime | None = None) -> StepInputs:
         """While a deadline is overdue and waits, an order counts as given just in time for it."""
-        transaction, app = self._sitting, self._sitting.app
+        transaction, app = self._transaction, self._transaction.app
         at = at or min(transaction.at, steps.next_due(self.campaign) or transaction.at)
         is_late = not app.is_rehearsal and transaction.now - at >= HOUR
         dice = app.dice_from(self.row.secret)
         return StepInputs(at, dice, transaction.now if is_late else None, app.settings.limits.name_length)
 
     def catch_up(self) -> None:
-        while (due := steps.next_due(self.campaign)) and due <= self._sitting.at and due <= self._sitting.horizon:
+        while (
+            (due := steps.next_due(self.campaign)) and due <= self._transaction.at and due <= self._transaction.horizon
+        ):
             if self._are_notices_reviewed:
                 self.record(steps.fire_next(self.campaign, self.inputs(due)))
             else:
@@ -112,11 +114,11 @@ class OpenCampaign:
 
     def review_notices(self) -> None:
         self._are_notices_reviewed = True
-        late_notices.review(self._sitting.connection, self, self._sitting.now)
+        late_notices.review(self._transaction.connection, self, self._transaction.now)
 
     def record(self, entry: Entry, *, restorable: bool = True, message: int | None = None) -> None:
         """An order's entry comes with the number of the first entry of its message."""
-        transaction, id = self._sitting, self.row.id
+        transaction, id = self._transaction, self.row.id
         roles = members.roles_in(entry.campaign)
         if entry.number == 1 or roles != members.roles_in(self.campaign):
             members.mirror_roles(transaction.connection, id, roles)

@@ -42,7 +42,7 @@ def solar_system(players: int, seed: int) -> dict[str, str]:
         "players": str(players),
         "fleet_speed": str(max(2, radius // 3 + 1)),
         "rows": rows,
-        "planets": ", ".join(f'{message} = "{name}"' for message, name in names),
+        "planets": ", ".join(f'{mark} = "{name}"' for mark, name in names),
         "starts": ", ".join(f'"{start}"' for start in starts),
     }
 
@@ -81,9 +81,7 @@ def _prospects(board: Board, start: str, players: int) -> tuple[int | None, ...]
 
 def _draw(planets: list[list[Axial]], edge: int) -> str:
     marks = {
-        _offset(place, edge): message
-        for message, planet in zip(ascii_letters, planets, strict=False)
-        for place in planet
+        _offset(place, edge): mark for mark, planet in zip(ascii_letters, planets, strict=False) for place in planet
     }
     across = range(2 * edge + 1)
     return "\n".join(" ".join(marks.get((column, row), SPACE) for column in across) for row in across)

@@ -16,7 +16,7 @@ MAIL = b"To: ann@players.example\r\nSubject: Pairing\r\n\r\n.A line with a dot\r
 LOGIN = ("game", "secret")
 
 
-def courier_for(home, table=""):
+def transport_for(home, table=""):
     return closing(open_transport(settings_in(home, table), home))
 
 
@@ -27,7 +27,7 @@ def failure_of(transport, recipient=ANN):
 
 
 def first_failure(home, table):
-    with courier_for(home, table) as transport:
+    with transport_for(home, table) as transport:
         return failure_of(transport)
 
 
@@ -39,12 +39,12 @@ def sink():
 
 @pytest.fixture
 def transport(tmp_path, sink):
-    with courier_for(tmp_path, sink.settings_table()) as transport:
+    with transport_for(tmp_path, sink.settings_table()) as transport:
         yield transport
 
 
 def test_without_a_server_mail_goes_in_order_to_a_private_maildir(tmp_path):
-    with courier_for(tmp_path) as transport:
+    with transport_for(tmp_path) as transport:
         for number in range(3):
             transport.send(b"Subject: %d\r\n\r\nText\r\n" % number, ANN)
     outbox = tmp_path / "outbox"
@@ -61,7 +61,7 @@ def test_a_maildir_that_cannot_be_written_makes_all_mail_wait(tmp_path):
     ("security", "login"), [("none", None), ("starttls", LOGIN), ("tls", LOGIN), ("tls", ("game", "sécret"))]
 )
 def test_mails_share_one_connection(tmp_path, security, login):
-    with SmtpSink(security, login) as sink, courier_for(tmp_path, sink.settings_table()) as transport:
+    with SmtpSink(security, login) as sink, transport_for(tmp_path, sink.settings_table()) as transport:
         transport.send(MAIL, ANN)
         transport.send(MAIL, ANN)
     assert sink.messages == [Received(ADDRESS, ANN, MAIL)] * 2
@@ -149,7 +149,7 @@ def test_a_blank_password_is_reported_without_connecting(tmp_path):
 
 def test_a_relay_that_offers_no_login_is_used_without_one(tmp_path, sink):
     table = sink.settings_table().replace('""', '"from-imap"')
-    with courier_for(tmp_path, table) as transport:
+    with transport_for(tmp_path, table) as transport:
         transport.send(MAIL, ANN)
     assert len(sink.messages) == 1
 
@@ -159,7 +159,7 @@ def test_a_certificate_must_be_trusted_by_the_system_or_the_settings(tmp_path, m
         table = sink.settings_table().replace("ca_file", "# ca_file")
         assert "is not trusted" in first_failure(tmp_path, table).why
         monkeypatch.setenv("SSL_CERT_FILE", str(sink.ca_file))
-        with courier_for(tmp_path, table) as transport:
+        with transport_for(tmp_path, table) as transport:
             transport.send(MAIL, ANN)
     assert len(sink.messages) == 1
 

@@ -50,7 +50,7 @@ def test_a_duty_that_fails_says_so_and_goes_on(make_club, monkeypatch, caplog):
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_thread_that_dies_takes_serve_down_with_it(make_club, monkeypatch):
-    def die(_office):
+    def die(_app):
         raise SystemExit
 
     monkeypatch.setattr(server, "run_next_job", die)

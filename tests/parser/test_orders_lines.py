@@ -86,6 +86,11 @@ def test_a_new_name_may_say_anything(form, name):
     assert name == (action.army if isinstance(action, Join) else action.name)
 
 
+@pytest.mark.parametrize("noun", ["force", "battleforce"])
+def test_a_new_forces_name_may_hold_an_as(noun):
+    assert read_line(f"create {noun} Win as One").name == "Win as One"
+
+
 @each("2000 | 2,000 | 2.000 | 2 000 | 2000pts | 2,000 points")
 def test_a_number_may_be_written_in_many_ways(line):
     assert read_line(f"land {line} from Fleet on C2").points == 2000

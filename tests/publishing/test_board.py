@@ -14,6 +14,7 @@ from gateway.publishing.board import publish_board, refresh_board
 from gateway.storage import campaigns
 from tests.support.club import Club
 from tests.support.publishing import digest_of, open_war
+from tests.support.stories import clash, muster
 
 AWKWARD = "</textarea><script>alert(1)</script> & " + "W" * 40
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -126,3 +127,26 @@ def test_a_running_board_is_refreshed_only_on_change_and_shows_nothing_private(m
     refresh_board(club.app)
     assert "at Road to Ruin" in (site / "ford/armies.html").read_text()
     assert (site / picture).read_bytes() == post["ford-1-map.png"] != (site / "ford/map.png").read_bytes()
+
+
+def test_the_board_and_the_public_state_give_each_units_models(club):
+    muster(club, 1, roster="HQ: Gear Baron, 400\nTroops: 20 Scrappers, 300\nTroops: Rivet Guard, 300")
+    publish_board(club.app, club.home / "board")
+    assert [unit["models"] for unit in club.state["forces"][0]["units"]] == [None, 20, None]
+    assert ">20 Scrappers <" in pages_of(club) and ">Gear Baron <" in pages_of(club)
+
+
+def test_the_board_and_its_digests_leave_out_what_was_undone(make_club):
+    clash(club := make_club(drawing=True))
+    club.does("bo", "story The Long Night\nIt was long.\nend")
+    club.does("ann", "story The Great Rout\nWe ran.\nend\nI lost")
+    club.does("ann", "undo")
+    club.wait(days=7)
+    club.mail()
+    publish_board(club.app, club.home / "board")
+    assert "The Long Night" in pages_of(club)
+    assert "The Great Rout" not in pages_of(club) and "Pale Court beat" not in pages_of(club)
+
+
+def pages_of(club):
+    return "\n".join(page.read_text() for page in (club.home / "board").rglob("*.html"))

@@ -18,8 +18,6 @@ from tests.support.fact_classes import PACKAGES, ROOT, classes_of, tag_of
 RULEBOOKS = "\n".join(path.read_text() for path in sorted(ROOT.glob("docs/rulebook*.md")))
 
 BOOKS = {"events": EventFacts, "answers": Reply, "refusals": Reason, "draws": Draw}
-# The calls that can name a block of a phrasebook by a string, and which argument holds it.
-BY_STRING = {"answers": {"reply": 0, "answer": 0}, "refusals": {"Refusal": 1, "Mistake": 0}}
 RULE_SETS = ("node", "hex", "tournament")
 ANY = "any"
 
@@ -60,7 +58,7 @@ def tags_in_use(base):
 
 
 def sentences_in_use(book):
-    return {*tags_in_use(BOOKS[book]), *named_by(BY_STRING.get(book, {}))}
+    return set(tags_in_use(BOOKS[book]))
 
 
 def strings_in(node):

@@ -16,7 +16,7 @@ from parser.orders.script import script_of_text
 from tests.support.club import MONDAY
 
 AWKWARD_NAMES = ("Road to Ruin", "Why Not?", "Yes Please", "Us: the Few", "Win as One", "Fire, if Ready", "Année 0")
-UNREADABLE_IN_NAMES = {"team": ":", "create force": " as "}  # by the grammar, even in quotes
+UNREADABLE_IN_NAMES = {"team": ":"}  # by the grammar, even in quotes
 
 
 @cache

@@ -17,6 +17,7 @@ class PublicUnit(Struct, frozen=True):
     category: str
     points: int
     wargear: str
+    models: int | None
 
 
 class PublicForce(Struct, frozen=True):

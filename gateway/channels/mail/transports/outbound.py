@@ -1,4 +1,4 @@
-"""The ways out: an SMTP server, or a Maildir in the home when none is set. A courier serves one thread."""
+"""The ways out: an SMTP server, or a Maildir in the home when none is set. A transport serves one thread."""
 
 import base64
 import secrets
