@@ -31,6 +31,7 @@ class App:
     secret: bytes  # with which channels sign what they must recognise later
     clock: Clock = real_time
     is_rehearsal: bool = False  # a clock that is set by hand knows no outages
+    draws_maps: bool = True  # for the mails that show one unasked
     dice_from: Callable[[str], Dice] = dice_from
     lookup: TxtLookup = dns_lookup
     channels: dict[str, Channel] = field(default_factory=dict)  # by the name that identities have for them

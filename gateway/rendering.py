@@ -12,9 +12,12 @@ from engine.core.ids import PersonId
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor
 from gateway.app import App
+from gateway.identity import Identity
 from gateway.messages import Message
 from gateway.storage import people
 from templates.escaping import one_line
+
+_NO_FIRST_NAME = re.compile(r".|.*[.,]|mrs?|m[sx]|miss|dr|prof|the", re.IGNORECASE)
 
 
 class RenderedMessage(Struct):
@@ -38,10 +41,18 @@ def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, rea
     if campaign is None:
         return view
     return view | {
+        "first_name_of": partial(_first_name_of, connection),
         "me": campaign.army_of(reader),
         "is_referee": reader in campaign.setup.referees,
         "options": steps.options(campaign, Actor(reader), campaign.clock),
     }
+
+
+def _first_name_of(connection: Connection, id: PersonId) -> str:
+    """A name that someone chose is used whole, and so is one that opens with a title or an initial."""
+    person = people.look_up(connection, Identity.parse(id)).person
+    first = person.name.partition(" ")[0]
+    return person.name if person.chose_name or _NO_FIRST_NAME.fullmatch(first) else first
 
 
 def render(

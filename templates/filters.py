@@ -62,7 +62,42 @@ def without_dice(events: Iterable[Any]) -> list[Any]:
     return [event for event in events if event.kind != "roll" or event.facts["purpose"] == "tenacity"]
 
 
+@pass_context
+def you(context: Context, army: str, word: str = "You") -> str:
+    """The word if the army is the reader's own, and else its name. What is public has no reader."""
+    me = context.get("me")
+    return word if me and me.name == army else army
+
+
+@pass_context
+def commander(context: Context, army: str) -> str:
+    """As in "Ann (Rust Host)". Only for those who may see the player's address: opponents and referees (C3)."""
+    first_name_of = context.get("first_name_of")
+    name = first_name_of and first_name_of(context["campaign"].armies[army].player)
+    return f"{name} ({army})" if name else army
+
+
+def example(option: Any, **chosen: Any) -> str:
+    """An option as a whole order. A blank that only its sender can fill stays in capitals."""
+    known = {blank.field: blank.example for blank in option.blanks if blank.values or blank.least is not None}
+    return str(option.fill(**known | chosen))
+
+
+def variants(option: Any) -> list[tuple[Any, str]]:
+    """Each value of an option's first list of values, with the whole order that chooses it."""
+    blank = next((blank for blank in option.blanks if blank.values), None)
+    return [(value, example(option, **{blank.field: value})) for value in blank.values] if blank else []
+
+
+def button(label: str, typed: str) -> str:
+    """A line of `offers.txt`. No name can hold the tab that parts the two."""
+    return f"{one_line(label)}\t{one_line(typed)}"
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (order, quoted, day, when, number, count, listed, ordinal, one_line, without_dice)
+    for function in (
+        *(order, quoted, one_line, day, when, number, count, listed, ordinal),
+        *(without_dice, you, commander, example, variants, button),
+    )
 }

@@ -51,8 +51,7 @@ def _attack_meant(
 def _file(transition: HexTransition, answer: Stand | Withdraw) -> None:
     campaign = transition.campaign
     campaign.sealed = [one for one in campaign.sealed if hex_answered(transition, one) != answer.hex]
-    seal(transition, answer, transition.typed)
-    transition.reply(Answered(place=answer.hex))
+    transition.reply(Answered(place=answer.hex, sealed=seal(transition, answer, transition.typed)))
     end_early_if_all_in(transition)
 
 

@@ -3,7 +3,7 @@
 from msgspec import UNSET, UnsetType
 
 from engine.core.battles.pairing import open_battle, send_pairing
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, PersonId
 from engine.core.missions import missions_of
 from engine.core.outputs.draws import MissionDraw
 from engine.core.outputs.events import ControlChanged
@@ -11,6 +11,7 @@ from engine.core.setup import Mission
 from engine.node.node_map import NodeMap
 from engine.node.outputs.draws import DefenderDraw, SizeDraw
 from engine.node.outputs.events import Queued
+from engine.node.outputs.notices import TakenNotice
 from engine.node.state import Fight, Force, NodeTransition
 
 
@@ -48,6 +49,17 @@ def take(transition: NodeTransition, army: ArmyName, node: str, battle: int | Un
     if owner is None or not transition.campaign.allied(army, owner):  # C5: a teammate's ground keeps its owner
         transition.game.control[node] = army
         transition.emit(ControlChanged(place=node, army=army, loser=owner, battle=battle))
+        if owner is not None and battle is UNSET:
+            _tell_of_loss(transition, transition.campaign.armies[owner].player, army, node)
+
+
+def _tell_of_loss(transition: NodeTransition, loser: PersonId, taker: ArmyName, node: str) -> None:
+    """One notice for all that a march takes from them."""
+    for notice in transition.entry.notices:
+        if notice.to == loser and notice.kind == "taken" and notice.facts["taker"] == taker:
+            notice.facts["places"].append(node)
+            return
+    transition.notify(loser, TakenNotice(taker=taker, places=[node]))
 
 
 def release(transition: NodeTransition, node: str, battle: int | UnsetType = UNSET) -> None:

@@ -33,4 +33,4 @@ def postdate(transition: NodeTransition, action: Postdate) -> None:
         raise Refusal("N32", TooManyPostdated(most=MOST_WAITING))
     due = start_of(action.day.next_from(transition.today), transition.campaign.zone)
     sealed = seal(transition, action.order, action.text, due)
-    transition.reply(Postdated(due=due, number=None if transition.by_proxy else sealed.number))
+    transition.reply(Postdated(due=due, number=None if transition.by_proxy else sealed.number, text=action.text))

@@ -66,11 +66,24 @@ def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> D
 def _map(app: App, row: CampaignRow, campaign: AnyCampaign, asker: Identity) -> Message:
     with app.database.reading() as connection:
         army = campaign.army_of(people.look_up(connection, asker).person.id)
-        scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
-    assert scene is not None, "the order is refused where there is no map"
-    png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=army.name if army else None))
-    picture = Attachment(f"{row.slug}-map.png", "image/png", png, inline=True)
+    picture = _map_picture(app, row, campaign, army.name if army else None)
     return Message("map", [public(picture, picture=picture.name)])
+
+
+def map_at(app: App, id: int, entry: int) -> Attachment | None:
+    """The map just after an entry, the same for every reader. None if that state is void or no longer kept."""
+    with app.database.reading() as connection:
+        row, _ = campaigns.load(connection, id)
+        then = campaigns.state_at(connection, row, entry)
+    return _map_picture(app, row, then, None) if then else None
+
+
+def _map_picture(app: App, row: CampaignRow, campaign: AnyCampaign, highlight: str | None) -> Attachment:
+    with app.database.reading() as connection:
+        scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
+    assert scene is not None, "none is asked for where there is no map"
+    png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=highlight))
+    return Attachment(f"{row.slug}-map.png", "image/png", png, inline=True)
 
 
 def _battle(app: App, row: CampaignRow, job: SendBattlePost) -> Message:

@@ -23,7 +23,7 @@ def test_a_key_that_one_mail_revokes_does_not_prove_the_next(club):
     wait_in_line(club, "ann", "move Spear to Cross", leaked)
     handle_waiting(club.app)
     assert where(club, "Spear") == "Karsk"
-    assert "«confirm»" in club.mail("ann")[-1]
+    assert "Did you send this?" in club.mail("ann")[-1]
 
 
 def test_a_deadline_between_two_mails_fires_between_them(club):

@@ -34,7 +34,7 @@ def give_identity(club, who, identity, *, preferred):
 
 def test_someone_on_another_channel_is_never_sent_mail(club, caplog):
     club.create()
-    assert "Rust Host joined" in say(club, "discord:4411", "join ford as Rust Host")
+    assert "You joined as Rust Host" in say(club, "discord:4411", "join ford as Rust Host")
     assert [mail.to for mail in club.mail()] == ["ref@club.example"]
     assert "no private way to discord:4411" in caplog.text
 

@@ -21,7 +21,7 @@ def said(club):
 def test_a_challenge_releases_once_only_what_it_showed_and_others_stay_valid(war):
     first, second = (war.write("ann", f"say to all\n{word}\nend") for word in ("one", "two"))
     assert "«two»" in second
-    assert "Done: 1 order." in war.write("ann", "Confirmed, thanks", answering=second)
+    assert "Done: «say to all" in war.write("ann", "Confirmed, thanks", answering=second)
     assert "Nothing is waiting" in war.write("ann", "confirm", answering=second)
     assert said(war) == ["two"]
     war.write("ann", "confirm", answering=first)

@@ -50,7 +50,7 @@ def test_an_answer_threads_under_the_mail_and_tells_machines_to_keep_quiet(war):
 def test_a_failed_order_is_quoted_with_its_rule_and_stops_only_those_below_it(war):
     answer = war.reply("ann", "Hi Sam\nsay to all: one\nmove Spear to Karsk\nsay to all: two\napprove?")
     assert [event["text"] for event in war.events("said")] == ["one"]
-    assert "«move Spear to Karsk»\nNot done (rule N" in answer.text.replace("\r", "")
+    assert "Not done: «move Spear to Karsk»" in answer and "(rule N" in answer
     assert all(words in answer for words in ("Not tried", "«say to all: two»", "«Hi Sam»", "question: «approve?»"))
 
 

@@ -35,7 +35,7 @@ def rounds_until_silence(club, respond, most=40):
 def test_a_loop_ends_with_a_responder_that_quotes_our_key(club, text):
     open_war(club)
     assert rounds_until_silence(club, lambda n, last: compose("ann", text.format(n), answering=last)) <= 16
-    assert "Done: 1 order" in club.reply("ann", "I won")
+    assert "Done: «I won»" in club.reply("ann", "I won")
 
 
 def test_a_loop_ends_with_a_responder_that_changes_its_address(club):
@@ -58,7 +58,7 @@ def test_forgeries_cannot_silence_a_player(make_club):
     answers = [club.write("ann", "I lost", headers=thread if n % 2 else None) for n in range(24)]
     assert 0 < len(list(filter(None, answers))) <= 10
     assert "it is a question" in club.write("ann", "I won?", answering=pairing)
-    assert "Done: 1 order" in club.write("ann", "I won", answering=pairing)
+    assert "Done: «I won»" in club.write("ann", "I won", answering=pairing)
 
 
 def test_a_player_who_keeps_hedging_is_answered_every_time(club):
@@ -71,7 +71,7 @@ def test_a_player_who_keeps_hedging_is_answered_every_time(club):
 def test_only_the_very_same_reply_is_taken_for_a_responders_and_its_sender_is_told(make_club):
     club = open_war(make_club("[limits]\nunproven_replies_per_sender_per_hour = 2"))
     for number in range(1, 4):
-        assert "Done: 1 order" in club.reply("ref", f"give {number} ap to all\nCheers")
+        assert f"Done: «give {number} ap to all»" in club.reply("ref", f"give {number} ap to all\nCheers")
     answers = [club.reply("ref", "give 9 ap to all\nCheers") for _ in range(4)]
     assert "This one was not run" in answers[2] and answers[3] is None
 
@@ -122,7 +122,7 @@ def test_a_limit_refuses_by_name_and_is_a_setting(make_club, setting, usual, mai
 def test_a_mail_over_the_size_limit_is_refused_by_name(make_club):
     club = open_war(make_club("[limits]\nmail_bytes = 20000"))
     assert "20,000 bytes a mail (limits.mail_bytes)" in club.reply("ann", "I won", files={"photo.jpg": bytes(20_000)})
-    assert "Done: 1 order" in club.reply("ann", "I won", files={"photo.jpg": bytes(9_000)})
+    assert "Done: «I won»" in club.reply("ann", "I won", files={"photo.jpg": bytes(9_000)})
 
 
 @pytest.mark.parametrize(("settings", "longest"), [("", 80), ("[limits]\nname_length = 10", 10)])

@@ -36,7 +36,7 @@ def test_what_is_drawn_on_request_is_its_own_answer(make_club, order, file):
 def test_whoever_settles_a_battle_reads_the_result_in_their_confirmation(club):
     open_war(club).does("ann", "I won")
     (answer,) = mails_caused(club, "bo", "approve")
-    assert "Rust Host beat" in answer and "retreated to" in answer
+    assert "Rust Host beat you" in answer and "retreated to" in answer
 
 
 @pytest.mark.parametrize("order", ["pause", "pause\nresume", "award 1 vp to Rust Host"])

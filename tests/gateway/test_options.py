@@ -126,13 +126,13 @@ def test_status_offers_only_the_orders_of_the_present_step(club):
 
 def test_the_hint_gives_the_nodes_in_reach_and_no_march_that_cannot_be_paid_for(club):
     marching(club, settings="start_ap = 24")
-    hint = "To march, send «move First Spear to NODE», where NODE is Karsk, Oris or Cross."
+    hint = "First Spear can march to Karsk, Oris or Cross."
     assert hint in club.does("ann", "move First Spear to Mill")
-    assert "To march" not in club.does("ann", "move First Spear to Karsk")
+    assert "can march" not in club.does("ann", "move First Spear to Karsk")
 
 
 def test_the_turn_sheet_gives_the_choices_and_amounts(club):
     HexTable(club).face_off(2500, 1000)
     sheet = club.mail("ann", "Turn 2")[-1]
-    assert "«land POINTS from Amber Fleet on C2», where POINTS is from 1 to 6,500" in sheet
-    assert "«reinforce HEX from C2 with POINTS», where HEX is C3, and POINTS is from 1 to 2,500" in sheet
+    assert "«land 6500 from Amber Fleet on C2» (from 1 to 6,500 points)" in sheet
+    assert "«reinforce C3 from C2 with 2500» (from 1 to 2,500 points)" in sheet

@@ -103,7 +103,7 @@ def test_a_filed_casualty_list_a_lapse_and_the_turns_chronicle_are_kept(club):
     for who in ("nat", "oli"):
         club.does(who, "ready")
     report = club.mail("nat", "Turn 2 is over")[0]
-    assert "Bronze attacked Amber at C2" in report and "«attack D2 from C2 with 1000» lapsed" in report
+    assert "Bronze attacked you at C2" in report and "«attack D2 from C2 with 1000» lapsed" in report
     assert "Choose, admiral" in club.mail("nat", "Turn 3")[0]
 
 

@@ -22,7 +22,8 @@ from tests.support.publishing import digest_of, digest_text, files_of, html_of, 
 
 
 def test_on_sunday_night_everyone_gets_the_digest_and_the_referee_a_post(club, drawn):
-    open_war(club, top='forum = "smf"')
+    open_war(club, top='forum = "smf"').mail()
+    drawn.clear()  # the start mail's map
     club.does("cy", "follow ford")
     club.does("bo", "I lost")
     club.wait(days=7)
@@ -137,6 +138,7 @@ def test_a_broken_override_is_reported_and_the_built_in_digest_goes_out(club):
 
 def test_map_by_mail_marks_the_senders_forces_and_is_drawn_once(club, drawn):
     open_war(club).mail()
+    drawn.clear()  # the start mail's map
     club.does("ann", "map")
     club.does("ann", "map")
 

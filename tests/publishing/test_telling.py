@@ -122,7 +122,8 @@ def test_a_tournament_has_rounds_and_teams_and_no_map(club):
 def test_a_hex_campaign_tells_its_turn_and_maps_its_attacks(club, monkeypatch):
     scenes = []
     monkeypatch.setattr(pictures, "draw", lambda scene, _: scenes.append(scene) or b"")
-    open_hex_war(club)
+    open_hex_war(club).mail()
+    scenes.clear()  # the maps of the turns' own mails
     text = digest_text(club)
     assert "This is turn 2 of 10, and its battles are being fought." in text
     assert "Rust Host attacks Pale Court at D2" in text and "on a base of 2,000 points" in text

@@ -107,7 +107,7 @@ def test_c19_a_dry_run_changes_nothing_tells_no_one_and_never_uses_the_real_dice
     before, mails = club.campaign, len(club.mail())
     club.dice.extend([2, 2])
     answer = club.does("ann", "check\nmove Spear to Cross\nI lost\nsay to all\nHa!\nend\nresign")
-    assert "Pale Court beat Rust Host" in answer
+    assert "Pale Court beat you" in answer
     assert (club.campaign, list(club.dice), career(club, "ann")) == (before, [2, 2], None)
     assert [mail.to for mail in club.mail()[mails:]] == ["ann@players.example"]
 

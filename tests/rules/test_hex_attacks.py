@@ -136,7 +136,7 @@ def test_h15_an_army_attacked_twice_answers_each_attack(club):
     club.dice.append(6)
     club.does("bo", "withdraw to C3")
     assert ([fight["place"] for fight in table.battles], table.ground["C3"]) == (["E2"], ("Bronze", 1500))
-    assert "Amber moved 1,000 points from C2 into D2" in club.mail("ann", "D2 fell without a battle")[0]
+    assert "You moved 1,000 points from C2 into D2" in club.mail("ann", "D2 fell without a battle")[0]
 
 
 def test_h15_of_two_withdrawals_to_one_hex_initiative_goes_and_the_other_stands(club):

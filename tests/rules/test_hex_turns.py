@@ -157,7 +157,8 @@ def test_h6_an_impossible_order_is_refused_and_a_spoilt_one_lapses_with_its_reas
     club.does("ann", "land 3000 from Amber Fleet on C2\nattack D2 from C2 with 1000")
     assert "would now lapse" in club.does("ann", "move Amber Fleet to B1")
     table.orders()
-    assert "lapsed (rule H11). You have no garrison at C2" in club.mail("ann", "Turn 1 is over")[0]
+    report = club.mail("ann", "Turn 1 is over")[0]
+    assert "lapsed. You have no garrison at C2" in report and "lapsed (rule H11)" in report
     assert "lapsed" not in club.mail("bo", "Turn 1 is over")[0]
 
 

@@ -127,8 +127,8 @@ def test_n4_a_force_can_be_copied_from_ones_own_earlier_campaign(club):
 
 def test_n5_a_roster_needs_one_hq_and_two_troops_and_may_have_any_number_more(club):
     muster(club, 1)
-    assert "1 HQ" in club.is_refused("ann", "create force A\nTroops: Mob, 60\nTroops: Mob, 60\nend", "N5")
-    assert "2 Troops" in club.is_refused("ann", "create force A\nHQ: Baron, 90\nTroops: Mob, 60\nend", "N5")
+    assert "1 unit from HQ" in club.is_refused("ann", "create force A\nTroops: Mob, 60\nTroops: Mob, 60\nend", "N5")
+    assert "2 units from Troops" in club.is_refused("ann", "create force A\nHQ: Baron, 90\nTroops: Mob, 60\nend", "N5")
     club.does("ann", "create force A\n" + "HQ: Baron, 90\nTroops: Mob, 60\n" * 9 + "end")
 
 
@@ -142,7 +142,7 @@ def test_n5_the_requirement_and_aliases_are_settings_and_the_welcome_gives_them(
     muster(club, 1, settings='requirement = { Lord = 1 }\naliases = { Wizard = "Lord" }', roster="Wizard: Mab, 90")
     club.is_refused("ann", f"create force Lance\n{ROSTER}\nend", "N5")
     welcome = last_mail(club, "ann", "Welcome")
-    for words in ("at least 1 Lord", "no proxies", "own or mean to get every model", "suit any mission"):
+    for words in ("at least 1 unit from Lord", "no proxies", "own or mean to get every model", "suit any mission"):
         assert words in welcome
 
 
@@ -168,7 +168,7 @@ def test_n7_one_force_of_each_army_lands_free_on_a_random_starting_node_of_its_o
     club.does("ref", "start")
     assert [where(club, force) for force in ("Spear", "Lance", "Veil")] == [None, "Tarn", "Vell"]
     assert figures(club, "ap") == [60, 80]
-    assert "Lance (Rust Host) deployed at Tarn" in last_mail(club, "ann", "has begun")
+    assert "Lance deployed at Tarn" in last_mail(club, "ann", "has begun")
 
 
 def test_n7_an_army_with_no_force_at_the_start_or_a_late_one_deploys_its_first_free(club):

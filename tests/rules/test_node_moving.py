@@ -143,7 +143,8 @@ def test_n32_a_postdated_order_is_checked_when_it_falls_due(club):
     club.does("ann", "on Tuesday: move Spear to Mill")
     club.does("bo", "move Veil to Cross, Karsk")
     club.wait(days=1)
-    assert "(rule N17), and it cost nothing" in last_mail(club, "ann", "was refused")
+    refusal = last_mail(club, "ann", "was refused")
+    assert "It cost nothing" in refusal and "(rule N17)" in refusal
     assert (figures(club, "ap")[0], club.campaign.sealed) == (81, [])
 
 

@@ -78,7 +78,7 @@ def test_c11_two_reports_that_differ_are_a_dispute_until_one_player_gives_way(cl
     club.does("ann", "I won")
     club.does("bo", "we drew")
     assert battle_status(club) == "disputed"
-    assert "Pale Court disputes it, and reported a draw" in last_mail(club, "ref", "needs your ruling")
+    assert "But Pale Court says it was a draw" in last_mail(club, "ref", "needs your ruling")
     club.does("ann", "we drew")
     assert figures(club, "vp") == [3, 3]
 
@@ -167,7 +167,7 @@ def test_c14_an_approval_of_a_report_that_has_changed_is_refused_and_the_current
     draw = last_mail(club, "bo", "please answer")
     club.does("ann", "I won")
     refusal = club.write("bo", "approve", answering=draw)
-    assert "(rule C14)" in refusal and "a win for Rust Host" in refusal
+    assert "(rule C14)" in refusal and "Rust Host says they beat you" in refusal
     assert battle_status(club) == "reported"
     club.write("bo", "approve", answering=refusal)
     assert figures(club, "vp") == [5, 1]

@@ -12,8 +12,8 @@ def kept(club):
 def test_c30_the_score_is_shown_to_the_approver_and_kept_with_the_result(club):
     clash(club)
     club.does("bo", "report win 45-30")
-    assert "a win for Pale Court, 45-30" in club.mail("ann", "answer the report")[0]
-    assert "Pale Court beat Rust Host 45-30" in club.does("ann", "approve")
+    assert "Pale Court says they beat you, 45-30" in club.mail("ann", "answer the report")[0]
+    assert "Pale Court beat you 45-30" in club.does("ann", "approve")
     assert kept(club) == [30, 45]
 
 

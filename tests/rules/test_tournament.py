@@ -119,7 +119,7 @@ def test_c28_reports_disputes_and_deadlines_work_as_in_a_campaign(club):
     assert "A against B in round 1" in last_mail(club, "ref", "needs your ruling")
     club.does("ref", "approve")
     club.wait(days=14)
-    assert "Battle 2 in round 2: A beat B on a roll of the die" in last_mail(club, "a", "is settled")
+    assert "You won battle 2 against B in round 2 on a roll of the die" in last_mail(club, "a", "is settled")
     assert (figures(club, "vp"), club.state["status"]) == ([5, 1], "closing")
 
 

@@ -44,7 +44,7 @@ def test_c15_n20_a_battle_not_played_in_fourteen_days_is_rolled(club):
     club.dice.append(6)
     club.wait(minutes=1)
     result = last_mail(club, "ann", "is settled")
-    assert "is a 6" in result and "Pale Court beat Rust Host on a roll of the die" in result
+    assert "is a 6" in result and "You lost battle 1 against Pale Court at Cross on a roll of the die" in result
 
 
 def test_c16_players_are_reminded_at_half_time_and_two_days_before_the_deadline(club):
@@ -103,7 +103,7 @@ def test_c17_referees_are_told_once_of_a_player_silent_for_fourteen_days(club, l
     assert not told(club, "To do")
     club.wait(days=6)
     (todo,) = club.mail("ref", "To do")
-    assert "Pale Court (bo@players.example) has been silent" in todo
+    assert "Pale Court has been silent for 14 days or more. You can write to bo@players.example" in todo
     assert "Rust Host" not in todo
 
 
@@ -137,7 +137,7 @@ def test_c17_leaving_forfeits_battles_removes_forces_frees_ground_and_bars_from_
 
 def test_c17_resigning_by_mail_shows_its_effect_and_waits_for_confirm(club):
     clash(club)
-    assert "Rust Host beat Pale Court by forfeit" in club.reply("bo", "resign")
+    assert "Rust Host beat you by forfeit" in club.reply("bo", "resign")
     assert figures(club, "retired") == [False, False]
     club.reply("bo", "confirm")
     assert (figures(club, "retired"), told(club, "Pale Court resigned")) == ([False, True], ["ref"])

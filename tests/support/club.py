@@ -103,7 +103,7 @@ class Club:
             (home / "fieldpost.db").write_bytes(_empty_database())
         self.app = open_app(home)
         self.app.clock, self.app.lookup = lambda: self.now, no_dns
-        self.app.is_rehearsal = True
+        self.app.is_rehearsal, self.app.draws_maps = True, drawing
         self.app.dice_from = lambda _: self._draw
         self._mail = []
 
@@ -175,6 +175,7 @@ class Club:
 
     def mail(self, who=None, subject=""):
         """All mail sent so far, oldest first. Digests and maps are drawn only in a club made with drawing=True."""
+        self.app.draws_maps = self.drawing
         if self.drawing:
             send_everything(self.app)
         else:

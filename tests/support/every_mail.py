@@ -36,6 +36,7 @@ def play_node(club):
     club.does("ref", f"start\nannounce\n{SPEECH}\nend\nas Approve: describe Status\n{SPEECH}\nend")
     club.does("ann", f"say to all\n{SPEECH}\nend\nstory approve\n{SPEECH}\nend\non tomorrow: move Status to Oris")
     club.does("bo", "move Resign to Ford")
+    send(club, "bo", {"taken": {"taker": "Approve", "places": ["Oris"]}})
     club.does("ann", "move Status to Ford\nrandom")
     club.does("ref", "extend battle 1 by 1 day\npause\nresume\nhelp\nhistory")
     club.does("ann", "status\nrules\nstandings\nroster Status\npending\nlist\nhelp create force\nmap\npost battle 1")

@@ -18,6 +18,7 @@ class FiledByProxy(Reply, frozen=True, tag="filed_by_proxy"): ...
 
 class Answered(Reply, frozen=True, tag="answered"):
     place: str | None
+    sealed: Sealed
 
 
 class ListRead(Reply, frozen=True, tag="list_read"):

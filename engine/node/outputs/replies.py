@@ -27,3 +27,4 @@ class RouteCut(Reply, frozen=True, tag="route_cut"):
 class Postdated(Reply, frozen=True, tag="postdated"):
     due: datetime
     number: int | None
+    text: str

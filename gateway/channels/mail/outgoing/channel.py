@@ -12,6 +12,7 @@ from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.keys import Keyring
 from gateway.channels.mail.outgoing.calendar import calendar_of
+from gateway.channels.mail.outgoing.maps import MAP_HEADER, map_header
 from gateway.channels.mail.outgoing.mime import encoded, mailbox, pack
 from gateway.channels.mail.outgoing.text import MailText, fingerprints, mail_text, reply_address
 from gateway.identity import Contact
@@ -92,4 +93,5 @@ def _headers(
         "Auto-Submitted": "auto-replied" if thread else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "All",
         "x-ms-reactions": "disallow",
+        MAP_HEADER: map_header(message),
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 from gateway.app import App
 from gateway.channels.mail import bounces
 from gateway.channels.mail.dkim import sign
+from gateway.channels.mail.outgoing.illustrator import Illustrator
 from gateway.channels.mail.transports.outbound import open_transport
 from gateway.channels.mail.transports.refusals import SendFailure
 from gateway.errors import UserError
@@ -29,6 +30,7 @@ class Sender:
     def __init__(self, app: App) -> None:
         self._office = app
         self._transport = open_transport(app.settings, app.home)
+        self._illustrator = Illustrator(app)
         self._resting_until = app.clock()
         self._rests = self._refusals = 0  # each in a row
         self._sent: list[Outgoing] = []  # until the database knows
@@ -75,7 +77,7 @@ class Sender:
             if self._office.clock() > lease_at_risk:
                 return  # the rest are leased afresh once this lease ends
             try:
-                self._transport.send(self._signed(mail.raw), mail.recipient)
+                self._transport.send(self._signed(self._illustrator.illustrated(mail.raw)), mail.recipient)
             except SendFailure as failure:
                 log.warning("Mail to %s was not sent: %s", mail.recipient, " ".join(failure.why.split()))
                 if failure.cause == "connection":

@@ -5,11 +5,11 @@ from functools import lru_cache
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from digests.pictures.style import look_of
 from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.keys import without_keys
 from gateway.channels.mail.outgoing.html import disarm_html, words_shown
+from gateway.channels.mail.outgoing.letters import letter_html
 from gateway.messages import Message
 from gateway.rendering import render
 from gateway.settings.model import Settings
@@ -28,13 +28,10 @@ class MailText(Struct):
 
 def mail_text(app: App, connection: Connection, message: Message, reader: PersonId, key: str | None) -> MailText:
     rendered = render(app, connection, message, reader, key)
-    view = rendered.view | {"body": rendered.body}
-    framed = app.wording.render("mail/frame.txt", view).strip()
-    html, page = message.html, f"mail/{message.kind}.html"
-    if html is None and key is not None and app.wording.has(page, view):
-        view |= look_of(message.campaign.setup.theme if message.campaign else "scifi", [])
-        view |= {"kind": message.kind, "subject": rendered.subject, "sentinel": SENTINEL}
-        html = app.wording.render(page, view | {"reply_to": reply_address(app.settings, key)})
+    framed = app.wording.render("mail/frame.txt", rendered.view | {"body": rendered.body}).strip()
+    html = message.html
+    if html is None and key is not None:
+        html = letter_html(app, message, rendered, reply_address(app.settings, key))
     return MailText(disarm(rendered.subject), f"{SENTINEL} {disarm(framed)}\n", html and disarm_html(html))
 
 

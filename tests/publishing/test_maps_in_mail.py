@@ -1,0 +1,43 @@
+"""The start mail, the turn sheet and the turn report show the map."""
+
+import pytest
+
+from gateway.publishing import deliveries, pictures
+from tests.support.publishing import files_of, html_of
+
+
+@pytest.fixture
+def mustered(make_club):
+    club = make_club(drawing=True).create("twins")
+    club.enlist("ann", "Amber")
+    club.enlist("bo", "Bronze")
+    club.mail()
+    return club
+
+
+def test_each_state_is_drawn_once_for_all_its_readers_and_with_no_lock_held(mustered, monkeypatch):
+    club, drawn, draw = mustered, [], pictures.draw
+
+    def noting(subject, style):
+        with club.app.database.writing():  # it would wait for ever on a lock of its own caller
+            drawn.append(subject)
+        return draw(subject, style)
+
+    monkeypatch.setattr(pictures, "draw", noting)
+    club.does("ref", "start")
+    club.does("ann", "land 1000 from Amber Fleet on C2\nready")
+    club.does("bo", "ready")
+    mails = [club.mail(*which)[0] for which in (("ann", "has begun"), ("bo", "Turn 1: your"), ("ref", "Done: start"))]
+    mails += [club.mail(who, "Turn 1 is over")[0] for who in ("ann", "bo", "ref")]
+    maps = [files_of(mail)["twins-map.png"] for mail in mails]
+    assert all('src="cid:twins-map.png"' in html_of(mail) and b"X-Fieldpost" not in mail.raw for mail in mails)
+    assert maps[0].startswith(b"\x89PNG") and len(set(maps[:3])) == len(set(maps[3:])) == 1 and maps[0] != maps[3]
+    assert len(drawn) == 2
+
+
+def test_a_mail_goes_out_whole_when_its_map_cannot_be_drawn(mustered, monkeypatch):
+    tries = []
+    monkeypatch.setattr(deliveries, "compile_edition", lambda *_: tries.append(1) or 1 / 0)
+    mustered.does("ref", "start")
+    sheet = mustered.mail("ann", "Turn 1")[0]
+    assert "Amber Fleet has" in sheet and "cid:" not in html_of(sheet) and not files_of(sheet) and len(tries) == 1
