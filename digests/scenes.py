@@ -53,6 +53,7 @@ def _node_scene(campaign: NodeCampaign, events: Sequence[Event]) -> Scene:
             forces=tuple(scenes.Force(force.name, force.army) for force in game.forces_at(node.name)),
             battles=(fight.battle,) if fight and fight.battle in campaign.battles else (),
             changed=node.name in changed,
+            closed=node.name in game.closed,
         )
 
     links = tuple((node.name, other) for node in setup.nodes for other in node.links)

@@ -10,18 +10,19 @@ from engine.core.actions import Action
 from engine.core.days import ONE_DAY
 from engine.core.events import AnyCause, Entry, Heard, Ordered, Record, Refusal, Timer
 from engine.core.ids import PersonId
-from engine.core.lifecycle import creation, rollback, waits, wrong_clock
+from engine.core.lifecycle import amendment, creation, pauses, rollback, waits, wrong_clock
 from engine.core.lifecycle.clock import fire_timers, next_timer
 from engine.core.lifecycle.todo import hear_from
 from engine.core.order_book import Order
+from engine.core.orders import scripts
 from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.offering import Options
-from engine.core.orders.sealed import unseal
+from engine.core.outputs.amendments import ScriptedNotice
 from engine.core.outputs.notices import MessageNotice, PostdatedNotice
 from engine.core.setup import Setup
-from engine.core.state import AnyCampaign, Campaign, Sealed
+from engine.core.state import AnyCampaign, Campaign, Scripted, Sealed
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
-from engine.rulesets import RULE_SETS, rules_of
+from engine.rulesets import RULE_SETS, declaration_of, rules_of
 
 
 def create(setup: Setup, secret_hash: str, inputs: StepInputs) -> Entry:
@@ -32,9 +33,9 @@ def create(setup: Setup, secret_hash: str, inputs: StepInputs) -> Entry:
 
 
 def update(campaign: AnyCampaign, setup: Setup, inputs: StepInputs) -> Entry:
-    """Raises SetupError for a change that C1 does not allow."""
+    """Raises SetupError for a change that C42 does not allow."""
     transition = _begin(campaign, inputs)
-    creation.amend(transition, setup)
+    amendment.update(transition, setup)
     return transition.entry
 
 
@@ -56,24 +57,44 @@ def authorize(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepI
     return permitted(_begin(campaign, inputs, actor), action)
 
 
+def is_chat(campaign: AnyCampaign, person: PersonId, action: Action) -> bool:
+    """Whether a line only happens to have the form of a referee's order, as a player's "Close game" does."""
+    order = rules_of(campaign).orders.get(action)
+    if order is None:
+        return declaration_of(type(action)).names_something is not None and person not in campaign.setup.referees
+    names_something = order.names_something or (lambda *_: True)
+    return person not in campaign.setup.referees and not names_something(campaign, action)
+
+
 def options(campaign: AnyCampaign, actor: Actor, at: datetime) -> Options:
     """What the actor can order at a moment up to which the timers have fired."""
     return Options(rules_of(campaign), campaign, actor, at)
 
 
 def next_due(campaign: AnyCampaign) -> datetime | None:
-    postdated = _first_postdated(campaign)
-    return min((due for due in (next_timer(campaign), postdated and postdated.due) if due), default=None)
+    if campaign.status == "paused":
+        return pauses.next_due(campaign)
+    waiting = (scripts.first_scripted(campaign), _first_postdated(campaign))
+    return min((due for due in (next_timer(campaign), *(one and one.due for one in waiting)) if due), default=None)
 
 
 def fire_next(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
     """Carry out what `next_due` says is due. The inputs must be at that moment."""
-    postdated = _first_postdated(campaign)
-    if postdated is not None and inputs.at != next_timer(campaign):
-        return _caused(_run_postdated(campaign, postdated, inputs), Timer())
+    return _caused(_fire(campaign, inputs), Timer())
+
+
+def _fire(campaign: AnyCampaign, inputs: StepInputs) -> Entry:
+    if inputs.at != next_timer(campaign):
+        if (scripted := scripts.first_scripted(campaign)) and scripted.due <= inputs.at:
+            return _run_scripted(campaign, scripted, inputs)
+        if postdated := _first_postdated(campaign):
+            return _run_postdated(campaign, postdated, inputs)
     transition = _begin(campaign, inputs)
-    fire_timers(transition, inputs.at)
-    return _caused(transition.entry, Timer())
+    if campaign.status == "paused":
+        pauses.on_due(transition)
+    else:
+        fire_timers(transition, inputs.at)
+    return transition.entry
 
 
 def is_unheard_for_a_day(campaign: AnyCampaign, person: PersonId, at: datetime) -> bool:
@@ -164,14 +185,27 @@ def _first_postdated(campaign: AnyCampaign) -> Sealed | None:
 
 def _run_postdated(campaign: AnyCampaign, sealed: Sealed, inputs: StepInputs) -> Entry:
     """N32: it is checked and paid for now. A refusal leaves nothing but the player's notice."""
-    actor = Actor(campaign.armies[sealed.army].player)
-    transition = _begin(campaign, inputs, actor)
-    failure = None
+    player = campaign.armies[sealed.army].player
+    transition, refusal = _attempt(campaign, player, sealed, inputs)
+    transition.campaign.sealed.remove(sealed)
+    transition.notify(player, PostdatedNotice(text=sealed.text, refusal=refusal))
+    return transition.entry
+
+
+def _run_scripted(campaign: AnyCampaign, scripted: Scripted, inputs: StepInputs) -> Entry:
+    transition, refusal = _attempt(campaign, scripted.referee, scripted, inputs)
+    transition.campaign.scripted.remove(scripted)
+    transition.notify(scripted.referee, ScriptedNotice(text=scripted.text, refusal=refusal))
+    return transition.entry
+
+
+def _attempt(
+    campaign: AnyCampaign, person: PersonId, order: Sealed | Scripted, inputs: StepInputs
+) -> tuple[AnyTransition, Refusal | None]:
+    transition = _begin(campaign, inputs, Actor(person))
     try:
-        carry_out(transition, unseal(transition.rules, sealed))
+        carry_out(transition, transition.rules.orders.action_of(order.action))
         transition.rules.check_whole(transition.campaign)
     except Refusal as refusal:
-        transition, failure = _begin(campaign, inputs, actor), refusal
-    transition.campaign.sealed.remove(sealed)
-    transition.notify(actor.person, PostdatedNotice(text=sealed.text, refusal=failure))
-    return transition.entry
+        return _begin(campaign, inputs, Actor(person)), refusal
+    return transition, None

@@ -101,6 +101,10 @@ class _Painter:
             tokens.changed(self.sheet, (x, y), size * 1.55)
         tokens.piece(self.sheet, self.kinds[node.kind], (x, y), size, self.liveries[node.owner])
         covered = [self.footprint(index), *self._forces(node, (x + size * 1.5, y - size * 0.75))]
+        if node.closed:
+            sign = (x - size * 0.9, y + size * 0.7)
+            tokens.closed(self.sheet, sign, size * 0.68)
+            covered.append(Box.about(sign, size * 1.5, size * 1.5))
         if node.battles:
             covered += self._battles(node, (x - size * 1.6, y - size * 0.8))
         return covered
@@ -116,7 +120,8 @@ class _Painter:
             for shape, names in kinds_drawn_as.items()
         ]
         force = frame.Key(words["force"], lambda at, size: tokens.force(sheet, at, size * 0.85, neutral))
-        return [*places, force, *frame.shared_keys(sheet, self.scene)]
+        closed = [frame.Key(words["closed"], partial(tokens.closed, sheet))] * any(n.closed for n in self.scene.nodes)
+        return [*places, force, *closed, *frame.shared_keys(sheet, self.scene)]
 
     def footprint(self, index: int) -> Box:
         node, (x, y) = self.scene.nodes[index], self.points[index]

@@ -25,6 +25,7 @@ class Node(Struct, frozen=True):
     forces: tuple[Force, ...] = ()
     battles: tuple[int, ...] = ()
     changed: bool = False  # changed hands this week
+    closed: bool = False
 
 
 class NodeScene(Struct, frozen=True, tag="node"):

@@ -9,6 +9,8 @@ from digests.pictures.shapes import Point
 from digests.pictures.sheet import Sheet
 from digests.pictures.style import army_colour, ink_on
 
+_BAR = Path([(-0.66, -0.19), (0.66, -0.19), (0.66, 0.19), (-0.66, 0.19), (-0.66, -0.19)], closed=True)
+
 
 class Livery(NamedTuple):
     """How an army is told from the others: by colour, and by emblem for those who cannot rely on colour."""
@@ -53,6 +55,12 @@ def battle(sheet: Sheet, at: Point, size: float) -> None:
 
 def changed(sheet: Sheet, at: Point, size: float) -> None:
     sheet.draw(shapes.DASHED_RING, at, size, edge=sheet.theme.ink, line=max(1.5, size * 0.09))
+
+
+def closed(sheet: Sheet, at: Point, size: float) -> None:
+    """A no-entry sign."""
+    sheet.draw(shapes.DISC, at, size, fill=sheet.theme.alarm, edge="#ffffff", line=size * 0.14)
+    sheet.draw(_BAR, at, size, fill="#ffffff")
 
 
 def spotlight(sheet: Sheet, at: Point, size: float) -> None:

@@ -103,6 +103,7 @@ class Random(Action, frozen=True, tag="Random"):
 
 class Invite(Action, frozen=True, tag="Invite"):
     address: PersonId
+    others: tuple[PersonId, ...] | None = None
 
 
 class AddReferee(Action, frozen=True, tag="AddReferee"):
@@ -117,6 +118,10 @@ class Start(Action, frozen=True, tag="Start"): ...
 
 
 class Pause(Action, frozen=True, tag="Pause"): ...
+
+
+class PauseUntil(Action, frozen=True, tag="PauseUntil"):
+    until: Day
 
 
 class Resume(Action, frozen=True, tag="Resume"): ...
@@ -174,3 +179,16 @@ class RetireArmy(Action, frozen=True, tag="RetireArmy"):
 
 
 class Announce(BlockAction, frozen=True, tag="Announce"): ...
+
+
+class Schedule(PrefixAction, frozen=True, tag="Schedule"):
+    day: Day
+
+
+class SetSetting(Action, frozen=True, tag="SetSetting"):
+    setting: str
+    value: str
+
+
+class SetEnd(Action, frozen=True, tag="SetEnd"):
+    last_day: Day

@@ -150,6 +150,7 @@ class Entry(Struct, kw_only=True):
     revoked: list[PersonId] = []  # people whose reply keys must stop working
     edition: bool = False  # a digest is due
     cause: AnyCause = msgspec.field(default_factory=Unrepeatable)
+    is_drastic: bool = False  # this once, though its order is not always: it is shown first, and waits for `confirm`
 
     @property
     def public_events(self) -> list[Event]:

@@ -44,6 +44,7 @@ class Order:
     question: bool = False  # changes nothing, and takes no journal entry
     drastic: bool = False  # shows its effect, and waits for `confirm`
     personal: bool = False  # no referee may give it for a player
+    referees_too: bool = False  # a player's order that a referee with no army may give
     needs_a_battle: bool = False  # acts on a battle that is under way
     run: Handler | None = None  # None where the gateway carries it out
 
@@ -53,6 +54,8 @@ class Order:
     ending: Ending = "fixed"
     block: Literal["prose", "list"] | None = None  # what its lines are, if they run on to `end`
     may_be_prose: bool = False  # "Story of my life!" fits its grammar, and is chat
+    # "Open tables on Friday" fits its grammar. From a player it is chat, unless this finds that it names something.
+    names_something: Callable[[Any, Any], bool] | None = None
     takes_remark: bool = False  # "I won, what a finish!" is still this order
 
     def __call__(self, handler: Handler) -> "Order":

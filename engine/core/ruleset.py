@@ -72,12 +72,15 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     orders: OrderBook
     offers: OfferTable[TransitionT] = field(default_factory=dict)
     winners_honour: Honour = "campaign_winner"
-    map_keys: tuple[str, ...] = ()  # the keys of the campaign file that may change during muster (C1)
 
     check_setup: Callable[[SetupT], None] = _nothing  # raises SetupError
     capacity: Callable[[SetupT], int | None] = _nothing  # how many armies have a starting place
     check_start: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal
+    check_teams: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for teams that cannot be (C5)
 
+    # The setup has changed from the one given. Raises SetupError if that strands a force or a battle (C42).
+    amended: Callable[[TransitionT, SetupT], None] = _nothing
+    resumed: Callable[[TransitionT], None] = _nothing
     admit: Callable[[TransitionT, Army], None] = _nothing
     start: Callable[[TransitionT], None]
     on_timer: Callable[[TransitionT, str], None] = _nothing  # a timer of the rule set's own is due

@@ -126,6 +126,17 @@ class Sealed(Struct):
     by_proxy: bool = False  # a referee filed it
 
 
+class Scripted(Struct):
+    """A referee's order for a later date. Only its author may see it until then (C43)."""
+
+    referee: PersonId
+    number: int
+    text: str
+    action: dict[str, Any]
+    due: datetime
+    given: datetime
+
+
 SetupT = TypeVar("SetupT", bound=Setup, covariant=True)
 GameT = TypeVar("GameT", covariant=True)
 
@@ -140,11 +151,15 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     invited: list[PersonId] = []
     battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
     sealed: list[Sealed] = []
+    scripted: list[Scripted] = []
+    last_scripted: dict[PersonId, int] = {}
     timers: dict[str, datetime] = {}
     started: datetime | None = None
     paused_at: datetime | None = None
     paused_for: timedelta = timedelta()
     resumes_as: Phase = "running"
+    resumes_at: datetime | None = None  # None in an open pause (C7)
+    pause_recalled: datetime | None = None  # when the referees last heard of the pause
     finishing: bool = False  # closing is over, and only unsettled reports hold the final table (C8)
     todo_sent: datetime | None = None
     winners: list[ArmyName] = []

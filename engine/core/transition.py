@@ -91,8 +91,13 @@ class Transition(Generic[SetupT, GameT]):
         return self.clock_time - self.campaign.paused_for
 
     @property
+    def told_at(self) -> datetime:
+        """When this step's notices will go out."""
+        return max(self.now, self._inputs.told_at or self.now)
+
+    @property
     def waits_begin(self) -> datetime:
-        return self.campaign.paused_at or max(self.now, self._inputs.told_at or self.now)
+        return self.campaign.paused_at or self.told_at
 
     def after(self, days: float) -> datetime:
         """The end of a wait that begins now."""

@@ -80,3 +80,9 @@ class ExtendTurn(Action, frozen=True, tag="ExtendTurn"):
 
 
 class CloseStep(Action, frozen=True, tag="CloseStep"): ...
+
+
+class SetGarrison(Action, frozen=True, tag="SetGarrison"):
+    hex: str
+    points: int
+    army: str | None

@@ -7,14 +7,15 @@ from engine.core.events import passes
 from engine.core.offers import battles
 from engine.core.offers.common import COMMON_OFFERS
 from engine.core.options import Blank, Offer, between, one_of
+from engine.core.orders.offering import is_accepted
 from engine.core.orders.rulings import LONGEST_EXTENSION_DAYS
 from engine.core.ruleset import OfferTable
 from engine.hex import actions, turn_options
 from engine.hex.ground import refuges
 from engine.hex.lists import is_ruling
 from engine.hex.readiness import can_stand, check_step
+from engine.hex.referee_orders import offer_garrisons
 from engine.hex.state import Assault, HexTransition
-from engine.hex.step_orders import present_step
 
 _EXAMPLE_LOSSES = 100
 
@@ -85,7 +86,7 @@ def _losses(transition: HexTransition) -> Iterator[Offer]:
 
 
 def _extend_turn(transition: HexTransition) -> Iterator[Offer]:
-    if passes(present_step, transition):
+    if is_accepted(transition, actions.ExtendTurn(1)):
         yield Offer("extend turn by {days} days", days=between("number", 1, LONGEST_EXTENSION_DAYS, example=3))
 
 
@@ -106,6 +107,7 @@ OFFERS: OfferTable[HexTransition] = {
     Rule: _rule,
     actions.Casualties: _casualties,
     actions.Losses: _losses,
+    actions.SetGarrison: offer_garrisons,
     actions.ExtendTurn: _extend_turn,
     actions.CloseStep: lambda transition: [] if transition.game.step == "battles" else [Offer("close step")],
 }

@@ -6,7 +6,19 @@ from engine.core.order_book import OrderBook
 from engine.core.orders.common import COMMON_ORDERS
 from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
-from engine.hex import answers, board, casualties, lists, readiness, step_orders, turn, turn_orders, views
+from engine.hex import (
+    amendments,
+    answers,
+    board,
+    casualties,
+    lists,
+    readiness,
+    referee_orders,
+    step_orders,
+    turn,
+    turn_orders,
+    views,
+)
 from engine.hex.options import OFFERS
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
@@ -28,9 +40,11 @@ HEX = RuleSet(
         lists.casualties,
         lists.losses,
         *step_orders.ORDERS,
+        referee_orders.set_garrison,
     ),
     offers=OFFERS,
-    map_keys=("board",),
+    check_teams=referee_orders.check_teams,
+    amended=amendments.follow_setup,
     check_setup=board.check_setup,
     capacity=lambda setup: len(board.starting_hexes(setup)),
     check_start=turn.check_start,

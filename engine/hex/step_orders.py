@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.core.battles.pairing import notify_sides, postpone
+from engine.core.battles.selection import check_impartial, plays_in
 from engine.core.days import ONE_DAY
 from engine.core.events import Refusal
 from engine.core.order_book import RUNNING, Order
@@ -34,6 +35,9 @@ def present_step(transition: HexTransition) -> StepName:
 def extend_turn(transition: HexTransition, action: ExtendTurn) -> None:
     campaign, step, delay = transition.campaign, present_step(transition), action.days * ONE_DAY
     check_extension(action.days)
+    if campaign.battles and all(plays_in(campaign, one, transition.actor.person) for one in campaign.battles.values()):
+        for battle in campaign.battles.values():  # C4: this would extend nothing but their own
+            check_impartial(transition, battle)
     for name in campaign.timers.keys() & {"step", "nudge"}:
         campaign.timers[name] = transition.put_off(campaign.timers[name], delay)
     transition.emit(TurnExtended(transition.game.turn, step, action.days, campaign.timers.get("step")))

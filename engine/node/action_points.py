@@ -2,7 +2,7 @@
 
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
-from engine.core.names import fold
+from engine.core.names import find_each, fold
 from engine.core.order_book import BEFORE_CLOSING, Order
 from engine.core.orders.armies import EVERYONE, active_army
 from engine.core.outputs.notices import News
@@ -15,7 +15,7 @@ from engine.node.state import NodeTransition
 def gain(transition: NodeTransition, army: ArmyName, ap: int, why: ApCause) -> None:
     balance = transition.game.ap.setdefault(army, 0)
     cap = transition.setup.settings.max_ap  # N29
-    _change(transition, army, max(-balance, ap if cap is None else min(ap, cap - balance)), why)
+    _change(transition, army, max(-balance, ap if cap is None else min(ap, max(cap - balance, 0))), why)
 
 
 def check_affordable(transition: NodeTransition, cost: int) -> None:
@@ -40,16 +40,16 @@ def _change(transition: NodeTransition, army: ArmyName, change: int, why: ApCaus
     "referee",
     BEFORE_CLOSING,
     title="give",
-    usage="give N ap to ARMY, or give N ap to all",
+    usage="give N ap to ARMY[, ARMY…], or give N ap to all",
     example="give 10 ap to all",
     help="Gives action points, or takes them with a minus sign.",
     ending="known name",
     telltale=r"give .*\d ?ap",
 )
 def give_ap(transition: NodeTransition, action: GiveAp) -> None:
-    armies = (
-        transition.campaign.active_armies if fold(action.army) in EVERYONE else [active_army(transition, action.army)]
-    )
+    campaign = transition.campaign
+    names = () if fold(action.army) in EVERYONE else find_each(action.army, campaign.armies, "army", "C2")
+    armies = [active_army(transition, name) for name in dict.fromkeys(names)] or campaign.active_armies
     for army in armies:
         gain(transition, army.name, action.ap, "gift")
     if not transition.entry.events:

@@ -51,3 +51,22 @@ class Postdate(PrefixAction, frozen=True, tag="Postdate"):
 class GiveAp(Action, frozen=True, tag="GiveAp"):
     ap: int
     army: str
+
+
+class Hand(Action, frozen=True, tag="Hand"):
+    node: str
+    army: str
+
+
+class PlaceForce(Action, frozen=True, tag="PlaceForce"):
+    force: str
+    node: str
+
+
+class CloseNode(Action, frozen=True, tag="CloseNode"):
+    node: str
+    until: Day | None = None
+
+
+class OpenNode(Action, frozen=True, tag="OpenNode"):
+    node: str

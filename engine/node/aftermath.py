@@ -67,6 +67,7 @@ def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, c
         if node not in contested
         and node in transition.game.control
         and campaign.allied(force.army, transition.game.control[node])
+        and not enemies_at(transition, force, node)  # a referee may have handed it over their heads (N33)
         and may_enter(campaign, force.army, node_map[here], node_map[node])
     ]
     army, battle = force.army, settlement.battle.id
@@ -82,6 +83,8 @@ def clear_away(transition: NodeTransition, army: Army) -> None:
     """C17: a retired army's forces leave the map, and its ground is freed."""
     game = transition.game
     game.forces = {name: force for name, force in game.forces.items() if force.army != army.name}
+    if transition.campaign.status == "muster":
+        game.ap[army.name] = 0  # or joining again under its name would add to it (C2)
     for node in [node for node, owner in game.control.items() if owner == army.name]:
         release(transition, node)
         if node not in game.fights and (guests := game.forces_at(node)):

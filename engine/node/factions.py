@@ -30,6 +30,8 @@ def battle_vp_of(campaign: NodeCampaign, army: ArmyName, result: Literal["win", 
 
 
 def may_enter(campaign: NodeCampaign, army: ArmyName, here: Place, there: Place) -> bool:
-    """N12: only the step from the surface into space needs a capability."""
+    """N12: only the step from the surface into space needs a capability. N34: nobody enters a closed node."""
+    if there.name in campaign.game.closed:
+        return False
     capability = faction_of(campaign, army).space
     return here.space or not there.space or capability == "anywhere" or (capability == "ports" and here.port)

@@ -44,6 +44,20 @@ def arrive(transition: NodeTransition, force: Force, node: str) -> None:
         take(transition, force.army, node)
 
 
+def occupy(transition: NodeTransition, node: str, holder: Force | None = None, battle: int | UnsetType = UNSET) -> None:
+    """A node has no battle now. Its holder, or else its earliest force, meets the queue or takes it (N16)."""
+    present = transition.game.forces_at(node)
+    for force in present:
+        force.queued_since = None
+    if not present:
+        return
+    holder = holder or present[0]
+    if not (enemies := enemies_at(transition, holder, node)):
+        take(transition, holder.army, node, battle)
+    elif not transition.campaign.is_closing:  # C8
+        begin_fight(transition, node, *sorted((holder, enemies[0]), key=lambda force: -force.arrival))
+
+
 def take(transition: NodeTransition, army: ArmyName, node: str, battle: int | UnsetType = UNSET) -> None:
     owner = transition.game.control.get(node)
     if owner is None or not transition.campaign.allied(army, owner):  # C5: a teammate's ground keeps its owner

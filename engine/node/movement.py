@@ -10,6 +10,7 @@ from engine.core.names import find_each, read_pair
 from engine.core.order_book import RUNNING, Order
 from engine.node.action_points import check_affordable, spend
 from engine.node.actions import Deploy
+from engine.node.closures import check_open, open_due, open_starting_nodes
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, own_force
 from engine.node.ground import arrive, is_hostile
@@ -30,7 +31,8 @@ from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
 def deploy_at_start(transition: NodeTransition) -> None:
-    free = NodeMap(transition.setup).starting_nodes()
+    open_due(transition)
+    free = open_starting_nodes(transition.campaign)
     for army in transition.campaign.active_armies:
         if forces := transition.game.forces_of(army.name):
             force = transition.pick(FirstForceDraw(army=army.name), forces, lambda force: force.name)
@@ -47,7 +49,7 @@ def _land(transition: NodeTransition, force: Force, node: str) -> None:
 
 def landing_grounds(campaign: NodeCampaign, army: ArmyName) -> list[str]:
     """N8."""
-    starts = NodeMap(campaign.setup).starting_nodes()
+    starts = open_starting_nodes(campaign)
     quiet = [node for node in starts if node not in campaign.game.fights]
     control = campaign.game.control
     return [node for node in quiet if control.get(node) == army] or [n for n in quiet if n not in control] or starts
@@ -71,6 +73,7 @@ def deploy(transition: NodeTransition, action: Deploy) -> None:
     check_free(transition, force)
     if force.node is not None:
         raise Refusal("N8", AlreadyDeployed(force=force))
+    check_open(transition.campaign, node)
     if node not in (allowed := landing_grounds(transition.campaign, force.army)):
         raise Refusal("N8", CannotDeployThere(force=force, node=node, allowed=allowed))
     is_first = not any(other.has_deployed for other in transition.game.forces_of(force.army))  # N7
@@ -122,6 +125,7 @@ def _check_route(transition: NodeTransition, node_map: NodeMap, force: Force, pa
         if there not in node_map.neighbours(here):
             way = node_map.routes_from(path[0], may_step).get(path[-1])
             raise Refusal("N11", NoLink(force=force, here=here, there=there, links=node_map.neighbours(here), way=way))
+        check_open(transition.campaign, there)
         if not may_step(here, there):
             grounded = faction_of(transition.campaign, force.army).space == "never"
             raise Refusal("N12", CannotLaunch(here=here, there=there, grounded=grounded))

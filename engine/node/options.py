@@ -14,7 +14,7 @@ from engine.core.options import Blank, Offer, between, new_name, one_of, spell_n
 from engine.core.orders.offering import is_accepted, options_for
 from engine.core.orders.sealed import sealed_by
 from engine.core.ruleset import OfferTable
-from engine.node import actions
+from engine.node import actions, referee_options
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.forces import check_free, check_roster
 from engine.node.movement import check_may_leave, check_pace, deploy, landing_grounds, move
@@ -32,6 +32,11 @@ def _own_forces(transition: NodeTransition) -> list[Force]:
 
 def _free_forces(transition: NodeTransition) -> list[Force]:
     return [force for force in _own_forces(transition) if passes(check_free, transition, force)]
+
+
+def _legal(transition: NodeTransition, forces: list[Force]) -> list[Force]:
+    """A setting may have changed since a roster was checked (C42)."""
+    return [force for force in forces if passes(check_roster, transition.setup.settings, force)]
 
 
 def _can_pay(transition: NodeTransition, cost: int) -> bool:
@@ -85,7 +90,7 @@ def _create_force(transition: NodeTransition) -> Iterator[Offer]:
 
 
 def _copy_force(transition: NodeTransition) -> Iterator[Offer]:
-    for force in _own_forces(transition) if _can_raise_force(transition) else ():
+    for force in _legal(transition, _own_forces(transition)) if _can_raise_force(transition) else ():
         name = new_name("New Force", transition.game.forces)
         yield Offer("copy force {source} as {name}", source=force.name, name=name)
 
@@ -101,7 +106,7 @@ def _changeable_forces(transition: NodeTransition) -> list[Force]:
 
 
 def _add_units(transition: NodeTransition) -> Iterator[Offer]:
-    for force in _changeable_forces(transition):
+    for force in _legal(transition, _changeable_forces(transition)):
         units = _roster_blank(["Troops"], transition.setup.settings.force_points - force.points)
         yield Offer("add to {force}\n{units}\nend", force=force.name, units=units)
 
@@ -161,6 +166,7 @@ def _give_ap(transition: NodeTransition) -> Iterator[Offer]:
 
 OFFERS: OfferTable[NodeTransition] = {
     **COMMON_OFFERS,
+    **referee_options.OFFERS,
     Move: _move,
     actions.Deploy: _deploy,
     actions.CreateForce: _create_force,

@@ -8,7 +8,18 @@ from engine.core.orders.common import COMMON_ORDERS
 from engine.core.outputs.refusals import UnknownName
 from engine.core.ruleset import RuleSet
 from engine.core.state import Army
-from engine.node import action_points, aftermath, fielding, forces, movement, scoring, views
+from engine.node import (
+    action_points,
+    aftermath,
+    amendments,
+    closures,
+    fielding,
+    forces,
+    movement,
+    referee_orders,
+    scoring,
+    views,
+)
 from engine.node.node_map import NodeMap
 from engine.node.options import OFFERS
 from engine.node.postdated import postdate
@@ -38,9 +49,14 @@ NODE = RuleSet(
         *COMMON_ORDERS,
         action_points.give_ap,
         award,
+        *referee_orders.ORDERS,
+        *closures.ORDERS,
     ),
     offers=OFFERS,
-    map_keys=("nodes", "kinds"),
+    check_start=closures.check_start,
+    check_teams=referee_orders.check_teams,
+    amended=amendments.follow_setup,
+    resumed=closures.open_due,
     check_setup=check_setup,
     capacity=lambda setup: len(NodeMap(setup).starting_nodes()),
     admit=_admit,

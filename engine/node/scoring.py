@@ -11,6 +11,7 @@ from engine.core.ruleset import Score
 from engine.core.scoring.victory import score, score_stories
 from engine.node.action_points import gain, spend
 from engine.node.actions import Perform
+from engine.node.closures import open_due
 from engine.node.factions import faction_of
 from engine.node.forces import check_free, own_force
 from engine.node.node_map import NodeMap
@@ -22,6 +23,7 @@ from engine.node.state import NodeCampaign, NodeTransition
 def midnight(transition: NodeTransition, week_ended: bool) -> None:
     if week_ended:
         _score_ground(transition)
+    open_due(transition)
     for army in transition.campaign.active_armies:
         gain(transition, army.name, transition.setup.settings.daily_ap, "income")
 

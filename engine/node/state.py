@@ -44,6 +44,7 @@ class NodeGame(Struct):
     fights: dict[str, Fight] = {}  # by node; a node with one is contested
     arrivals: int = 0
     deeds: dict[ArmyName, dict[str, list[datetime]]] = {}  # when each army performed each deed
+    closed: dict[str, date | None] = {}  # each closed node, with the day on which it opens (N34)
     unfinished: list[str] = []  # forces whose roster a mail has left illegal so far (N6)
 
     def forces_of(self, army: ArmyName) -> list[Force]:

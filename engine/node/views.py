@@ -37,6 +37,7 @@ def publish(campaign: NodeCampaign, common: PublicState) -> PublicNodeState:
         **asdict(common),
         forces=[_public_force(force) for force in game.forces.values()],
         control={node.name: game.control.get(node.name) for node in campaign.setup.nodes},
+        closed=[node.name for node in campaign.setup.nodes if node.name in game.closed],
     )
 
 

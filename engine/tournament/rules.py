@@ -58,6 +58,13 @@ def _start(transition: TournamentTransition) -> None:
     _next_round(transition)
 
 
+def _amended(transition: TournamentTransition, before: TournamentSetup) -> None:
+    """The round in hand is played out, however few are now asked for (C42)."""
+    game, rounds = transition.game, transition.setup.settings.rounds
+    if game.round and rounds and rounds != before.settings.rounds:
+        game.rounds = max(rounds, game.round)
+
+
 def _next_round(transition: TournamentTransition) -> None:
     campaign, game, settings = transition.campaign, transition.game, transition.setup.settings
     if _is_played_out(campaign):
@@ -132,6 +139,7 @@ TOURNAMENT = RuleSet(
     offers=OFFERS,
     winners_honour="tournament_winner",
     check_start=_check_start,
+    amended=_amended,
     admit=_admit,
     start=_start,
     settled=_settled,

@@ -85,10 +85,15 @@ def create(context: typer.Context, file: File) -> None:
 
 
 @campaign.command()
-def update(context: typer.Context, file: File) -> None:
-    """Change a campaign's map, referees or dates to the file's, keeping the armies."""
-    from gateway.orders.campaign_files import update_campaign
+def update(
+    context: typer.Context,
+    file: File,
+    preview: Annotated[bool, typer.Option("--preview", help="Show what would change, and change nothing.")] = False,
+) -> None:
+    """Change a campaign's map, settings, referees or dates to the file's, keeping the armies."""
+    from gateway.orders.campaign_files import try_update
     from gateway.orders.transaction import game_transaction
+    from gateway.rendering import view_for
     from gateway.service.rounds import send_everything, take_earlier_mail
     from gateway.storage import campaigns
     from parser.campaigns import read_campaign
@@ -100,9 +105,15 @@ def update(context: typer.Context, file: File) -> None:
             row = campaigns.by_slug(transaction.connection, setup.slug)
             if row is None:
                 raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
-            entry = update_campaign(transaction, transaction.open_campaign(row.id), setup, str(file))
+            opened = transaction.open_campaign(row.id)
+            entry = try_update(transaction, opened.campaign, setup, opened.inputs(), str(file))
+            if not preview:
+                opened.record(entry)
+            view = view_for(app, transaction.connection, entry.campaign, entry.campaign.setup.referees[0])
+            details = app.wording.render("happenings.txt", view | {"events": entry.events[1:]})
         send_everything(app)
-    print(f"Updated {setup.slug}: {', '.join(entry.events[0].facts['keys']) or 'nothing had changed'}.")
+    keys = ", ".join(entry.events[0].facts["keys"]) or "nothing had changed"
+    print(f"{'Would update' if preview else 'Updated'} {setup.slug}: {keys}.\n{details}".strip())
 
 
 @campaign.command("list")

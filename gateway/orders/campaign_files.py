@@ -12,6 +12,7 @@ from engine.core.events import Entry, Refusal
 from engine.core.ids import PersonId
 from engine.core.orders import requests
 from engine.core.setup import Setup, SetupError
+from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from engine.rulesets import rules_of
 from gateway.orders import refusals
@@ -35,13 +36,13 @@ def create_campaign(transaction: GameTransaction, setup: Setup, file_name: str) 
     return entry
 
 
-def update_campaign(transaction: GameTransaction, opened: OpenCampaign, setup: Setup, file_name: str) -> Entry:
+def try_update(
+    transaction: GameTransaction, campaign: AnyCampaign, setup: Setup, inputs: StepInputs, file_name: str
+) -> Entry:
     try:
-        entry = steps.update(opened.campaign, _with_people(transaction, setup), opened.inputs())
+        return steps.update(campaign, _with_people(transaction, setup), inputs)
     except SetupError as error:
         raise FileMistake(file_name, error.key, error.problem) from None
-    opened.record(entry)
-    return entry
 
 
 def _with_people(transaction: GameTransaction, setup: Setup) -> Setup:
@@ -65,7 +66,8 @@ def update_from_attachment(request: Request, action: requests.UpdateCampaign) ->
         request = request.using(setup.slug)
         steps.authorize(request.campaign, request.actor, action, request.inputs)
         rules_of(request.campaign).check_whole(request.campaign)
-        return Result(update_campaign(request.transaction, request.opened, setup, file_name).events, then=request)
+        entry = try_update(request.transaction, request.campaign, setup, request.inputs, file_name)
+        return Result(entry=entry, then=request)
 
 
 @contextmanager

@@ -51,7 +51,7 @@ _HANDLERS: dict[type[Action], Handler] = {
     requests.RemoveAddress: Handler(accounts.remove_address, has_side_effects=True),
     requests.NewKey: Handler(accounts.new_key, has_side_effects=True),
     requests.CreateCampaign: Handler(campaign_files.create_from_attachment, has_side_effects=True),
-    requests.UpdateCampaign: Handler(campaign_files.update_from_attachment, has_side_effects=True),
+    requests.UpdateCampaign: Handler(campaign_files.update_from_attachment),
 }
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
 from engine import steps
-from engine.core.actions import Action
+from engine.core.actions import Action, Invite, PrefixAction
 from engine.core.events import Refusal, ReplyTopic
 from engine.rulesets import declaration_of
 from gateway.messages import ReplyContext
@@ -38,6 +39,7 @@ class OrderRunner:
         if len(script.statements) > most:
             self._refuse(script.statements[0], Refusal(None, refusals.TooManyOrders(most)))
             return self._receipt(script, script.ignored_lines)
+        script = _without_chat(self._request, script)
         ignored = list(script.ignored_lines)
         doubted = [line for line in ignored if line.literal][: most - len(script.statements)]
         for place in range(len(script.statements) + 1):
@@ -76,6 +78,11 @@ class OrderRunner:
         self._request = aimed(self._request, action)
         request = replace(self._request, typed=statement.text, is_preview=self._must_wait(statement, action))
         result = carry_out(request, action)
+        if result.entry and result.entry.is_drastic and self._asks_first and not statement.is_confirmed:
+            request = replace(request, is_preview=True)
+            result = carry_out(request, action)  # again, so that the real dice are not shown
+        if result.entry and result.then:
+            request = replace(request, chosen=result.then.chosen)
         if request.is_preview:
             shown = msgspec.structs.replace(statement, is_confirmed=True)
             self._hold = held_orders.hold_actions(request, [shown, *below])
@@ -90,17 +97,27 @@ class OrderRunner:
     def _action_of(self, statement: Statement) -> Action:
         if statement.mistake is not None:
             raise Refusal(None, statement.mistake.cause)
-        action = statement.action
-        assert action is not None
-        if address := getattr(action, "address", None):  # campaigns know a person by their first identity
-            return msgspec.structs.replace(
-                action, address=people.person_at(self._request.transaction.connection, address)
-            )
+        assert statement.action is not None
+        return self._with_people(statement.action)
+
+    def _with_people(self, action: Action) -> Action:
+        """Campaigns know a person by their first identity."""
+        person_at = partial(people.person_at, self._request.transaction.connection)
+        if isinstance(action, PrefixAction):
+            return msgspec.structs.replace(action, order=self._with_people(action.order))
+        if isinstance(action, Invite) and action.others:
+            action = msgspec.structs.replace(action, others=tuple(map(person_at, action.others)))
+        if address := getattr(action, "address", None):
+            return msgspec.structs.replace(action, address=person_at(address))
         return action
+
+    @property
+    def _asks_first(self) -> bool:
+        return self._request.requester.proof != "host" and not self._request.is_dry_run
 
     def _must_wait(self, statement: Statement, action: Action) -> bool:
         request = self._request
-        if not declaration_of(type(action)).drastic or request.requester.proof == "host" or request.is_dry_run:
+        if not declaration_of(type(action)).drastic or not self._asks_first:
             return False
         row = request.opened.row
         has_grown = handler_of(action).effect_grows and (request.held_at or {}).get(row.id) != row.entry
@@ -135,6 +152,18 @@ class OrderRunner:
             script.is_cut_short,
             request.transaction.own_notices.kept,
         )
+
+
+def _without_chat(request: Request, script: Script) -> Script:
+    """Only the campaign can say whether "Open tables" is an order."""
+    campaign, person = request.campaign_if_any, request.requester.person
+    statements, ignored = [], list(script.ignored_lines)
+    for statement in script.statements:
+        if campaign and statement.action and steps.is_chat(campaign, person, statement.action):
+            ignored.append(IgnoredLine(statement.text, "chat"))
+        else:
+            statements.append(statement)
+    return msgspec.structs.replace(script, statements=statements, ignored_lines=ignored)
 
 
 def _without_unfinished(lines: list[Line], dropped: dict[int, Refusal | None]) -> list[Line]:

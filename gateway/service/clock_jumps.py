@@ -32,10 +32,12 @@ _NEVER_AFTER_NOW = (
 def halt_campaigns(transaction: GameTransaction, last_seen: datetime) -> None:
     def halt(opened: OpenCampaign) -> None:
         due = opened.row.next_due
-        if opened.campaign.status == "muster" and due and due <= transaction.now:
+        while opened.campaign.status == "muster" and due and due <= transaction.now:
             # Or it would start by itself, and then play out the whole of the jump.
             opened.record(steps.fire_next(opened.campaign, opened.inputs(due)))
-        if opened.campaign.status in ("running", "closing"):
+            due = opened.row.next_due if opened.campaign.status == "muster" else due
+        would_resume = opened.campaign.resumes_at is not None and opened.campaign.resumes_at <= transaction.now
+        if opened.campaign.status in ("running", "closing") or would_resume:
             opened.record(steps.halt(opened.campaign, opened.inputs(min(last_seen, due or last_seen))))
             log.warning("Paused %s: over 7 days have passed since Fieldpost last ran.", opened.row.slug)
 

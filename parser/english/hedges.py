@@ -43,6 +43,8 @@ SMALL_TALK = re.compile(
     r"|(?:more|mode|movie|role|aware|joint|destroy|resigned|described|states|store|storm|sorry)\b"
     r"|copy that\b|move on\b[,.!]|join (?:us|me|in|the fun)\b(?! as )|campaign (?:question|rules|update|news)\W*$"
     r"|disputed (?!battle\b|the re)[a-z]|dispute resolution\b|team (?:photo|talk|news)\b"
+    r"|close (?:game|one|call|run|thing|match|fight|battle|finish|enough|shave|result)\b"
+    r"|(?:close|open) (?:to|for|but|on|at) |set (?:up|off|out|aside)\b|hand (?:it|them|that|this|over)\b"
 )
 PROSE = re.compile(
     r"\w+ (?:\d+ says|is|are|was|were|looks?|seems?|sounds?|went|has|had|of (?:the|my|a)|time|so far|goes)\b"

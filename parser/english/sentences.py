@@ -113,6 +113,8 @@ def _prefixed(kind: type[PrefixAction], text: str, depth: int) -> Action | Ignor
             raise inner
         if isinstance(inner, Action):
             fields = [prefix if kind is actions.ActFor else read_day(prefix)]
+            if kind is not actions.ActFor and declaration_of(type(inner)).role == "referee":
+                kind = actions.Schedule
             return kind(*fields, order=inner, text=rest)
         if inner != "chat":
             return inner

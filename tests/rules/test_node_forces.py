@@ -87,10 +87,10 @@ def test_n3_a_refused_order_costs_nothing_and_stops_those_below_it(club):
     assert (figures(club, "ap"), where(club, "Spear"), len(club.state["forces"])) == ([8], "Mill", 1)
 
 
-def test_n3_costs_cannot_change_once_an_army_has_joined(club):
+def test_n3_c42_costs_can_change_after_an_army_has_joined(club):
     muster(club, 1)
     cheaper = (CAMPAIGNS / "cross.toml").read_text().replace("[settings]", "[settings]\ncosts = { move = 1 }")
-    assert "fixed once an army has joined" in club.reply("ref", "update campaign", files={"c.toml": cheaper.encode()})
+    assert "costs.move from 2 to 1" in club.reply("ref", "update campaign", files={"c.toml": cheaper.encode()})
 
 
 def test_n4_a_force_has_a_name_a_background_and_numbered_units_with_their_detail(club):

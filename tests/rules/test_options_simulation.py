@@ -27,6 +27,10 @@ DISRUPTIVE = {
     "add referee",
     "away until",
     "extend turn",
+    "pause until",
+    "set",
+    "set ends",
+    "team",
     "close step",
     "drop all orders",
 }
@@ -94,6 +98,8 @@ def inspect(table):
     if not is_referee or table.random.random() < 0.25:  # a referee has every army's options too
         table.check_every_option(person)
         table.check_secrecy(person)
+    for anyone in table.people:
+        table.check_untried_options(anyone)
 
 
 def play(rules, seed):
@@ -102,6 +108,7 @@ def play(rules, seed):
         act(table, player, "join")
         act(table, player, "create force")
         table.campaign.army_of(player).faction = "Rustkin"
+    act(table, REFEREE, "on")
     for person in table.people:
         table.check_every_option(person)
     act(table, REFEREE, "start")
@@ -123,6 +130,6 @@ def test_campaigns_are_played_to_their_end_from_options_alone(rules):
     assert sum(table.campaign.last_battle for table in tables) >= 4
     tried = {title for table in tables for title in table.tried}
     orders = {order.title for order in rules_of(tables[0].campaign).orders}
-    without_use = {"map", "drop order", "drop all orders"} if rules == "tournament" else set()
+    without_use = {"map"} if rules == "tournament" else set()
     assert orders - tried == NEVER_OFFERED | without_use
     assert ("secrecy" in tried) == (rules != "tournament")

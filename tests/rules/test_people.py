@@ -59,9 +59,10 @@ def test_c1_the_map_can_change_during_muster_and_the_armies_stay(club):
     assert figures(club, "ap") == [80, 80]
 
 
-def test_c1_after_the_start_referees_and_dates_can_change_but_not_the_map(club):
+def test_c1_after_the_start_referees_and_dates_change_at_once_and_the_map_waits(club):
     begin(club)
-    assert "nodes: this can change only during muster" in send_file(club, "update campaign", CROSS + FIFTH_CITY)
+    assert "Nodes: added Wick" in send_file(club, "update campaign", CROSS + FIFTH_CITY)
+    assert "Wick" not in club.state["control"]
     changed = "ends = 2027-01-05\n" + CROSS.replace('referees = ["ref@club.example"]', TWO_REFEREES)
     send_file(club, "update campaign", changed)
     assert told(club, "You are a referee") == ["ref", "ref2"]
@@ -209,12 +210,12 @@ def allied(club):
     club.does("ref", "team The Pact: Rust Host, Pale Court\nstart")
 
 
-def test_c5_only_a_referee_forms_teams_and_only_during_muster(club):
+def test_c5_only_a_referee_forms_teams_and_only_until_play_is_over(club):
     muster(club, 3)
     club.is_refused("ann", "team The Pact: Rust Host, Pale Court", "C4")
     club.does("ref", "team The Pact: Rust Host, Iron Choir\nteam the pact: Rust Host, Pale Court\nstart")
     assert figures(club, "team") == ["The Pact", "The Pact", None]
-    club.is_refused("ref", "team The Pact: Rust Host, Iron Choir", "C6")
+    club.is_refused("ref", "end campaign\nteam The Pact: Rust Host, Iron Choir", "C8")
 
 
 def test_c5_teammates_pass_through_each_others_ground_which_keeps_its_owner(club):

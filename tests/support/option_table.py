@@ -85,6 +85,12 @@ class OptionTable:
             for text in {option.example, self.filled(option)}:
                 self.outcome(person, option, text)
 
+    def check_untried_options(self, person):
+        options = self.options(person)
+        for title in {order.title for order in rules_of(self.campaign).orders} - set(self.tried):
+            for option in options.of(title):
+                self.outcome(person, option, option.example)
+
     def check_secrecy(self, person):
         """The person's options are the same as if no other player had sealed anything."""
         own = self.campaign.army_of(person)

@@ -39,13 +39,14 @@ def stop_clocks(transition: AnyTransition) -> None:
     campaign = transition.campaign
     campaign.resumes_as, campaign.status = campaign.status, "paused"
     campaign.paused_at = transition.now
+    campaign.resumes_at, campaign.pause_recalled = None, transition.told_at
 
 
 def restart_clocks(transition: AnyTransition) -> None:
     campaign, stopped = transition.campaign, transition.clock_time
     move_deadlines(transition, stopped, local_span(stopped, transition.now, campaign.zone))
     campaign.status, campaign.resumes_as = campaign.resumes_as, "running"
-    campaign.paused_at = None
+    campaign.paused_at = campaign.resumes_at = campaign.pause_recalled = None
 
 
 def move_deadlines(transition: AnyTransition, stopped: datetime, delay: timedelta) -> None:
@@ -60,6 +61,8 @@ def move_deadlines(transition: AnyTransition, stopped: datetime, delay: timedelt
         timers.update({name: moved(due) for name, due in timers.items()})
     for sealed in campaign.sealed:
         sealed.due = sealed.due and moved(sealed.due)
+    for scripted in campaign.scripted:  # one given in the pause keeps its date (C43)
+        scripted.due = moved(scripted.due) if scripted.given <= stopped else max(scripted.due, transition.now)
     for army in campaign.armies.values():
         army.away_until = army.away_until and local_after(army.away_until, delay, campaign.zone)
     campaign.timers["midnight"] = next_midnight(transition.now, campaign.zone)

@@ -39,6 +39,9 @@ def announce_rollback(
     if campaign.status in ("running", "closing"):
         stop_clocks(transition)
         campaign.paused_at = earlier.clock  # paused as from the restored moment
+    campaign.resumes_at, campaign.pause_recalled = None, transition.now  # only a referee ends this pause
+    if campaign.status == "muster":  # or what was just voided would happen again at once
+        campaign.scripted = [scripted for scripted in campaign.scripted if scripted.due > transition.now]
     if campaign.timers.get("start", transition.now) < transition.now:
         del campaign.timers["start"]  # or a start that was just voided would happen again at once
     transition.refereeing = True

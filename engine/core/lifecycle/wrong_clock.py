@@ -15,7 +15,10 @@ JUMP = 7 * ONE_DAY  # a clock that moves by more than this at once is not believ
 
 
 def halt(transition: AnyTransition) -> None:
-    stop_clocks(transition)
+    if transition.campaign.status == "paused":
+        transition.campaign.resumes_at, transition.campaign.pause_recalled = None, transition.told_at
+    else:
+        stop_clocks(transition)
     transition.emit(Halted())
     transition.notify(transition.setup.referees, HaltedNotice())
 
@@ -26,6 +29,7 @@ def no_later_than(campaign: AnyCampaign, now: datetime) -> AnyCampaign:
         campaign,
         clock=min(campaign.clock, now),
         started=campaign.started and min(campaign.started, now),
+        pause_recalled=campaign.pause_recalled and min(campaign.pause_recalled, now),
         todo_sent=campaign.todo_sent and min(campaign.todo_sent, now),
     )
 

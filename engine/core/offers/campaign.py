@@ -62,9 +62,14 @@ def _start(transition: AnyTransition) -> Iterator[Offer]:
 
 
 def _team(transition: AnyTransition) -> Iterator[Offer]:
-    yield Offer(
-        "team {name}: {armies}", name=new_name("The Compact"), armies=one_of("army", _active_armies(transition))
-    )
+    campaign = transition.campaign
+    name = new_name("The Compact", (army.team for army in campaign.armies.values() if army.team))
+    free = [
+        army
+        for army in _active_armies(transition)
+        if campaign.status == "muster" or is_accepted(transition, actions.Team(str(name.example), army))
+    ]
+    yield Offer("team {name}: {armies}", name=name, armies=one_of("army", free))
 
 
 def _replace(transition: AnyTransition) -> Iterator[Offer]:

@@ -1,6 +1,7 @@
 """Joining, teams, absence and leaving (C1, C2, C5, C17)."""
 
 from functools import partial
+from itertools import pairwise
 
 from engine.core.actions import Away, Join, Replace, Resign, RetireArmy, Team
 from engine.core.battles.pairing import notify_side, postpone, send_pairing
@@ -8,13 +9,23 @@ from engine.core.battles.settlement import forfeited, settle
 from engine.core.days import ONE_DAY, local_after
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
+from engine.core.lifecycle.room import warn_of_join
 from engine.core.lifecycle.todo import hear_from
 from engine.core.names import find_each, match
-from engine.core.order_book import BUILDING, MUSTER, RUNNING, UNTIL_ENDED, Order
+from engine.core.order_book import BEFORE_CLOSING, BUILDING, RUNNING, UNTIL_ENDED, Order
 from engine.core.orders.sealed import drop_all
-from engine.core.outputs.events import ArmyRetired, Joined, PlayerReplaced, TeamFormed, WentAway
+from engine.core.outputs.events import ArmyLeft, ArmyRetired, Joined, PlayerReplaced, TeamFormed, WentAway
 from engine.core.outputs.notices import Briefing, ExtendedNotice, News, ReportNotice, Welcome
-from engine.core.outputs.refusals import AlreadyAway, AlreadyJoined, HasAnArmy, IsRetired, NoAbsenceLeft, NotInvited
+from engine.core.outputs.refusals import (
+    AlreadyAway,
+    AlreadyJoined,
+    HasAnArmy,
+    IsRetired,
+    NoAbsenceLeft,
+    NoRivalsLeft,
+    NotInvited,
+    TeammatesAtWar,
+)
 from engine.core.outputs.replies import AbsenceCut, NewDeadline
 from engine.core.state import Army
 from engine.core.transition import AnyTransition
@@ -47,12 +58,13 @@ def join(transition: AnyTransition, action: Join) -> None:
     transition.emit(Joined(army=name, faction=faction))
     transition.notify(person, Welcome())
     transition.rules.admit(transition, army)
+    warn_of_join(transition)
 
 
 @Order(
     Team,
     "referee",
-    MUSTER,
+    BEFORE_CLOSING,
     title="team",
     usage="team NAME: ARMY, ARMY…",
     example="team The Compact: Rust Host, Pale Court",
@@ -70,8 +82,23 @@ def team(transition: AnyTransition, action: Team) -> None:
             army.team = name
         elif army.team == name:
             army.team = None
+    if transition.campaign.status != "muster":
+        _check_teams(transition)
     transition.emit(TeamFormed(team=name, armies=members))
-    transition.notify([armies[member].player for member in members], News())
+    told = (
+        members if transition.campaign.status == "muster" else [army.name for army in transition.campaign.active_armies]
+    )
+    transition.notify([armies[army].player for army in told], News())
+
+
+def _check_teams(transition: AnyTransition) -> None:
+    campaign = transition.campaign
+    for battle in campaign.battles.values():
+        if campaign.allied(battle.attacker, battle.defender):
+            raise Refusal("C5", TeammatesAtWar(armies=(battle.attacker, battle.defender), place=battle.place))
+    if all(campaign.allied(one.name, other.name) for one, other in pairwise(campaign.active_armies)):
+        raise Refusal("C5", NoRivalsLeft())
+    transition.rules.check_teams(campaign)
 
 
 @Order(
@@ -112,13 +139,19 @@ def away(transition: AnyTransition, action: Away) -> None:
     title="resign",
     usage="resign",
     example="resign",
-    help="Leaves the campaign for good.",
+    help="Leaves the campaign for good. Before the start, you can join again.",
     drastic=True,
     personal=True,
     everyday=False,
 )
 def resign(transition: AnyTransition, _: Resign) -> None:
-    _retire(transition, transition.army, resigned=True)
+    army = transition.army
+    if transition.campaign.status == "muster":  # C2: nothing is left of it, not even its name
+        transition.rules.retire(transition, army)
+        del transition.campaign.armies[army.name]
+        transition.emit(ArmyLeft(army=army.name))
+    else:
+        _retire(transition, army, resigned=True)
     transition.notify(transition.setup.referees, News())
 
 

@@ -1,6 +1,18 @@
 """The orders that every rule set has."""
 
-from engine.core.orders import armies, messages, phases, questions, referees, reports, requests, rulings, sealed
+from engine.core.orders import (
+    armies,
+    messages,
+    phases,
+    questions,
+    referees,
+    reports,
+    requests,
+    rulings,
+    scripts,
+    sealed,
+    settings,
+)
 
 COMMON_ORDERS = (
     *reports.ORDERS,
@@ -11,5 +23,7 @@ COMMON_ORDERS = (
     *phases.ORDERS,
     *rulings.ORDERS,
     *referees.ORDERS,
+    *settings.ORDERS,
+    scripts.schedule,
     *requests.ORDERS,
 )

@@ -5,6 +5,7 @@ from engine.core.events import Refusal
 from engine.core.order_book import Order
 from engine.core.outputs.refusals import IsRetired, NotAPlayer, NotAReader, NotAReferee, NotInTheseRules, WrongPhase
 from engine.core.ruleset import AnyRuleSet
+from engine.core.state import Phase
 from engine.core.transition import AnyTransition
 
 _PHASE_RULES = {"paused": "C7", "closing": "C8"}
@@ -26,13 +27,16 @@ def objection(transition: AnyTransition, order: Order) -> Refusal | None:
     )
     if order.role == "reader" and not (army or transition.is_referee or is_welcome):
         return Refusal("C3", NotAReader())
-    if army is None and (order.role == "player" or (order.role == "combatant" and not transition.is_referee)):
+    needs_army = order.role == "player" and not (order.referees_too and transition.is_referee)
+    if army is None and (needs_army or (order.role == "combatant" and not transition.is_referee)):
         return Refusal("C2", NotAPlayer())
-    if order.role == "player" and army is not None and army.retired:
+    if needs_army and army is not None and army.retired:
         return Refusal("C17", IsRetired(army=army.name))
-    if status not in order.phases:
-        return Refusal(_PHASE_RULES.get(status, "C6"), WrongPhase(phases=order.phases))
-    return None
+    return phase_objection(status, order.phases)
+
+
+def phase_objection(status: Phase, phases: tuple[Phase, ...]) -> Refusal | None:
+    return None if status in phases else Refusal(_PHASE_RULES.get(status, "C6"), WrongPhase(phases=phases))
 
 
 def permitted(transition: AnyTransition, action: Action) -> Order:

@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from engine.core.actions import Action
-from engine.core.events import passes
+from engine.core.events import Refusal
 from engine.core.options import Blank, Offer, Option
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, objection
@@ -64,11 +64,19 @@ def never(_: AnyTransition) -> Iterable[Offer]:
 
 
 def is_accepted(transition: AnyTransition, action: Action) -> bool:
+    return refusal_of(transition, action) is None
+
+
+def refusal_of(transition: AnyTransition, action: Action) -> Refusal | None:
     """Tried on a copy, which costs as much as the order itself."""
     trial = _without_dice(transition.rules, transition.campaign, transition.actor, transition.now)
     trial.acting_for = transition.acting_for and trial.campaign.armies[transition.acting_for.name]
     trial.by_proxy = transition.by_proxy
-    return passes(carry_out, trial, action)
+    try:
+        carry_out(trial, action)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _without_dice(rules: AnyRuleSet, campaign: AnyCampaign, actor: Actor, at: datetime) -> AnyTransition:

@@ -1,11 +1,13 @@
 """The referees' orders that start, pause and end a campaign (C6 to C8)."""
 
-from engine.core.actions import EndCampaign, Finish, Pause, Resume, Start
+from engine.core.actions import EndCampaign, Finish, Pause, PauseUntil, Resume, Start
+from engine.core.days import start_of
 from engine.core.ending import begin_closing, begin_finishing
+from engine.core.lifecycle import pauses
 from engine.core.lifecycle.phases import begin_running, check_start, restart_clocks, stop_clocks
 from engine.core.order_book import MUSTER, RUNNING, Order
-from engine.core.outputs.events import FinishCalled, Paused, Resumed
-from engine.core.outputs.notices import PausedNotice, ResumedNotice
+from engine.core.outputs.events import FinishCalled, Paused
+from engine.core.outputs.notices import PausedNotice
 from engine.core.transition import AnyTransition
 
 
@@ -31,6 +33,25 @@ def pause(transition: AnyTransition, _: Pause) -> None:
 
 
 @Order(
+    PauseUntil,
+    "referee",
+    ("running", "paused"),
+    title="pause until",
+    usage="pause until DATE",
+    example="pause until 4 January",
+    help="Stops every clock, and resumes as that day begins. In a pause, it sets or changes the day.",
+    telltale="pause (?:until|till)",
+)
+def pause_until(transition: AnyTransition, action: PauseUntil) -> None:
+    campaign = transition.campaign
+    if campaign.status != "paused":
+        stop_clocks(transition)
+    campaign.resumes_at = start_of(action.until.next_from(transition.today), campaign.zone)
+    transition.emit(Paused(until=campaign.resumes_at))
+    transition.notify(campaign.people, PausedNotice())
+
+
+@Order(
     Resume,
     "referee",
     ("paused",),
@@ -40,9 +61,7 @@ def pause(transition: AnyTransition, _: Pause) -> None:
     help="Starts the clocks again, and moves each deadline by the time paused.",
 )
 def resume(transition: AnyTransition, _: Resume) -> None:
-    restart_clocks(transition)
-    transition.emit(Resumed())
-    transition.notify(transition.campaign.people, ResumedNotice())
+    pauses.resume(transition)
 
 
 @Order(
@@ -75,4 +94,4 @@ def finish(transition: AnyTransition, _: Finish) -> None:
     begin_finishing(transition)
 
 
-ORDERS = (start, pause, resume, end_campaign, finish)
+ORDERS = (start, pause, pause_until, resume, end_campaign, finish)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from engine.core.actions import Rules, Standings, Status
 from engine.core.facts import Reply
+from engine.core.lifecycle.overview import Overview, overview
 from engine.core.lifecycle.todo import waiting_for
 from engine.core.order_book import ALWAYS, Order
 from engine.core.orders.offering import Options
@@ -22,6 +23,7 @@ class StatusReply(Reply, frozen=True, tag="status"):
     standing: Standing | None
     sealed: list[Sealed]
     waiting: Mapping[str, object] | None  # for a referee
+    overview: Overview | None  # likewise
     possible: list[Order]
     details: Mapping[str, object]
 
@@ -53,6 +55,7 @@ def status(transition: AnyTransition, _: Status) -> None:
             standing=next((line for line in table if army and line.army == army.name), None),
             sealed=sealed_by(transition.campaign, army.name) if army else [],
             waiting=waiting_for(transition, transition.actor.person) if transition.is_referee else None,
+            overview=overview(transition) if transition.is_referee else None,
             possible=_possible(transition),
             details=transition.rules.situation(transition, army) if army else {},
         ),

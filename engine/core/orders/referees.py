@@ -6,13 +6,16 @@ from engine.core.actions import ActFor, AddReferee, Invite, RemoveReferee
 from engine.core.events import Refusal
 from engine.core.ids import PersonId
 from engine.core.lifecycle.creation import send_invitation
+from engine.core.lifecycle.room import warn_of_invitations
 from engine.core.order_book import BEFORE_CLOSING, UNTIL_ENDED, Order
 from engine.core.orders.dispatch import carry_out, declared
 from engine.core.outputs.events import ActedFor, Invited, RefereesChanged
 from engine.core.outputs.notices import ActedForNotice, Appointment, StoodDownNotice
-from engine.core.outputs.refusals import AlreadyReferee, CannotRemoveReferee, HasAnArmy, NotByProxy
-from engine.core.outputs.replies import InvitationSent
+from engine.core.outputs.refusals import AlreadyReferee, CannotRemoveReferee, HasAnArmy, NotByProxy, TooManyAtOnce
+from engine.core.outputs.replies import InvitationSent, NotInvitedAgain
 from engine.core.transition import AnyTransition
+
+_MOST_INVITED_AT_ONCE = 50
 
 
 @Order(
@@ -20,17 +23,28 @@ from engine.core.transition import AnyTransition
     "referee",
     BEFORE_CLOSING,
     title="invite",
-    usage="invite ADDRESS",
+    usage="invite ADDRESS[, ADDRESS…]",
     example="invite ann@players.example",
-    help="Lets someone join, and mails them how.",
+    help="Lets people join, and mails them how.",
     everyday=False,
 )
 def invite(transition: AnyTransition, action: Invite) -> None:
-    if army := transition.campaign.army_of(action.address):
-        raise Refusal("C2", HasAnArmy(army=army.name))
-    send_invitation(transition, action.address)
-    transition.emit(Invited())
-    transition.reply(InvitationSent(address=action.address))
+    campaign, people = transition.campaign, dict.fromkeys((action.address, *(action.others or ())))
+    if len(people) > _MOST_INVITED_AT_ONCE:
+        raise Refusal("C1", TooManyAtOnce(most=_MOST_INVITED_AT_ONCE))
+    for person in people:
+        army = campaign.army_of(person)
+        if army and army.retired and campaign.status == "muster":
+            del campaign.armies[army.name]  # C2: so that its player can join again
+        elif army and len(people) == 1:
+            raise Refusal("C2", HasAnArmy(army=army.name))
+        elif army:
+            transition.reply(NotInvitedAgain(address=person, army=army.name))
+            continue
+        send_invitation(transition, person)
+        transition.emit(Invited())
+        transition.reply(InvitationSent(address=person))
+    warn_of_invitations(transition)
 
 
 @Order(

@@ -262,6 +262,6 @@ ORDERS = (
         title="update campaign",
         usage="update campaign",
         example="update campaign",
-        help="Changes the map, referees or dates to those of the attached file.",
+        help="Changes the campaign to the attached file. After the start, you see the changes first.",
     ),
 )

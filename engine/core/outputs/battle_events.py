@@ -39,6 +39,9 @@ class BattleSettled(BattleEvent, frozen=True, tag="battle_settled"):
 class BattleLapsed(BattleEvent, frozen=True, tag="battle_lapsed"): ...
 
 
+class BattleCalledOff(BattleEvent, frozen=True, tag="battle_called_off"): ...
+
+
 class Reported(Untold, frozen=True, tag="reported"):
     battle: int
     army: ArmyName

@@ -29,10 +29,12 @@ class Started(Milestone, frozen=True, tag="started"):
     secret_hash: str
 
 
-class Paused(RefereeAct, frozen=True, tag="paused"): ...
+class Paused(RefereeAct, frozen=True, tag="paused"):
+    until: datetime | UnsetType = UNSET
 
 
-class Resumed(RefereeAct, frozen=True, tag="resumed"): ...
+class Resumed(RefereeAct, frozen=True, tag="resumed"):
+    ends: datetime | UnsetType = UNSET
 
 
 class Halted(Milestone, frozen=True, tag="halted"): ...
@@ -103,6 +105,10 @@ class WentAway(Milestone, frozen=True, tag="away"):
 class ArmyRetired(Milestone, frozen=True, tag="army_retired"):
     army: ArmyName
     resigned: bool
+
+
+class ArmyLeft(Milestone, frozen=True, tag="army_left"):
+    army: ArmyName
 
 
 class PlayerReplaced(RefereeAct, frozen=True, tag="replaced"):

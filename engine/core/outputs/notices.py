@@ -26,6 +26,11 @@ class PausedNotice(NoticeFacts, frozen=True, tag="paused"): ...
 
 class ResumedNotice(NoticeFacts, frozen=True, tag="resumed"):
     begins_wait = True
+    ends: datetime | None
+
+
+class StillPausedNotice(NoticeFacts, frozen=True, tag="still_paused"):
+    since: datetime
 
 
 class HaltedNotice(NoticeFacts, frozen=True, tag="halted"): ...
@@ -55,6 +60,12 @@ class RollbackNotice(NoticeFacts, frozen=True, tag="rolled_back"):
 
 
 class Invitation(NoticeFacts, frozen=True, tag="invitation"): ...
+
+
+class CrowdedNotice(NoticeFacts, frozen=True, tag="crowded"):
+    army: ArmyName
+    places: int
+    armies: int
 
 
 class Welcome(NoticeFacts, frozen=True, tag="welcome"): ...

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from engine.core.facts import Reason
 from engine.core.ids import ArmyName
-from engine.core.state import Battle, Phase, Sealed
+from engine.core.state import Battle, Phase, Scripted, Sealed
 
 # Who, and when
 
@@ -48,6 +48,10 @@ class HasAnArmy(Reason, frozen=True, tag="has_an_army"):
     army: ArmyName
 
 
+class TooManyAtOnce(Reason, frozen=True, tag="too_many_at_once"):
+    most: int
+
+
 class AlreadyReferee(Reason, frozen=True, tag="already_referee"):
     address: str
 
@@ -61,6 +65,14 @@ class TooFewPlaces(Reason, frozen=True, tag="too_few_places"):
 
 
 class TooFewArmies(Reason, frozen=True, tag="too_few_armies"): ...
+
+
+class TeammatesAtWar(Reason, frozen=True, tag="teammates_at_war"):
+    armies: tuple[ArmyName, ArmyName]
+    place: str
+
+
+class NoRivalsLeft(Reason, frozen=True, tag="no_rivals_left"): ...
 
 
 class EndHasPassed(Reason, frozen=True, tag="end_has_passed"):
@@ -106,7 +118,7 @@ class ZeroAward(Reason, frozen=True, tag="zero"): ...
 
 class NoSuchSealedOrder(Reason, frozen=True, tag="no_such_sealed_order"):
     number: int
-    sealed: list[Sealed]
+    sealed: list[Sealed | Scripted]
 
 
 # Dates and absence

@@ -3,11 +3,26 @@
 from engine.core.events import Record
 from engine.core.facts import Reply
 from engine.core.ids import ArmyName
-from engine.core.state import Battle, Sealed
+from engine.core.state import Battle, Scripted, Sealed
 
 
 class InvitationSent(Reply, frozen=True, tag="invitation_sent"):
     address: str
+
+
+class NotInvitedAgain(Reply, frozen=True, tag="not_invited_again"):
+    address: str
+    army: ArmyName
+
+
+class TooManyInvited(Reply, frozen=True, tag="too_many_invited"):
+    places: int
+    people: int
+
+
+class NoPlaceYet(Reply, frozen=True, tag="no_place_yet"):
+    places: int
+    armies: int
 
 
 class MessageSent(Reply, frozen=True, tag="message_sent"):
@@ -31,16 +46,16 @@ class StillNeeded(Reply, frozen=True, tag="still_needed"):
 
 
 class PendingOrders(Reply, frozen=True, tag="pending"):
-    sealed: list[Sealed]
+    sealed: list[Sealed | Scripted]
 
 
 class Dropped(Reply, frozen=True, tag="dropped"):
-    sealed: Sealed
+    sealed: Sealed | Scripted
 
 
 class DroppedAll(Reply, frozen=True, tag="dropped_all"):
-    dropped: list[Sealed]
-    kept: list[Sealed]
+    dropped: list[Sealed | Scripted]
+    kept: list[Sealed | Scripted]
 
 
 class Voided(Reply, frozen=True, tag="voided"):

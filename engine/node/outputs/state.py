@@ -32,6 +32,7 @@ class PublicForce(Struct, frozen=True):
 class PublicNodeState(PublicState, frozen=True):
     forces: list[PublicForce]
     control: dict[str, ArmyName | None]
+    closed: list[str]
 
 
 class NodeSituation(TypedDict):

@@ -28,6 +28,7 @@ _FIELDS_BY_TERMINAL = {
 }
 """The rules whose twins give their fields in any order, or leave some out."""
 
+_ADDRESS = r"[\w.+'=#-]+@[\w.-]+"
 _RESULTS = {"win": "win won victory", "draw": "draw drew tie tied", "loss": "loss lost lose defeat"}
 _VALUES: dict[str, Callable[[str], Any]] = {
     "BATTLE": read_number,
@@ -40,7 +41,8 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     "SLUG": str.lower,
     "WORD": str.lower,
     "TOPIC": str.lower,
-    "ADDRESS": lambda text: re.findall(r"[\w.+'=#-]+@[\w.-]+", text)[0].lower(),
+    "ADDRESS": lambda text: re.findall(_ADDRESS, text)[0].lower(),
+    "MORE_ADDRESSES": lambda text: tuple(dict.fromkeys(re.findall(_ADDRESS, text.lower()))),
     "DAY": read_day,
 }
 
