@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.core.events import ReplyTopic
 from engine.core.facts import Reply
@@ -22,6 +23,8 @@ class ReplyContext(Struct, frozen=True):
     campaign: int | None = None
     about: ReplyTopic = ReplyTopic()
     hold: int | None = None
+    is_answer: bool = False  # to something that its reader sent, so a bare "yes" to it approves nothing
+    passed: int | None = None  # it carried someone's words: see `storage/passed_words.py`
 
 
 class Thread(Struct, frozen=True):
@@ -63,7 +66,7 @@ class Message(Struct, frozen=True):
     html: str | None = None  # public, and already written, since it is the same for every reader
     is_digest: bool = False  # it is passed around, so a reply to it proves nothing
     waits: tuple[int | None, ...] = ()  # those that it begins (C28), which `storage/notices.py` keeps track of
-    postscript: Reply | None = None  # private, and put below whatever its template says
+    postscripts: tuple[Reply, ...] = ()  # private; put below what its template says, unless that places them
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -72,6 +75,9 @@ class Message(Struct, frozen=True):
     @property
     def attachments(self) -> list[Attachment]:
         return [attachment for part in self.parts for attachment in part.attachments]
+
+    def with_postscripts(self, *postscripts: Reply) -> "Message":
+        return replace(self, postscripts=(*self.postscripts, *postscripts))
 
     def in_public(self) -> "Message | None":
         """As much of it as anyone may read, if that is anything."""

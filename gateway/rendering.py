@@ -58,14 +58,14 @@ def _first_name_of(connection: Connection, id: PersonId) -> str:
 def render(
     app: App, connection: Connection, message: Message, reader: PersonId, key: str | None = None
 ) -> RenderedMessage:
-    view = view_for(app, connection, message.campaign, reader) | message.facts | {"key": key}
+    view: dict[str, Any] = {**view_for(app, connection, message.campaign, reader), **message.facts, "key": key}
+    view["postscripts"] = [app.wording.phrase("answers", one.kind, view | one.facts) for one in message.postscripts]
     subject, _, body = app.wording.render(f"mail/{message.kind}.txt", view).strip().partition("\n")
     if subject.startswith("Subject:"):
         subject = subject.removeprefix("Subject:")
     else:  # a club's own template may have left that line out
         subject, body = message.campaign.setup.name if message.campaign else app.settings.name, f"{subject}\n{body}"
-    if message.postscript:
-        body += "\n\n" + app.wording.phrase("answers", message.postscript.kind, view | message.postscript.facts)
+    body += "".join(f"\n\n{text}" for text in view["postscripts"] if text not in body)
     return RenderedMessage(one_line(subject), tidy(body), view)
 
 

@@ -48,6 +48,9 @@ class Wording:
     def phrase(self, book: str, key: str, context: Mapping[str, Any]) -> str:
         return self._with_fallback(f"{book}.txt", lambda environment: _phrase(environment, book, key, context))
 
+    def has_phrase(self, book: str, key: str) -> bool:
+        return key in _built_in().get_template(f"common/{book}.txt").blocks
+
     def phrasebook(self, book: str) -> dict[str, str]:
         """Every phrase of a common book that takes no facts."""
         return {key: self.phrase(book, key, {}) for key in _built_in().get_template(f"common/{book}.txt").blocks}

@@ -9,7 +9,7 @@ from typing import TypeVar
 from rapidfuzz import fuzz, process
 
 from engine.core.events import Refusal
-from engine.core.outputs.refusals import Ambiguous, NameTaken, NameTooLong, UnknownName
+from engine.core.outputs.refusals import Ambiguous, NameIsPlaceholder, NameTaken, NameTooLong, UnknownName
 
 T = TypeVar("T")
 NameT = TypeVar("NameT", bound=str)
@@ -88,11 +88,16 @@ def find_each(text: str, names: Iterable[NameT], what: str, rule: str | None = N
     return found
 
 
+_PLACEHOLDERS = frozenset({"ARMY", "FACTION", "NAME", "FORCE", "TITLE"})
+
+
 def validate_new_name(typed: str, taken: Iterable[str], what: str, longest: int) -> str:
     """Check a name that a player has just made up (C2)."""
     name = re.sub(r'^["“](.+)["”]$', r"\1", typed).strip()
     if len(name) > longest:
         raise Refusal("C2", NameTooLong(what=what, length=len(name), longest=longest))
+    if name in _PLACEHOLDERS:
+        raise Refusal("C2", NameIsPlaceholder(what=what, name=name))
     if not fold(name) or match(name, taken) is not None:
         raise Refusal("C2", NameTaken(what=what, name=name))
     return name

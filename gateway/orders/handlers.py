@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import steps
-from engine.core.actions import Action, Join, Status
+from engine.core.actions import Action, Join, Say, Status
 from engine.core.events import Refusal
 from engine.core.orders import requests
 from engine.rulesets import declaration_of
-from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, refusals, undo
+from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, passing, refusals, undo
 from gateway.orders.request import Request, Result
 
 
@@ -33,6 +33,7 @@ _ENGINES = Handler()
 _HANDLERS: dict[type[Action], Handler] = {
     Join: Handler(names_campaign=True),
     Status: Handler(_show_status),
+    Say: Handler(passing.say),
     requests.Help: Handler(enquiries.show_help),
     requests.ListCampaigns: Handler(enquiries.list_campaigns),
     requests.UseCampaign: Handler(enquiries.use_campaign, names_campaign=True),
@@ -57,6 +58,11 @@ _HANDLERS: dict[type[Action], Handler] = {
 
 def handler_of(action: Action) -> Handler:
     return _HANDLERS.get(type(action), _ENGINES)
+
+
+def can_be_rehearsed(action: Action) -> bool:
+    handler = handler_of(action)
+    return not handler.has_side_effects and (handler.names_campaign or not declaration_of(type(action)).question)
 
 
 def aimed(request: Request, action: Action) -> Request:

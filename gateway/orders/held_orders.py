@@ -33,11 +33,12 @@ def lapse_time(
     return min([usual, *(step.ends for step in steps if step and step.ends and step.ends > transaction.now)])
 
 
-def hold_actions(request: Request, statements: Sequence[Statement]) -> Hold:
+def hold_actions(request: Request, *choices: Sequence[Statement], is_question: bool = False) -> Hold:
     row, transaction = request.opened.row, request.transaction
-    context = ReplyContext(row.id, request.actor.answering)
-    held = HeldActions([*map(_stored, statements)], [*request.attachments], context, {row.id: row.entry})
-    lapses = lapse_time(transaction, zone=request.campaign.zone)
+    context = ReplyContext(row.id, request.actor.answering, passed=request.context.passed)
+    first, *others = ([*map(_stored, statements)] for statements in choices)
+    held = HeldActions(first, [*request.attachments], context, {row.id: row.entry}, is_question, others)
+    lapses = lapse_time(transaction, [request.opened] * is_question, request.campaign.zone)
     return holds.add(transaction.connection, request.requester.person, lapses, held)
 
 
@@ -70,20 +71,22 @@ def _restored(held: HeldAction, limits: ListLimits) -> Statement:
 
 def confirm(request: Request, _: requests.Confirm) -> Result:
     """Use up the hold that is answered. Its orders run as they would have when they were given."""
-    transaction, hold = request.transaction, _answered(request)
+    transaction, hold = request.transaction, answered_hold(request)
+    if hold is None:
+        raise Refusal("C9", refusals.NothingToConfirm())
     holds.remove(transaction.connection, hold.id)
     held = hold.content
     if hold.lapses <= transaction.at:
         raise Refusal("C9", refusals.HoldLapsed())
     if isinstance(held, AddressChange):
         return Result(identity_changes.carry_out(request, held))
-    if not hold.is_proven and any(
+    if (hold.is_question or not hold.is_proven) and any(
         _step_has_ended(transaction.open_campaign(id), at) for id, at in held.entries.items()
     ):
         raise Refusal("C9", refusals.HoldLapsed())
     as_then = replace(
         request,
-        context=ReplyContext(held.context.campaign, held.context.about),
+        context=ReplyContext(held.context.campaign, held.context.about, passed=held.context.passed),
         attachments=held.attachments if isinstance(held, HeldActions) else held.source.attachments,
         chosen=None,
         held_at=held.entries,
@@ -91,16 +94,14 @@ def confirm(request: Request, _: requests.Confirm) -> Result:
     return Result([replies.Released()], then=as_then, released=statements_of(held, transaction.app.list_limits))
 
 
-def _answered(request: Request) -> Hold:
+def answered_hold(request: Request) -> Hold | None:
     """Only a reply to it releases a challenge, whose orders may be a forger's. A lone proven hold needs none."""
     requester = request.requester
     may_release = requester.proof != "none" and request.held_at is None  # a forged `confirm` may ride on a real one
     own = holds.find(request.transaction.connection, person=requester.person) if may_release else []
     answered = requester.context.hold
     fitting = [hold for hold in own if (hold.is_proven if answered is None else hold.id == answered)]
-    if len(fitting) != 1:
-        raise Refusal("C9", refusals.NothingToConfirm())
-    return fitting[0]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _step_has_ended(opened: OpenCampaign, held_at: int) -> bool:
@@ -120,7 +121,9 @@ def lapse_holds(transaction: GameTransaction) -> None:
         holds.remove(transaction.connection, hold.id)
         held = hold.content
         # A stranger's address may have been forged, and has had one unwanted mail already.
-        if not isinstance(held, AddressChange) and members.of_person(transaction.connection, hold.person):
+        if not (isinstance(held, AddressChange) or hold.is_question) and members.of_person(
+            transaction.connection, hold.person
+        ):
             texts = [statement.text for statement in statements_of(held, transaction.app.list_limits)]
             context = ReplyContext(held.context.campaign)
             transaction.send(hold.person, Message("lapsed", [private(texts=texts)], context=context))

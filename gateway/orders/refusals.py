@@ -63,3 +63,13 @@ class NoCampaignFile(Reason, frozen=True, tag="no_campaign_file"): ...
 
 class FileMistake(Reason, frozen=True, tag="file_mistake"):
     mistake: str
+
+
+class NotAMember(Reason, frozen=True, tag="not_a_member"): ...
+
+
+class NobodyToTell(Reason, frozen=True, tag="nobody_to_tell"): ...
+
+
+class TooManyMessages(Reason, frozen=True, tag="too_many_messages"):
+    most: int

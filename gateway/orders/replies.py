@@ -1,9 +1,11 @@
 """What the gateway's own orders answer."""
 
-from engine.core.events import Record
+from engine.core.events import Record, Refusal
 from engine.core.facts import Reply
+from engine.core.ids import PersonId
 from engine.core.order_book import Order
 from gateway.storage.campaigns import CampaignRow
+from gateway.storage.passed_words import Remark
 
 
 class Help(Reply, frozen=True, tag="help"):
@@ -82,3 +84,32 @@ class KeyReplaced(Reply, frozen=True, tag="key_replaced"):
 
 
 class KeyWasReplaced(Reply, frozen=True, tag="key_was_replaced"): ...
+
+
+class PassedOn(Reply, frozen=True, tag="passed_on"):
+    readers: list[PersonId]
+
+
+class NotPassedOn(Reply, frozen=True, tag="not_passed_on"):
+    refusal: Refusal
+
+
+class KeptForReferees(Reply, frozen=True, tag="kept_for_referees"): ...
+
+
+class Remarks(Reply, frozen=True, tag="remarks"):
+    remarks: list[Remark]
+    can_reply: bool = False
+
+
+class Suggestion(Reply, frozen=True, tag="suggestion"):
+    choices: list[list[str]]
+
+
+class Dropped(Reply, frozen=True, tag="question_dropped"): ...
+
+
+class Retracted(Reply, frozen=True, tag="retracted"): ...
+
+
+class HowToJoin(Reply, frozen=True, tag="how_to_join"): ...

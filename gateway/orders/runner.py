@@ -12,20 +12,27 @@ from engine.core.events import Refusal, ReplyTopic
 from engine.rulesets import declaration_of
 from gateway.messages import ReplyContext
 from gateway.orders import held_orders, refusals
-from gateway.orders.handlers import aimed, carry_out, handler_of
+from gateway.orders.drafts import Drafts
+from gateway.orders.handlers import aimed, can_be_rehearsed, carry_out, handler_of
 from gateway.orders.own_notices import OwnNotices
 from gateway.orders.receipt import Line, Receipt
 from gateway.orders.request import Request, Requester, Result
 from gateway.orders.transaction import GameTransaction
 from gateway.storage import people
 from gateway.storage.holds import Hold
-from parser.orders.model import Script, Statement
+from parser.orders.model import Script, Source, Statement
 from parser.readings import IgnoredLine
 
 
 def run_script(transaction: GameTransaction, requester: Requester, script: Script) -> Receipt:
     transaction.own_notices = OwnNotices(requester.person)
     return OrderRunner(Request(transaction, requester, requester.context, script.source.attachments)).run(script)
+
+
+def rehearse(request: Request, statements: Sequence[Statement]) -> Receipt:
+    """A dry run of those that change the game."""
+    tried = [statement for statement in statements if statement.action is None or can_be_rehearsed(statement.action)]
+    return OrderRunner(replace(request, drafts=Drafts(), is_dry_run=True)).run(Script(Source([]), tried))
 
 
 class OrderRunner:
@@ -136,7 +143,7 @@ class OrderRunner:
         request = self._request.settled()
         lines = _without_unfinished(self._lines, request.drafts.drop_unfinished())
         if lines and self._hold is None:  # an entry now would change what a held rollback voids
-            _note_presence(request)
+            note_presence(request)
         request.transaction.finish_orders()
         # Whoever answers a challenge with chat, or misspells `confirm`, can put that right in the same thread.
         is_unanswered = all(line.statement.mistake for line in lines)
@@ -146,7 +153,7 @@ class OrderRunner:
             lines,
             ignored,
             opened.campaign if opened else None,
-            ReplyContext(request.chosen, _topic(request, lines), hold.id if hold else None),
+            ReplyContext(request.chosen, _topic(request, lines), hold.id if hold else None, is_answer=True),
             hold.lapses if hold else None,
             request.is_dry_run,
             script.is_cut_short,
@@ -179,7 +186,7 @@ def _without_unfinished(lines: list[Line], dropped: dict[int, Refusal | None]) -
     return [corrected(place, line) for place, line in enumerate(lines)] if dropped else lines
 
 
-def _note_presence(request: Request) -> None:
+def note_presence(request: Request) -> None:
     """A question or a refused order shows that its sender is not silent (C17), if it is proven to be theirs."""
     opened, person = request.opened_if_any, request.requester.person
     if opened is None or request.requester.proof == "none" or request.is_dry_run:

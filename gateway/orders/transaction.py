@@ -1,10 +1,9 @@
 """One commit: the journal, the state, the outgoing messages and the done mark stand or fall together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from engine import steps
@@ -16,7 +15,7 @@ from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from gateway.app import App
 from gateway.messages import Message, Recipient, ReplyContext, private, public
-from gateway.orders import late_notices
+from gateway.orders import late_notices, remarks
 from gateway.orders.delivery import deliver
 from gateway.orders.horizon import horizon_of
 from gateway.orders.own_notices import OwnNotices
@@ -58,7 +57,7 @@ class GameTransaction:
 
     def send(self, to: Recipient, message: Message) -> None:
         if self.postscript and message.thread:
-            message, self.postscript = replace(message, postscript=self.postscript), None
+            message, self.postscript = message.with_postscripts(self.postscript), None
         deliver(self.app, self.connection, to, message, self.now)
 
     def send_for_order(self, to: PersonId, message: Message) -> None:
@@ -128,14 +127,24 @@ class OpenCampaign:
         self.campaign = entry.campaign
         for person in entry.revoked:
             people.revoke_keys(transaction.connection, person)
-        for notice in entry.notices:
-            parts = public(events=entry.public_events), private(**notice.facts)
-            send = transaction.send_for_order if message else transaction.send
-            waits = () if transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
-            send(notice.to, Message(notice.kind, parts, entry.campaign, ReplyContext(id, notice.about), waits=waits))
+        self._send_notices(entry, transaction.send_for_order if message else transaction.send)
         late_notices.take_referees_word(transaction.connection, id, entry)
         if entry.edition:
             transaction.queue(jobs.PublishEdition(id, entry.number))
+
+    def _send_notices(self, entry: Entry, send: Callable[[PersonId, Message], None]) -> None:
+        connection, id = self._transaction.connection, self.row.id
+        passed = remarks.note_speaker(connection, id, entry)
+        messages = []
+        for notice in entry.notices:
+            parts = public(events=entry.public_events), private(**notice.facts)
+            waits = () if self._transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
+            context = ReplyContext(id, notice.about, passed=passed)
+            messages.append((notice.to, Message(notice.kind, parts, entry.campaign, context, waits=waits)))
+        if any(notice.kind == "todo" for notice in entry.notices):
+            messages = remarks.with_remarks(connection, id, entry.campaign, messages)
+        for to, message in messages:
+            send(to, message)
 
 
 @contextmanager

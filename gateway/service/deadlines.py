@@ -4,14 +4,17 @@ import logging
 import traceback
 
 from gateway.app import App
+from gateway.orders import remarks
 from gateway.orders.alerts import alert
 from gateway.orders.held_orders import lapse_holds
 from gateway.orders.horizon import horizon_of
 from gateway.orders.transaction import game_transaction
-from gateway.storage import campaigns, holds, inbox, members, rate_limits
+from gateway.storage import campaigns, holds, inbox, members, passed_words, rate_limits
 from gateway.storage.database import PASSING_FAULTS
 
 log = logging.getLogger(__name__)
+
+_REMARKS_WAIT = rate_limits.DAY
 
 
 def fire_due(app: App) -> None:
@@ -19,6 +22,7 @@ def fire_due(app: App) -> None:
         horizon = horizon_of(app, connection, app.clock())
         due = campaigns.due_by(connection, horizon)
         lapsed = holds.find(connection, lapsed_by=horizon)
+        with_remarks = passed_words.campaigns_waiting_since(connection, app.clock() - _REMARKS_WAIT)
     for id in due:
         try:
             _catch_up(app, id)
@@ -29,6 +33,11 @@ def fire_due(app: App) -> None:
             fault = f"{type(error).__name__} at {where.filename}:{where.lineno}"
             log.error("A deadline of campaign %d failed, and is tried again in an hour: %s", id, fault)
             _stall(app, id, error)
+    for id in with_remarks:
+        with game_transaction(app) as transaction:
+            _, campaign = campaigns.load(transaction.connection, id)
+            for referee, message in remarks.with_remarks(transaction.connection, id, campaign, []):
+                transaction.send(referee, message)
     if lapsed:
         with game_transaction(app) as transaction:
             if inbox.first_due(transaction.connection, transaction.now) is None:

@@ -140,6 +140,7 @@ class Limits(Table, frozen=True):
     unproven_replies_per_hour: Count = 100
     bounces_to_suspend: Count = 3
     hold_days: Count = 3
+    passed_messages_per_day: Count = 20
 
 
 class Retention(Table, frozen=True):

@@ -39,6 +39,8 @@ class HeldActions(Struct, tag="actions"):
     attachments: list[Attachment]
     context: ReplyContext
     entries: dict[int, int]
+    is_question: bool = False  # we asked whether they were meant
+    others: list[list[HeldAction]] = []  # the question's further choices
 
 
 class NewAddress(Struct, tag="address"):
@@ -64,6 +66,10 @@ class Hold(Struct):
     person: PersonId  # who may confirm it
     lapses: datetime
     content: Content
+
+    @property
+    def is_question(self) -> bool:
+        return isinstance(self.content, HeldActions) and self.content.is_question
 
     @property
     def is_proven(self) -> bool:

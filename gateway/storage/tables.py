@@ -202,6 +202,16 @@ sent_words = Table(
     Index("sent_words_by_message_id", "message_id"),
 )
 
+passed_words = Table(
+    "passed_words",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("campaign", ForeignKey("campaigns.id"), nullable=False),
+    Column("writer", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("text", Text),  # None once it has been sent
+)
+
 notices = Table(
     "notices",
     metadata,

@@ -6,8 +6,8 @@ from engine.core.days import Day
 from parser.english import mistakes
 from parser.readings import Mistake
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = (
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
@@ -31,7 +31,7 @@ def read_day(text: str) -> Day:
 def _part(word: str, text: str) -> tuple[str, int]:
     if word.isdecimal():
         return "year" if len(word) == 4 else "day", int(word)
-    for part, names, first in (("weekday", _WEEKDAYS, 0), ("month", _MONTHS, 1)):
+    for part, names, first in (("weekday", WEEKDAYS, 0), ("month", MONTHS, 1)):
         for number, name in enumerate(names, first):
             if len(word) >= 3 and name.startswith(word):
                 return part, number

@@ -17,6 +17,7 @@ class Statement(Struct):
     unclosed: bool = False  # its block had no `end`, and was ended before the next order
     literal: Action | None = None  # tried first: the reading in which a courtesy or an emoji is part of a name
     is_confirmed: bool = False  # its sender has seen its effect, and said to go ahead
+    span: tuple[int, int] = (0, 0)  # where its lines start and stop in the source
 
 
 class Source(Struct):

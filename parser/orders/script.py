@@ -46,7 +46,7 @@ def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
         else:
             in_file, attached = ([], attached) if FORWARD_PREFIX.match(mail.headers.subject) else (attached, [])
             lists = [file for file in mail.attachments if not file.name.lower().endswith(".txt")]
-            script = read_script(Source(order + in_file, lists), limits, script.ignored_lines)
+            script = read_script(Source(order + typed + in_file, lists if in_file else mail.attachments), limits)
     script.source.is_hinted = mail.hint is not None
     tried = {text.casefold() for text in script.orders}
     script.ignored_lines += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
@@ -90,8 +90,8 @@ def _order_like(lines: Iterable[Line], why: IgnoreReason) -> list[IgnoredLine]:
     return [IgnoredLine(text, why) for text in texts if isinstance(read_line(text), Action)]
 
 
-def read_script(source: Source, limits: ListLimits, ignored_lines: list[IgnoredLine] | None = None) -> Script:
-    return _ScriptReader(source, limits, ignored_lines or []).read()
+def read_script(source: Source, limits: ListLimits) -> Script:
+    return _ScriptReader(source, limits).read()
 
 
 def _readings_of(lines: list[Line]) -> list[Reading]:
@@ -109,9 +109,9 @@ def _readings_of(lines: list[Line]) -> list[Reading]:
 
 
 class _ScriptReader:
-    def __init__(self, source: Source, limits: ListLimits, ignored_lines: list[IgnoredLine]) -> None:
+    def __init__(self, source: Source, limits: ListLimits) -> None:
         self._lines, self._readings = source.lines, _readings_of(source.lines)
-        self._script = Script(source, ignored_lines=ignored_lines, is_cut_short=len(self._readings) < len(source.lines))
+        self._script = Script(source, is_cut_short=len(self._readings) < len(source.lines))
         self._ends = BlockEnds(self._lines, self._readings)
         self._filler = BlockFiller(source.attachments, limits)
         self._place = 0
@@ -119,6 +119,7 @@ class _ScriptReader:
     def read(self) -> Script:
         script, order_like = self._script, 0
         while self._place < len(self._readings) and order_like < _MOST_DIFFERENT_LINES:
+            start, count = self._place, len(script.statements)
             text, reading = self._next_sentence()
             order_like += reading != "chat"
             if isinstance(reading, Mistake):
@@ -129,6 +130,8 @@ class _ScriptReader:
                 self._take_block(text, reading)
             else:
                 script.statements.append(Statement(text, reading, literal=read_literally(text)))
+            if len(script.statements) > count:
+                script.statements[-1].span = start, self._place
         script.is_cut_short |= self._place < len(self._readings)
         script.ignored_lines += self._filler.unread
         return script

@@ -28,7 +28,7 @@ def test_a_challenge_releases_once_only_what_it_showed_and_others_stay_valid(war
     assert said(war) == ["two", "one"]
 
 
-@pytest.mark.parametrize("slip", ["Yes", "confrim"])
+@pytest.mark.parametrize("slip", ["Who is this?", "Yes, if it is not too late"])
 def test_a_challenge_that_is_answered_amiss_can_be_confirmed_in_the_same_thread(war, slip):
     challenge = war.write("ann", "say to all: one")
     answer = war.write("ann", slip, answering=challenge)
@@ -36,7 +36,7 @@ def test_a_challenge_that_is_answered_amiss_can_be_confirmed_in_the_same_thread(
     assert said(war) == []
     war.write("ann", "confirm", answering=answer)
     assert said(war) == ["one"]
-    assert "is still held" not in war.write("ann", "Thanks", answering=challenge)
+    assert war.write("ann", "Thanks", answering=challenge) is None
 
 
 def test_a_used_challenge_does_not_release_a_later_one(war):

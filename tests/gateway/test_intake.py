@@ -2,9 +2,9 @@
 
 import pytest
 
-from gateway.channels.mail.intake import admission
 from gateway.channels.mail.intake.reception import receive
 from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.orders import conversation
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, ROSTER, compose
 from tests.support.publishing import open_war
@@ -75,7 +75,7 @@ def test_a_question_mark_an_if_or_an_emoji_is_part_of_a_name_only_where_the_camp
     start = club.state["forces"][0]["node"]
     answer = club.reply("ann", f"move Road to Ruin to {typed}")
     assert club.state["forces"][0]["node"] == (node or start)
-    assert ("Not run" in answer or "Not done" in answer) == (node is None)
+    assert any(words in answer for words in ("Not run", "Not done", "Did you mean")) == (node is None)
 
 
 @pytest.mark.parametrize("source", ["smtp", "imap"])
@@ -108,13 +108,13 @@ def test_a_members_sealed_mail_gets_the_reason(war):
 
 
 def test_a_mail_that_raises_is_parked_both_are_told_and_the_next_is_handled(war, monkeypatch, caplog):
-    def faulty(transaction, requester, script, run=admission.run_script):
+    def faulty(transaction, requester, script, run=conversation.run_script):
         receipt = run(transaction, requester, script)
         if requester.person.startswith("ann"):
             raise ZeroDivisionError(script.orders[0])
         return receipt
 
-    monkeypatch.setattr(admission, "run_script", faulty)
+    monkeypatch.setattr(conversation, "run_script", faulty)
     for who in "ann", "bo":
         raw = compose(who, f"say to all: from {who}", answering=war.mail(who)[-1])
         receive(war.app, Arrival(raw, None, ADDRESS, None, "smtp"))

@@ -65,7 +65,8 @@ def test_a_player_who_keeps_hedging_is_answered_every_time(club):
     pairing = open_war(club).mail("ann", "Battle 1")[0]
     for order in "I won", "I lost", "we drew", "random":
         for line in f"{order}?", f"{order}, I think", f"maybe {order}":
-            assert f"«{line}»" in club.write("ann", line, answering=pairing)
+            answer = club.write("ann", line, answering=pairing)
+            assert f"«{line}»" in answer or "Did you mean this?" in answer
 
 
 def test_only_the_very_same_reply_is_taken_for_a_responders_and_its_sender_is_told(make_club):

@@ -191,10 +191,10 @@ def test_a_blockquote_holds_alone(pages):
         assert orders_in(f'<p>pending</p><blockquote type="cite">{body}</blockquote>', "html") == ["pending"]
 
 
-def test_a_player_who_copies_the_marks_is_told_to_leave_them_off(club):
+def test_a_player_who_copies_the_marks_is_asked_whether_they_meant_it(club):
     open_war(club)
     answer = club.reply("ann", "«report win»")
-    assert "leave off the « » marks" in answer and "«report win»" in answer and "««" not in answer
+    assert "Did you mean this?" in answer and "that you won" in answer
     assert club.state["battles"][0]["status"] == "open"
 
 

@@ -12,6 +12,10 @@ from engine.core.outputs.refusals import EmptyBlock, TextTooLong
 from engine.core.outputs.replies import MessageSent
 from engine.core.transition import AnyTransition
 
+REFEREES = ("referee", "referees", "ref", "refs", "umpire", "organiser", "organizer")
+SENDER = "sender"
+"""Listeners that are no armies. The gateway carries words to them (C41)."""
+
 _LONGEST_TEXT = 20_000
 
 
@@ -33,7 +37,7 @@ def _everyone_else(transition: AnyTransition) -> list[PersonId]:
     "player",
     ALWAYS,
     title="say to",
-    usage="say to ARMY, or say to all … end",
+    usage="say to ARMY, say to all, or say to referee … end",
     example="say to Pale Court\nA truce until Sunday?\nend",
     help="Passes a message on, without giving away your address.",
     ending="free text",

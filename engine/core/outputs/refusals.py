@@ -100,6 +100,11 @@ class NameTooLong(Reason, frozen=True, tag="name_too_long"):
     longest: int
 
 
+class NameIsPlaceholder(Reason, frozen=True, tag="name_is_placeholder"):
+    what: str
+    name: str
+
+
 class NameTaken(Reason, frozen=True, tag="name_taken"):
     what: str
     name: str

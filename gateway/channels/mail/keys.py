@@ -28,7 +28,9 @@ class _Note(msgspec.Struct, array_like=True):
     seen: int | None
     place: str | None
     hold: int | None
-    serial: int = 0  # left out while it is 0
+    serial: int = 0  # from here on, fields at the end are left out while they are empty
+    is_answer: bool = False
+    passed: int | None = None
 
 
 _NOTE = msgspec.msgpack.Decoder(_Note)
@@ -40,7 +42,10 @@ class Keyring:
 
     def key(self, person: Person, context: ReplyContext) -> str:
         fields = context.campaign, context.about.battle, context.about.seen, context.about.place, context.hold
-        return self._key(person, msgspec.msgpack.encode((*fields, person.key_serial) if person.key_serial else fields))
+        later = [person.key_serial, context.is_answer, context.passed]
+        while later and not later[-1]:
+            later.pop()
+        return self._key(person, msgspec.msgpack.encode((*fields, *later)))
 
     def keys_in(self, texts: Iterable[str], person: Person) -> dict[str, ReplyContext]:
         """This person's keys, in order, with what each says. They may have been revoked singly: see `live_keys`."""
@@ -52,7 +57,8 @@ class Keyring:
             except (ValueError, msgspec.DecodeError):
                 continue
             if hmac.compare_digest(key, self._key(person, packed)):
-                found[key] = ReplyContext(note.campaign, ReplyTopic(note.battle, note.seen, note.place), note.hold)
+                about = ReplyTopic(note.battle, note.seen, note.place)
+                found[key] = ReplyContext(note.campaign, about, note.hold, note.is_answer, note.passed)
         return found
 
     def _key(self, person: Person, note: bytes) -> str:

@@ -27,10 +27,10 @@ def may_answer(transaction: GameTransaction, incoming: IncomingMail) -> bool:
     return all(rate_limits.take(transaction.connection, *cap, transaction.at) for cap in caps)
 
 
-def may_refuse_again(transaction: GameTransaction, incoming: IncomingMail) -> bool:
+def may_refuse_again(transaction: GameTransaction, incoming: IncomingMail, order: str) -> bool:
     """A responder may quote our key, and have a line that looks like an order."""
     requester, most = incoming.requester, transaction.app.settings.limits.unproven_replies_per_sender_per_hour
-    name = f"refusals {requester.proof} {requester.person} {incoming.script.statements[0].text}"
+    name = f"refusals {requester.proof} {requester.person} {order}"
     return not _answers_us(incoming) or rate_limits.take(transaction.connection, name, most, DAY, transaction.at)
 
 

@@ -1,0 +1,204 @@
+"""Who is said to have won a battle, and in a hex campaign by how much and at what cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from engine.core.ids import ArmyName
+from engine.core.options import spell_name
+from engine.core.state import Battle
+from parser.english.interpreter.clauses import Clause
+from parser.english.interpreter.meanings import Meaning, Support, Text, armies_in, corrected, is_loose
+from parser.english.interpreter.situation import Situation
+from parser.english.interpreter.terms import Term
+
+VERBS = ("won", "lost", "beat", "drew")
+PARTIES = ("me", "them", "army", "named_force", "named_fleet")
+_ANCHORS = ("game", "score", "battle_number", "army", "named_force")
+_DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report", "passive", "no_losses")
+_LOSS_DETAILS = ("losses", "number", "amounting", "both", "correction", "no_losses", *_DETAILS)
+_LEAST_LOSSES = 20  # a smaller number is a score, or counts models
+_MOST_STRAYS = 4
+
+
+@dataclass
+class Result:
+    winner: ArmyName | None
+    clauses: list[Clause]
+    support: Support
+    is_doubtful: bool
+    is_denied: bool = False
+
+
+def results_in(text: Text, situation: Situation, battle: Battle) -> list[Result]:
+    said = [result for clause in text.clauses if (result := _result(clause, text, situation, battle))]
+    return said or list(_scoreline(text, situation, battle))
+
+
+def _side(term: Term, situation: Situation, battle: Battle) -> ArmyName | None:
+    """None for anyone who is not in the battle."""
+    if term.value:
+        fitting = [army for army in armies_in([term], situation) if army in battle.sides]
+        return fitting[0] if len(fitting) == 1 else None
+    if situation.me is None or situation.me.name not in battle.sides:
+        return None
+    return situation.me.name if term.means("me") else battle.opponent_of(situation.me.name)
+
+
+def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) -> Result | None:
+    verbs = [
+        verb for verb in clause.every(*VERBS) if clause.asserts(verb) and _is_of_this_game(clause, verb, situation)
+    ]
+    if not verbs or clause.is_future(verbs[0]) or len(clause.strays(*_DETAILS, "number")) > _MOST_STRAYS:
+        return None
+    winners = [_winner(clause, verb, text, situation, battle) for verb in verbs]
+    if winners[-1] is None:
+        return None
+    winner, is_guess = winners[-1]
+    is_amount = situation.board is not None or clause.has("by")
+    places = [term for term in clause.every("node", "hex") if battle.place not in (term.value, *term.value)]
+    is_doubtful = is_loose([clause], *_DETAILS, "node", "hex", "date", "yes", "no", *["number", "losses"] * is_amount)
+    is_doubtful |= is_guess or bool(places) or len({one and one[0] for one in winners}) > 1
+    is_doubtful |= any(_side(term, situation, battle) is None for term in clause.every("army", "named_force"))
+    support: Support = "anchored" if clause.has(*_ANCHORS) else "plain" if clause.has("me", "them", "is") else "bare"
+    return Result(winner, [clause], support, is_doubtful, clause.denies(verbs[-1]))
+
+
+def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
+    """Not "lost my keys", "won 2 tickets", "lost 350" or "Scotland won"."""
+    behind = [term for term in clause.after(verb) if not term.means("determiner", "filler") or term.means("game")]
+    if behind and behind[0].means("number") and verb.means("lost"):
+        return False
+    first = next((term for term in behind if not term.means("number")), None)
+    has_object = first is not None and clause.after(verb)[0].means("determiner", "number") and not first.senses
+    has_owner = len(behind) > 1 and behind[0].means("army") and clause.after(behind[0])[0].text == "'s"
+    is_foreign_object = (
+        first is not None
+        and not first.senses
+        and not clause.has(*_ANCHORS)
+        and verb.text in ("lost", "won", "drew", "i one", "lose", "win")
+    )
+    subject = clause.before(verb)[-1:]
+    is_foreign_subject = (
+        bool(subject) and not subject[0].senses and not clause.has(*PARTIES, "game", "score", "determiner")
+    )
+    is_losses = (
+        situation.board is not None
+        and verb.text in ("loss", "lost")
+        and clause.has("number")
+        and not clause.has("game", "by")
+    )
+    return not (
+        has_object or (has_owner and not verb.means("beat")) or is_foreign_object or is_foreign_subject or is_losses
+    )
+
+
+def _winner(
+    clause: Clause, verb: Term, text: Text, situation: Situation, battle: Battle
+) -> tuple[ArmyName | None, bool] | None:
+    """The winner, or None in a draw, and whether that is a guess. Nothing if it is about other people."""
+    if verb.means("drew"):
+        return None, False
+    before, after = (
+        [term for term in terms if term.means(*PARTIES)] for terms in (clause.before(verb), clause.after(verb))
+    )
+    link = clause.after(verb)[: clause.after(verb).index(after[0])] if after else []
+    is_passive = verb.means("beat") and (
+        any(t.means("passive") for t in clause.before(verb)[-3:]) or any(t.means("by") for t in link)
+    )
+    is_predicate = verb.means("won") and after and all(t.is_neutral and t.text not in ("over", "at") for t in link)
+    is_predicate = is_predicate and (any(t.means("to", "is") or t.text == ":" for t in link) or " " in verb.text)
+    subject, is_guess = after[0] if is_predicate else before[-1] if before else None, False
+    if subject is not None and subject.value is None and _side(subject, situation, battle) is None:
+        subject, is_guess = _last_named(text, clause), True  # a referee's "his win"
+    elif subject is None and clause.terms[0].means("conjunction") and is_passive:
+        subject, is_guess = _last_named(text, clause), True  # "Bob fought well but was beaten"
+    if subject is not None:
+        side = _side(subject, situation, battle)
+    elif verb.means("beat") and not verb.means("won", "lost") and not is_passive:
+        beaten = _side(after[0], situation, battle) if after else None
+        side = beaten and battle.opponent_of(beaten)
+    else:
+        side = situation.me.name if situation.me and situation.me.name in battle.sides else None
+    if side is None:
+        return None
+    has_won = not is_passive and not verb.means("lost")
+    is_guess |= verb.means("beat") and not is_passive and not after and not verb.means("won")
+    return side if has_won else battle.opponent_of(side), is_guess
+
+
+def _last_named(text: Text, clause: Clause) -> Term | None:
+    return next((term for term in reversed(text.every("army")) if term.start < clause.start), None)
+
+
+def _scoreline(text: Text, situation: Situation, battle: Battle) -> Iterator[Result]:
+    """ "Rust Host 15, Iron Choir 5", or a lone "12-7" with the writer's own score first."""
+    clauses = [c for c in text.clauses if c.has("number", "score") and c.asserts(c.every("number", "score")[0])]
+    clauses = [c for c in clauses if not c.has("losses") and not c.strays(*_DETAILS, "number")]
+    terms = [term for clause in clauses for term in clause.every(*PARTIES, "number", "score")]
+    sides = [side for term in terms if term.means(*PARTIES) and (side := _side(term, situation, battle))]
+    points = [n for t in terms if not t.means(*PARTIES) for n in (t.value if t.means("score") else [t.value])]
+    if len(points) != 2 or max(points) >= 200:
+        return
+    is_named = set(sides) == set(battle.sides) and len(sides) == 2
+    if not is_named:
+        if not any(term.means("score") for term in terms) or not (sides or situation.me):
+            return
+        first = sides[0] if sides else situation.me.name  # type: ignore[union-attr]
+        sides, points = [first, battle.opponent_of(first)], sorted(points, reverse=True) if sides else points
+    yield Result(None if points[0] == points[1] else sides[points[0] < points[1]], clauses, "anchored", not is_named)
+
+
+def margin_in(text: Text, situation: Situation) -> tuple[str, list[Clause], bool]:
+    """ " total" or " marginal" or nothing, where it is said, and whether that is in doubt."""
+    said = [
+        (clause, term, term.means("total") != clause.denies(term))
+        for clause in (text.clauses if situation.board else ())
+        for term in clause.every("total", "marginal")
+        if clause.asserts(term) and not (clause.has("number") and not clause.has(*VERBS))
+    ]
+    if not said:
+        return "", [], False
+    _, term, is_total = said[-1]
+    is_sure = len({total for _, _, total in said}) == 1 and (not is_total or term.text in ("total", "major", "tabled"))
+    clauses = [clause for clause, _, _ in said]
+    return " total" if is_total else " marginal", clauses, not is_sure or is_loose(clauses, *_LOSS_DETAILS, "not")
+
+
+def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Result]) -> Iterator[Meaning]:
+    """An amount belongs to whoever is named before it, or else after it, or else to the writer."""
+    if situation.board is None:
+        return
+    is_about_losses = False
+    for clause in text.clauses:
+        amounts = [
+            t for t in clause.affirmed("number") if t.value >= _LEAST_LOSSES or (t.value == 0 and clause.has("losses"))
+        ]
+        amounts = [t for t in amounts if not any(one.means("by") for one in clause.before(t)[-1:])]
+        amounts += [term for term in clause.every("no_losses") if clause.asserts(term)]
+        is_fragment = not clause.strays(*_LOSS_DETAILS) and (is_about_losses or bool(results))
+        is_about_losses |= clause.has("losses", "no_losses")
+        if not (clause.has("losses", "no_losses") or is_fragment) or clause.has("future"):
+            continue
+        for amount in amounts:
+            if any(not term.senses for term in clause.after(amount)[:1]):
+                continue
+            is_doubtful = is_loose([clause], *_LOSS_DETAILS, "yes", "approve", "correct") or not is_about_losses
+            is_doubtful |= len(corrected([clause], "number")[0]) < len(clause.every("number"))
+            for army in _whose(clause, amount, amounts, situation, battle):
+                order = f"losses {amount.value or 0} battle {battle.id} of {spell_name(army)}"
+                yield Meaning(order, [clause], f"losses {army}", "anchored", is_doubtful, reads=("number", "no_losses"))
+
+
+def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situation, battle: Battle) -> list[ArmyName]:
+    if clause.has("both"):
+        return list(battle.sides)
+    named_first = any(term.means(*PARTIES) for term in clause.before(amounts[0]))
+    nearest = reversed(clause.before(amount)) if named_first else clause.after(amount)
+    party = next((term for term in nearest if term.means(*PARTIES) or term.text.endswith((" me", " side"))), None)
+    if party is not None and party.means(*PARTIES):
+        side = _side(party, situation, battle)
+    elif party is not None and any(word in party.text for word in ("his", "her")) and situation.me:
+        side = battle.opponent_of(situation.me.name)
+    else:
+        side = situation.me.name if situation.me else None
+    return [side] if side in battle.sides and side else []

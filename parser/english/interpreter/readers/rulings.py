@@ -1,0 +1,139 @@
+"""A referee's word on a battle: its result, its report, a forfeit, or more time."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+from itertools import takewhile
+
+from engine.core.options import spell_name
+from engine.core.state import Battle
+from parser.english.interpreter.clauses import Clause
+from parser.english.interpreter.meanings import (
+    Meaning,
+    Text,
+    armies_in,
+    battles_meant,
+    corrected,
+    for_each_battle,
+    is_loose,
+)
+from parser.english.interpreter.readers.agreement import agreements_in
+from parser.english.interpreter.readers.results import VERBS, losses_in, margin_in, results_in
+from parser.english.interpreter.situation import Situation
+
+_OF_THE_BATTLE = ("game", "report", "army", "battle_number", "node", "hex", "both")
+_EXTENDING = ("extend", "deadline", "days", "date", "until", "correction", "give", "move", "arranging", *_OF_THE_BATTLE)
+
+
+def read(text: Text, situation: Situation) -> list[Meaning]:
+    """In their own battle a referee is a player (C4), unless they answer the mail that asks for their ruling."""
+    judged = {option.battle for option in situation.options.of("rule")} if situation.is_referee else set()
+    battles = [
+        b
+        for b in situation.campaign.battles.values()
+        if b.id in judged and (b not in situation.own_battles or b.with_referees)
+    ]
+    meant = battles_meant(text, situation, battles)
+    return for_each_battle([b for b in meant if b.with_referees] or meant, partial(_read, text, situation))
+
+
+def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:
+    forfeits = list(_forfeit(text, situation, battle))
+    taken = [clause for meaning in forfeits for clause in meaning.clauses]
+    rest = Text(text.typed, [clause for clause in text.clauses if clause not in taken and not clause.has("ap", "vp")])
+    rulings = [*_result(rest, situation, battle), *(_on_the_report(rest, situation, battle) if battle.report else ())]
+    return sorted([*forfeits, *rulings, *_extension(text, situation, battle)], key=lambda one: one.clauses[0].start)
+
+
+def _result(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    results = [result for result in results_in(text, situation, battle) if not result.is_denied]
+    margin, clauses, is_unsure = margin_in(text, situation)
+    for result in results:
+        outcome = f"{spell_name(result.winner)} wins{margin}" if result.winner else "draw"
+        is_as_reported = battle.report and battle.winner(battle.report.outcome) == result.winner and not margin
+        order = (
+            f"approve battle {battle.id}"
+            if is_as_reported and battle not in situation.own_battles
+            else f"rule battle {battle.id} {outcome}"
+        )
+        is_doubtful = result.is_doubtful or is_unsure or not battle.with_referees
+        yield Meaning(order, result.clauses + clauses, "ruling", result.support, is_doubtful, reads=VERBS)
+    yield from losses_in(text, situation, battle, results) if results else ()
+
+
+def _on_the_report(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    thrown_out = [
+        c
+        for c in text.clauses
+        if c.affirmed("throw_out", "replay") and len(c.strays("throw_out", "replay", *_OF_THE_BATTLE)) <= 1
+    ]
+    for clause in thrown_out:
+        if clause.has("dispute") and any(
+            term.means("dispute") and not term.means("throw_out") for term in clause.terms
+        ):
+            yield Meaning(f"approve battle {battle.id}", [clause], "ruling", is_doubtful=True)
+        else:
+            is_doubtful = is_loose([clause], "throw_out", "replay", *_OF_THE_BATTLE)
+            yield Meaning(f"cancel battle {battle.id}", [clause], "ruling", is_doubtful=is_doubtful)
+    rest = Text(text.typed, [clause for clause in text.clauses if clause not in thrown_out])
+    for agreement in [] if situation.answers_question else agreements_in(rest):
+        (clause,) = agreement.clauses
+        named = armies_in(clause.terms, situation)
+        if battle.dispute and named == [battle.dispute.by]:  # "Bob is right"
+            version = battle.dispute.report
+            winner = battle.winner(version.outcome) if version else battle.dispute.by
+            theirs = f"rule battle {battle.id} {f'{spell_name(winner)} wins' if winner else 'draw'}"
+            order = theirs if agreement.agrees else f"approve battle {battle.id}"
+            yield Meaning(
+                order, [clause], "ruling", is_doubtful=True, others=[f"cancel battle {battle.id}"] * agreement.agrees
+            )
+        elif agreement.agrees and (agreement.support != "bare" or not thrown_out):
+            is_doubtful = agreement.is_doubtful or agreement.support == "bare" or clause.has("dispute")
+            yield Meaning(f"approve battle {battle.id}", [clause], "ruling", agreement.support, is_doubtful)
+
+
+def _forfeit(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    for clause in text.clauses:
+        if not (verbs := clause.affirmed("forfeit")) or clause.is_future(verbs[0]):
+            continue
+        named = [term for term in text.every("army", "named_force") if term.start < clause.end]
+        sides = [army for army in armies_in(clause.every("army") or named[-1:], situation) if army in battle.sides]
+        if sides:
+            first = clause.every("army")[:1]
+            is_for = clause.has("won") or any(term.means("to") for one in first for term in clause.before(one)[-1:])
+            army = battle.opponent_of(sides[0]) if is_for else sides[0]
+            is_doubtful = is_for or is_loose([clause], "forfeit", *_OF_THE_BATTLE)
+            yield Meaning(
+                f"forfeit battle {battle.id} by {spell_name(army)}", [clause], "ruling", "anchored", is_doubtful
+            )
+
+
+def _extension(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    if battle.deadline is None or (text.every("step") and not text.every("battle_number", "game")):
+        return
+    for clauses, days, is_doubtful in extensions_in(text, battle.deadline.astimezone(situation.campaign.zone).date()):
+        yield Meaning(f"extend battle {battle.id} by {days} days", clauses, "extension", "anchored", is_doubtful)
+
+
+def extensions_in(text: Text, due: date) -> Iterator[tuple[list[Clause], int, bool]]:
+    """More time, as a length or as a new date. Gives the clauses, the days, and whether that is in doubt."""
+    for place, clause in enumerate(text.clauses):
+        lengths = [term for term in clause.every("days", "date") if clause.asserts(term) and not clause.denies(term)]
+        is_more = any(word in term.text for term in lengths for word in ("more", "extra", "another", "further"))
+        if (
+            not lengths
+            or not (is_more or clause.has("extend", "deadline", "until"))
+            or clause.has("pause", "away", "ap")
+        ):
+            continue
+        group = [
+            clause,
+            *takewhile(lambda one: not one.strays("days", "date", "correction"), text.clauses[place + 1 :]),
+        ]
+        kept, is_changed = (
+            corrected(group, "days") if any(t.means("days") for t in lengths) else corrected(group, "date")
+        )
+        days = kept[-1].value if kept[-1].means("days") else (kept[-1].value - due).days
+        if days > 0:
+            is_vague = any(word in kept[-1].text for word in ("few", "month"))
+            yield group, days, is_changed or is_vague or is_loose(group, *_EXTENDING, "step")

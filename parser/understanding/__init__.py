@@ -1,0 +1,1 @@
+"""Weighing a whole message: its exact orders, what the interpreter finds in it, and its words for a person."""

@@ -1,0 +1,139 @@
+"""Every order that a message may hold, exact or not, once each and in the order in which they can be run."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from engine.core.actions import Action, DisputeReport
+from engine.rulesets import declaration_of
+from parser.english.interpreter.meanings import Meaning, Reader
+from parser.english.interpreter.readers import (
+    agreement,
+    blocks,
+    enquiries,
+    joining,
+    marches,
+    members,
+    refereeing,
+    reports,
+    rulings,
+    steps,
+    turns,
+)
+from parser.english.interpreter.situation import Situation
+from parser.english.sentences import read_line
+from parser.understanding.message import Message, Placed
+from parser.understanding.plain import is_whole_order
+
+_READERS: tuple[Reader, ...] = (
+    agreement.read,
+    blocks.read,
+    joining.read,
+    reports.read,
+    rulings.read,
+    marches.read,
+    turns.read,
+    steps.read,
+    members.read,
+    refereeing.read,
+    enquiries.read,
+)
+_RUN_FIRST, _RUN_LAST = ("drop",), ("losses", "else", "ready")
+
+
+@dataclass(eq=False)
+class Finding:
+    meaning: Meaning
+    start: int
+    exact: Placed | None = None  # if the grammar has it in just these words
+    instead: Meaning | None = None  # another reading of those words, in case the campaign has no such names
+
+    @property
+    def action(self) -> Action | None:
+        return self.exact.statement.action if self.exact else action_of(self.meaning.order)
+
+    @property
+    def is_enquiry(self) -> bool:
+        return self.action is not None and declaration_of(type(self.action)).question
+
+
+@lru_cache(maxsize=256)
+def action_of(order: str) -> Action | None:
+    reading = read_line(order.partition("\n")[0])
+    return reading if isinstance(reading, Action) else None
+
+
+def findings_in(message: Message, situation: Situation) -> list[Finding]:
+    meanings = [meaning for read in _READERS for meaning in read(message.text, situation)]
+    owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
+    owned = {clause for owner in owners for clause in owner.clauses}
+    meanings = owners + [meaning for meaning in meanings if owned.isdisjoint(meaning.clauses)]
+    findings = [Finding(meaning, min(clause.start for clause in meaning.clauses)) for meaning in meanings]
+    for placed in message.statements:
+        findings = _with_statement(findings, placed, message)
+    findings = _once_each(sorted(findings, key=lambda one: one.start))
+    acts = {clause for one in findings if not one.is_enquiry for clause in one.meaning.clauses}
+    findings = [one for one in findings if one.exact or not one.is_enquiry or acts.isdisjoint(one.meaning.clauses)]
+    return findings if all(one.exact for one in findings) else sorted(findings, key=_turn_to_run)
+
+
+def _with_statement(findings: list[Finding], placed: Placed, message: Message) -> list[Finding]:
+    """The grammar's reading of a whole order wins, unless the lines around it change what it says."""
+    clauses = [clause for clause in message.text.clauses if placed.holds(clause)]
+    touching = [one for one in findings if not one.exact and any(map(placed.holds, one.meaning.clauses))]
+    if not placed.is_whole:
+        is_chat = placed.statement.action is None and len(message.statements) == 1 and _is_prose(placed, message)
+        is_doubtful = placed.statement.action is not None and not is_whole_order(placed.statement)
+        meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=is_doubtful)
+        return findings if touching or is_chat else [*findings, Finding(meaning, placed.start, placed)]
+    wider = [one for one in touching if not all(map(placed.holds, one.meaning.clauses))]
+    changed = [one for one in wider if not is_same_order(one.action, placed.statement.action)]
+    if changed and all(type(one.action) is type(placed.statement.action) for one in changed):
+        return findings
+    meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=bool(changed))
+    for one in (one for one in touching if type(one.action) is type(placed.statement.action)):
+        meaning = replace(meaning, subject=one.meaning.subject, reads=one.meaning.reads)
+        meaning.clauses = list(dict.fromkeys(meaning.clauses + one.meaning.clauses))
+    instead = touching[0].meaning if len(touching) == 1 else None
+    return [*(one for one in findings if one not in touching), Finding(meaning, placed.start, placed, instead)]
+
+
+def _is_prose(placed: Placed, message: Message) -> bool:
+    """It only happens to begin with the verb of an order."""
+    terms = [term for clause in message.text.clauses if placed.holds(clause) for term in clause.terms]
+    return sum(not term.senses for term in terms) > 1 and not any(term.means("hex", "node") for term in terms)
+
+
+def is_same_order(interpreted: Action | None, exact: Action | None) -> bool:
+    """The interpreter fills in what an exact order may leave out."""
+    if interpreted is None or exact is None or type(interpreted) is not type(exact):
+        return False
+    if isinstance(exact, DisputeReport):  # the interpreter takes the whole message for its reason
+        return True
+    given = ((getattr(exact, field), getattr(interpreted, field)) for field in exact.__struct_fields__)
+    return all(typed is None or str(typed).casefold() == str(filled).casefold() for typed, filled in given)
+
+
+def _once_each(findings: list[Finding]) -> list[Finding]:
+    """Of two on one subject the later stands, and it is in doubt if they differ."""
+    kept: list[Finding] = []
+    for finding in findings:
+        subject = finding.meaning.subject
+        earlier = next((one for one in kept if subject and one.meaning.subject == subject), None)
+        if earlier is None or (earlier.exact and finding.exact):
+            kept.append(finding)
+            continue
+        first, second = earlier.meaning, finding.meaning
+        agree = is_same_order(finding.action, earlier.action) or is_same_order(earlier.action, finding.action)
+        if agree and (earlier.exact or first.order == second.order) and not finding.exact:
+            finding = Finding(replace(first), earlier.start, earlier.exact)
+        finding.meaning.is_doubtful = not agree or (first.is_doubtful and second.is_doubtful)
+        finding.meaning.clauses = first.clauses + second.clauses
+        if agree and finding.meaning.support == "bare":
+            finding.meaning.support = max(first.support, second.support, key=lambda support: support != "bare")
+        kept[kept.index(earlier)] = finding
+    return kept
+
+
+def _turn_to_run(finding: Finding) -> int:
+    verb = finding.meaning.order.split()[0].lower()
+    return -1 if verb in _RUN_FIRST else 1 + _RUN_LAST.index(verb) if verb in _RUN_LAST else 0
