@@ -20,6 +20,11 @@ def has_map(rules_name: str) -> bool:
     return rules_name in _CONVERTERS
 
 
+def has_fronts(rules_name: str) -> bool:
+    """Whether its map can be cropped to one army's part."""
+    return rules_name == "hex"
+
+
 def scene_of(
     campaign: AnyCampaign, events: Sequence[Event], subtitle: str, highlight: str | None = None
 ) -> Scene | None:
@@ -80,7 +85,7 @@ def _hex_scene(campaign: HexCampaign, events: Sequence[Event]) -> Scene:
         )
         for name, (column, row) in board.places.items()
     )
-    fleets = (scenes.Fleet(fleet.name, fleet.army, fleet.hex, fleet.points) for fleet in game.fleets if fleet.points)
+    fleets = (scenes.Fleet(fleet.name, fleet.army, fleet.hex, fleet.points) for fleet in game.fleets)
     arrows = (scenes.Arrow(arrow.source, arrow.target, arrow.army, arrow.kind) for arrow in game.arrows)
     return scenes.HexScene(campaign.setup.name, "", tuple(campaign.armies), tuple(hexes), tuple(fleets), tuple(arrows))
 

@@ -6,35 +6,54 @@ from functools import partial
 import numpy as np
 
 from digests.pictures import frame, shapes, tokens
+from digests.pictures.fleets import draw_fleets, fleet_keys, name_fleets, ships_box
+from digests.pictures.fronts import fronts_of
 from digests.pictures.labels import Room
 from digests.pictures.scenes import Fleet, Hex, HexScene
-from digests.pictures.shapes import Point
+from digests.pictures.shapes import Point, Points
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import Style, ink_on, mix
 
 _ROOT_3 = math.sqrt(3)
 _SMALLEST, _LARGEST = 36, 120  # a hex's radius: a wide board gets a wider page
 _BORDER = 40
-_ROOMY = 58  # from this radius there is room for the names of fleets
+_PHONE_WIDTH = 780  # two pixels to each of a phone's 390
 
 
 def paint_hexes(scene: HexScene, style: Style) -> Sheet:
-    grid = np.array([(1.5 * cell.column, _ROOT_3 * (cell.row + cell.column % 2 / 2)) for cell in scene.hexes])
-    grid = grid.reshape(-1, 2) - (grid.min(axis=0) if scene.hexes else 0)
-    across, down = grid.max(axis=0, initial=0) + np.array([2, _ROOT_3])
-    inner = frame.PAGE_WIDTH - 2 * _BORDER
+    """The whole board, or one army's fronts, one below another on a narrower page."""
+    fronts = fronts_of(scene) if scene.is_cropped else []
+    page, border = (_PHONE_WIDTH, _BORDER // 2) if fronts else (frame.PAGE_WIDTH, _BORDER)
+    parts = fronts or [scene]
+    grids = [_grid(part) for part in parts]
+    sizes = np.array([grid.max(axis=0, initial=0) for grid in grids]) + np.array([2, _ROOT_3])
+    (across, down), inner = sizes.max(axis=0), page - 2 * border
     radius = float(np.clip(min(inner / across, 1.6 * inner / down), _SMALLEST, _LARGEST))
     radius = radius // 2 * 2  # columns then fall on whole pixels and are drawn alike, which compresses well
-    width = max(frame.PAGE_WIDTH, round(across * radius) + 2 * _BORDER)
-    sheet, area = frame.open_map(width, round(down * radius) + 2 * _BORDER, style)
-    points = np.round(area.centre - grid.max(axis=0, initial=0) / 2 * radius) + np.round(grid * radius)
-    centres = {cell.name: (x, y) for cell, (x, y) in zip(scene.hexes, points.tolist(), strict=True)}
-    painter = _Painter(sheet, scene, centres, radius)
-    painter.board()
-    painter.arrows()
-    painter.contents()
-    painter.planet_names(area)
-    return frame.close_map(sheet, area, scene, painter.keys())
+    width = max(page, round(across * radius) + 2 * border)
+    heights = [round(rows * radius) + 2 * _BORDER for _, rows in sizes]
+    sheet, area = frame.open_map(width, sum(heights), style)
+    top, unnamed = area.top, list[Fleet]()
+    for part, grid, height in zip(parts, grids, heights, strict=True):
+        panel = Box(0, top, width, top := top + height)
+        if panel.top > area.top:
+            sheet.draw(shapes.strokes([(0, panel.top), (width, panel.top)]), edge=sheet.theme.accent, line=3)
+        points = np.round(panel.centre - grid.max(axis=0, initial=0) / 2 * radius) + np.round(grid * radius)
+        centres = {cell.name: (x, y) for cell, (x, y) in zip(part.hexes, points.tolist(), strict=True)}
+        painter = _Painter(sheet, part, centres, radius, 1.2 if fronts else 1)
+        painter.board()
+        painter.arrows()
+        painter.contents()
+        room = painter.room(panel)
+        unnamed += name_fleets(sheet, room, part.fleets, centres, radius, min(22, 5 + radius * 0.19) * painter.zoom)
+        painter.planet_names(room)
+    return frame.close_map(sheet, area, scene, painter.keys() + fleet_keys(sheet, scene, unnamed))
+
+
+def _grid(scene: HexScene) -> Points:
+    """The centres, for a radius of 1."""
+    grid = np.array([(1.5 * cell.column, _ROOT_3 * (cell.row + cell.column % 2 / 2)) for cell in scene.hexes])
+    return np.asarray(grid.reshape(-1, 2) - (grid.min(axis=0) if scene.hexes else 0))
 
 
 def _arrow(sheet: Sheet, start: Point, end: Point, size: float, colour: str, *, attack: bool) -> None:
@@ -71,7 +90,8 @@ def _through_space(start: Point, end: Point, radius: float) -> tuple[Point, Poin
 
 
 class _Painter:
-    def __init__(self, sheet: Sheet, scene: HexScene, centres: dict[str, Point], radius: float) -> None:
+    def __init__(self, sheet: Sheet, scene: HexScene, centres: dict[str, Point], radius: float, zoom: float) -> None:
+        self.zoom = zoom  # of the small lettering
         self.sheet, self.theme, self.scene = sheet, sheet.theme, scene
         self.centres, self.radius = centres, radius
         self.liveries = tokens.liveries(sheet, scene.armies)
@@ -120,25 +140,32 @@ class _Painter:
             (x, y), radius = self.centres[cell.name], self.radius
             ground = self.theme.void if cell.planet is None else self._ground(cell)
             colour = self.theme.muted if cell.planet is None else ink_on(ground)
-            size, at = min(26, 7 + radius * 0.22), (x, y - radius * 0.63)
+            size, at = min(26, 7 + radius * 0.22) * self.zoom, (x, y - radius * 0.63)
             width = min(radius * 1.05, self.sheet.plain.width(cell.name, size) + 4)
             self.sheet.draw(Box.about(at, width, size * 0.9).outline(), fill=ground)  # clears stars and arrows
             self.sheet.write(cell.name, at, size, colour, bold=False)
             if cell.owner is not None:
                 self._garrison(cell)
             if cell.name in fleets_at:
-                self._fleets(fleets_at[cell.name], (x, y))
+                draw_fleets(self.sheet, self.scene, fleets_at[cell.name], (x, y), radius)
             if cell.battle:
                 tokens.battle(self.sheet, (x + radius * 0.58, y - radius * 0.2), radius * 0.3)
 
-    def planet_names(self, area: Box) -> None:
-        """Each name stands on its planet's top edge, or failing that wherever near it nothing would be covered."""
+    def room(self, area: Box) -> Room:
+        """What the pieces and their figures leave free for names."""
         sheet, radius, manned = self.sheet, self.radius, {fleet.hex for fleet in self.scene.fleets}
-        ships = [Box.about(self.centres[name], radius * 1.8, radius * 0.64) for name in sorted(manned)]
+        ships = [
+            ships_box([f for f in self.scene.fleets if f.hex == name], self.centres[name], radius)
+            for name in sorted(manned)
+        ]
         badges = [
             Box.about(self.centres[c.name], radius, radius * 0.9) for c in self.scene.hexes if c.owner or c.battle
         ]
-        room = Room(area.inset(3), ships + badges + [box for _, box in sheet.texts], np.empty((0, 2)))
+        return Room(area.inset(3), ships + badges + [box for _, box in sheet.texts], np.empty((0, 2)))
+
+    def planet_names(self, room: Room) -> None:
+        """Each name stands on its planet's top edge, or failing that wherever near it nothing would be covered."""
+        sheet, radius = self.sheet, self.radius
         planets: dict[str, list[Point]] = {}
         for cell in self.scene.hexes:
             if cell.planet:
@@ -173,6 +200,8 @@ class _Painter:
                 ("attack", partial(arrow, attack=True)),
             )
         ]
+        if not all(fleet.points for fleet in self.scene.fleets):
+            own.append(frame.Key(sheet.style.words["transport"], partial(sheet.draw, shapes.SHIP, edge=theme.neutral)))
         return own + frame.shared_keys(sheet, self.scene)
 
     def _ground(self, cell: Hex) -> str:
@@ -186,32 +215,5 @@ class _Painter:
         if cell.changed:
             tokens.changed(self.sheet, badge, radius * 0.36)
         tokens.piece(self.sheet, shapes.DISC, badge, radius * 0.27, self.liveries[cell.owner])
-        size, at = min(34, radius * 0.35), (x, y + radius * 0.45)
+        size, at = min(34, radius * 0.35) * self.zoom, (x, y + radius * 0.45)
         tokens.fitted(self.sheet, f"{cell.garrison:,}", at, size, radius * 1.2, ink_on(ground), halo=ground)
-
-    def _fleets(self, fleets: list[Fleet], at: Point) -> None:
-        """One ship for each army in the hex, with its points in all, and the fleet's name or the number of fleets."""
-        armies = list(dict.fromkeys(fleet.army for fleet in fleets))
-        size = self.radius * min(0.84, 1.5 / len(armies))
-        for place, army in enumerate(armies):
-            points = sum(fleet.points for fleet in fleets if fleet.army == army)
-            self._ship(army, points, (at[0], at[1] + (place - (len(armies) - 1) / 2) * size * 0.72), size)
-        if len(armies) == 1 and (len(fleets) > 1 or self.radius >= _ROOMY):
-            small = min(22, 5 + self.radius * 0.19)
-            name, room = fleets[0].name, self.radius * 1.7
-            if self.sheet.bold.width(name, small) > room:
-                name = self.sheet.bold.shorten(name.removeprefix(f"{armies[0]} "), small, room)
-            caption = f"×{len(fleets)}" if len(fleets) > 1 else name
-            self.sheet.write(caption, (at[0], at[1] + self.radius * 0.52), small, self.theme.ink, halo=self.theme.void)
-
-    def _ship(self, army: str, points: int, at: Point, size: float) -> None:
-        sheet, (colour, emblem), (x, y) = self.sheet, self.liveries[army], at
-        if army == self.scene.highlight:
-            sheet.draw(shapes.SHIP, at, size, edge=self.theme.spotlight, line=size * 0.24)
-        sheet.draw(shapes.SHIP, at, size, fill=colour, edge=self.theme.outline, line=size * 0.05)
-        if emblem is not None:
-            sheet.draw(
-                shapes.DISC, (x - size * 0.61, y), size * 0.24, fill=ink_on(colour)
-            )  # or a cross reads as a plus
-            sheet.draw(emblem, (x - size * 0.61, y), size * 0.155, fill=colour)
-        tokens.fitted(sheet, f"{points:,}", (x + size * 0.27, y), size * 0.42, size * 1.18, ink_on(colour))

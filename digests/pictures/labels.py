@@ -95,7 +95,7 @@ def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, si
     theme, face = sheet.theme, sheet.bold
     note = (face.shorten(yours, size, widest),) if yours else ()
     options = []
-    for lines in _settings_of(name, face, size, widest):
+    for lines in ways_to_set(name, face, size, widest):
         width = max(face.width(line, size) for line in lines + note) + size * 0.4
         if found := room.beside(anchor, width, size * (1.12 * len(lines + note) + 0.2)):
             options.append((found[0] + 2.5 * len(lines), found[1], lines))
@@ -113,7 +113,7 @@ def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, si
     return box
 
 
-def _settings_of(name: str, face: Typeface, size: float, room: float) -> list[tuple[str, ...]]:
+def ways_to_set(name: str, face: Typeface, size: float, room: float) -> list[tuple[str, ...]]:
     """The ways to set a name: on one line if it fits, and on two if it has several words."""
     name = tidy(name)
     words = name.split()

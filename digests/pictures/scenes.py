@@ -72,6 +72,7 @@ class HexScene(Struct, frozen=True, tag="hex"):
     fleets: tuple[Fleet, ...] = ()
     arrows: tuple[Arrow, ...] = ()
     highlight: str | None = None
+    is_cropped: bool = False  # to the fronts of that army, for a phone
 
 
 Scene = NodeScene | HexScene

@@ -42,6 +42,14 @@ class Join(Action, frozen=True, tag="Join"):
     faction: str | None = None
 
 
+class CreateForce(ListAction, frozen=True, tag="CreateForce"):
+    name: str
+
+
+class Roster(Action, frozen=True, tag="Roster"):
+    force: str | None
+
+
 class Status(Action, frozen=True, tag="Status"): ...
 
 

@@ -50,7 +50,7 @@ class Score(Struct):
     """An army's line in the standings."""
 
     figures: dict[str, int]  # the columns, of which the first is the score
-    tiebreak: int = 0
+    tiebreak: tuple[int, ...] = ()
 
 
 class Step(Struct):
@@ -88,6 +88,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     settled: Callable[[TransitionT, list[Settlement]], None]
     retire: Callable[[TransitionT, Army], None] = _nothing
     hand_over: Callable[[TransitionT, Army], None] = _nothing  # the army has a new player
+    went_away: Callable[[TransitionT, Army], None] = _nothing  # C17
     final_scoring: Callable[[TransitionT], None] = _nothing
 
     report_parts: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs

@@ -1,5 +1,6 @@
 """The stored state of a campaign. No public view may show a PersonId from it (C3)."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
 from zoneinfo import ZoneInfo
@@ -57,6 +58,8 @@ class ReportPart(Claim, kw_only=True):
     """A further part of a report that a rule set asks for, such as a casualty list (H19)."""
 
     content: dict[str, Any]
+    is_partial: bool = False  # its sender has been asked for the rest
+    changes: dict[str, Any] = {}  # from the one that it replaced, in the rule set's terms
 
 
 class Dispute(Struct):
@@ -110,6 +113,9 @@ class Battle(Struct, kw_only=True):
 
     def win_for(self, army: ArmyName) -> Outcome:
         return "attacker" if army == self.attacker else "defender"
+
+    def lacks_any(self, parts: Iterable[str]) -> bool:
+        return any(name not in self.annexes or self.annexes[name].is_partial for name in parts)
 
     def awaits(self, army: ArmyName) -> bool:
         return any(army not in claim.agreed for claim in self.claims)

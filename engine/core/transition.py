@@ -30,6 +30,7 @@ class StepInputs:
     dice: Dice
     told_at: datetime | None = None  # after an outage, when notices will really go out; new waits start then
     name_length: int = 80
+    run_at: datetime | None = None  # what the clock shows, where a late tick is catching up
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ class Transition(Generic[SetupT, GameT]):
     @property
     def waits_begin(self) -> datetime:
         return self.campaign.paused_at or self.told_at
+
+    def is_overtaken(self, due: datetime | None) -> bool:
+        """Whether that moment will have passed before this step's notices can go out, as after a late tick (C16)."""
+        return due is not None and due <= (self._inputs.run_at or self.now)
 
     def after(self, days: float) -> datetime:
         """The end of a wait that begins now."""

@@ -57,16 +57,27 @@ class Withdraw(Action, frozen=True, tag="Withdraw"):
     refuge: str
 
 
-class Casualty(Struct, frozen=True):
+CasualtyState = Literal["destroyed", "falling back", "devastated", "intact", "never came on"]
+
+
+class Casualty(Struct, frozen=True, omit_defaults=True):
     name: str
     points: int
-    state: Literal["destroyed", "falling back", "devastated", "intact"]
+    state: CasualtyState
+    models: str | None = None  # as in "4/10", if the list gave them
 
 
 class Casualties(BlockAction, frozen=True, tag="Casualties"):
     battle: int | None
     army: str | None
     units: tuple[Casualty, ...] = ()
+    unread: tuple[str, ...] = ()  # lines that were meant as units
+    rest_never_came_on: bool = False
+
+
+class RestNeverCameOn(Action, frozen=True, tag="RestNeverCameOn"):
+    battle: int | None
+    army: str | None
 
 
 class Losses(Action, frozen=True, tag="Losses"):

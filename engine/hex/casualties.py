@@ -1,12 +1,13 @@
 """What a settled battle costs: casualties, tenacity and the fall-back (H17, H18, H21, H22)."""
 
-import msgspec
+from msgspec import UNSET
 
 from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleSettled
 from engine.core.ruleset import Settlement
 from engine.hex.actions import Casualty
 from engine.hex.answers import move_in
+from engine.hex.casualty_list import CasualtyList
 from engine.hex.forces import emit_for_report, lose, march
 from engine.hex.ground import refuges
 from engine.hex.outputs.draws import RefugeDraw, TenacityDraw
@@ -14,6 +15,8 @@ from engine.hex.outputs.events import FellBack, HeldOn, UnitLost
 from engine.hex.readiness import end_early_if_all_in
 from engine.hex.setup import HexSettings
 from engine.hex.state import Assault, HexTransition
+
+_LEFT_OFF = "Points left off the list"
 
 
 def take_losses(transition: HexTransition, settlements: list[Settlement]) -> None:
@@ -35,17 +38,20 @@ def take_losses(transition: HexTransition, settlements: list[Settlement]) -> Non
 
 def _losses_of(transition: HexTransition, settlement: Settlement, army: ArmyName) -> int:
     settings, battle, result = transition.setup.settings, settlement.battle, settlement.result_for(army)
-    filed = battle.annexes[army].content if settlement.how == "played" else {}
-    if "units" in filed:
-        units = msgspec.convert(filed["units"], list[Casualty])
+    filed = CasualtyList.of(battle.annexes[army].content if settlement.how == "played" else {})
+    if units := list(filed.units):
+        left_off = filed.unexplained(transition.game.assault_in(battle.id).fielded_by(army))
+        if left_off and result == "loss" and settings.unlisted_points_test:  # H20
+            units.append(Casualty(_LEFT_OFF, left_off, "intact"))
         return sum(unit.points for unit in units if _is_lost(transition, settlement, army, unit))
     percent = {"win": settings.winner_percent, "draw": settings.draw_percent, "loss": settings.loser_percent}[result]
-    points: int = filed.get("points", battle.points * percent // 100)  # H22
-    return points
+    return battle.points * percent // 100 if filed.points is UNSET else filed.points  # H22
 
 
 def _is_lost(transition: HexTransition, settlement: Settlement, army: ArmyName, unit: Casualty) -> bool:
     battle = settlement.battle.id
+    if unit.state == "never came on":  # H20
+        return False
     if unit.state in ("destroyed", "falling back"):  # H17
         transition.emit(UnitLost(state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points))
         return True

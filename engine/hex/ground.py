@@ -15,7 +15,7 @@ from engine.hex.outputs.refusals import (
     NotAdjacent,
     NotYourHex,
 )
-from engine.hex.state import Arrow, Assault, HexTransition
+from engine.hex.state import Arrow, Assault, HexCampaign, HexTransition
 
 
 def attack(transition: HexTransition, army: ArmyName, order: Attack, *, is_landing: bool = False) -> None:
@@ -77,9 +77,13 @@ def check_ground_step(transition: HexTransition, rule: str, order: Attack | Rein
 
 
 def refuges(transition: HexTransition, assault: Assault) -> list[str]:
+    return refuges_in(transition.campaign, assault)
+
+
+def refuges_in(campaign: HexCampaign, assault: Assault) -> list[str]:
     """Where a garrison may withdraw or fall back to: its own or empty, and not attacked this turn (H15, H21)."""
-    attacked = {other.target for other in transition.game.assaults}
-    beside = board_of(transition.setup).planets_beside(assault.target)
+    attacked = {other.target for other in campaign.game.assaults}
+    beside = board_of(campaign.setup).planets_beside(assault.target)
     return [
-        name for name in beside if name not in attacked and transition.game.owner_of(name) in (None, assault.defender)
+        name for name in beside if name not in attacked and campaign.game.owner_of(name) in (None, assault.defender)
     ]

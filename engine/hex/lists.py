@@ -1,8 +1,8 @@
 """Filing a side's casualty list, or its losses, as part of a battle's report (H19, H20)."""
 
-from typing import Any
+from collections.abc import Sequence
 
-import msgspec
+from msgspec.structs import replace
 
 from engine.core.battles.claims import file_report_part
 from engine.core.battles.selection import check_impartial, choose_battle, judges, own_battle, plays_in
@@ -10,10 +10,11 @@ from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
-from engine.core.state import Battle
-from engine.hex.actions import Casualties, Losses
+from engine.core.state import Battle, ReportPart
+from engine.hex.actions import Casualties, Losses, RestNeverCameOn
+from engine.hex.casualty_list import CasualtyList
 from engine.hex.outputs.events import ListFiled
-from engine.hex.outputs.refusals import MoreThanFielded, NoCasualties, WhoseLosses
+from engine.hex.outputs.refusals import MoreThanFielded, NoCasualties, NothingLeftOff, WhoseLosses
 from engine.hex.outputs.replies import ListRead
 from engine.hex.state import HexTransition
 
@@ -33,12 +34,11 @@ from engine.hex.state import HexTransition
 def casualties(transition: HexTransition, action: Casualties) -> None:
     if not action.units:
         raise Refusal("H19", NoCasualties())
-    _file(
-        transition,
-        action,
-        sum(unit.points for unit in action.units),
-        {"units": msgspec.to_builtins(list(action.units))},
-    )
+    battle, army, by = _subject(transition, action)
+    listed = CasualtyList(list(action.units), unread=list(action.unread), rest_never_came_on=action.rest_never_came_on)
+    if (earlier := battle.annexes.get(army)) and earlier.is_partial and earlier.by == by:
+        listed = CasualtyList.of(earlier.content).mended_by(listed)
+    _file(transition, battle, army, by, listed)
 
 
 @Order(
@@ -54,10 +54,40 @@ def casualties(transition: HexTransition, action: Casualties) -> None:
     ending="known name",
 )
 def losses(transition: HexTransition, action: Losses) -> None:
-    _file(transition, action, action.points, {"points": action.points})
+    _file(transition, *_subject(transition, action), CasualtyList(points=action.points))
 
 
-def _file(transition: HexTransition, action: Casualties | Losses, points: int, content: dict[str, Any]) -> None:
+@Order(
+    RestNeverCameOn,
+    "combatant",
+    UNDER_WAY,
+    title="rest never came on",
+    usage="rest never came on [battle N] [of ARMY]",
+    example="rest never came on",
+    help="Says that the points left off a casualty list never reached the table. Both players must agree.",
+    needs_a_battle=True,
+    ending="known name",
+)
+def rest_never_came_on(transition: HexTransition, action: RestNeverCameOn) -> None:
+    battle, army, by = _subject(transition, action)
+    if not unexplained_points(transition, battle, army):
+        raise Refusal("H20", NothingLeftOff(army=army))
+    earlier = battle.annexes[army]
+    listed = replace(CasualtyList.of(earlier.content), unread=[], rest_never_came_on=True)
+    is_favour = army in earlier.agreed and not earlier.is_partial  # which its side need not be asked to accept
+    _file(transition, battle, army, by, listed, [army] if is_favour else [])
+
+
+def unexplained_points(transition: HexTransition, battle: Battle, army: ArmyName) -> int:
+    part = battle.annexes.get(army)
+    fielded = transition.game.assault_in(battle.id).fielded_by(army)
+    return CasualtyList.of(part.content).unexplained(fielded) if part else 0
+
+
+def _subject(
+    transition: HexTransition, action: Casualties | Losses | RestNeverCameOn
+) -> tuple[Battle, ArmyName, ArmyName | None]:
+    """The battle, the side whose casualties they are, and the army that says so, or None for a referee."""
     if action.army is None and transition.acting_for is None:
         raise Refusal("H19", WhoseLosses())
     named = transition.find_army(action.army).name if action.army else transition.army.name
@@ -69,11 +99,33 @@ def _file(transition: HexTransition, action: Casualties | Losses, points: int, c
     else:
         own_battle(transition, battle.id)
         by = transition.army.name
+    return battle, army, by
+
+
+def _file(
+    transition: HexTransition,
+    battle: Battle,
+    army: ArmyName,
+    by: ArmyName | None,
+    listed: CasualtyList,
+    agreed: Sequence[ArmyName] = (),
+) -> None:
+    """Two lists that match approve each other."""
+    points = listed.total
     if points > (fielded := transition.game.assault_in(battle.id).fielded_by(army)):
         raise Refusal("H20", MoreThanFielded(army=army, points=points, fielded=fielded))
     transition.emit(ListFiled(battle=battle.id, army=army, by=by))
-    transition.reply(ListRead(content=content, points=points, fielded=fielded))
-    file_report_part(transition, battle, army, content, by)
+    part = ReportPart(
+        by=by, entry=transition.entry.number, agreed=[], content=listed.content, is_partial=bool(listed.unread)
+    )
+    if (earlier := battle.annexes.get(army)) and earlier.content:
+        before = CasualtyList.of(earlier.content)
+        if listed.says_the_same(before):
+            agreed, part.changes = earlier.agreed, earlier.changes
+        else:
+            part.changes = listed.changes_from(before)
+    transition.reply(ListRead(content=part.content, points=points, fielded=fielded, battle=battle, army=army))
+    file_report_part(transition, battle, army, part, agreed)
 
 
 def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName) -> Battle:
@@ -88,7 +140,7 @@ def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName)
         transition,
         number,
         lambda b: b in fitting and transition.is_referee and b.with_referees,
-        lambda b: b in fitting and b.report is not None and army not in b.annexes,
+        lambda b: b in fitting and b.report is not None and b.lacks_any([army]),
         lambda b: b in fitting,
         lambda b: own in b.sides,
     )
@@ -99,7 +151,12 @@ def _follows_on(transition: HexTransition, battle: Battle, army: ArmyName) -> bo
     sender = None if is_ruling(transition, battle) else transition.army.name
     latest = max((claim.entry for claim in battle.claims if claim.by == sender), default=None)
     listed = battle.annexes.get(army)
-    is_given = listed is not None and listed.by == sender and listed.entry >= (battle.report or listed).entry
+    is_given = (
+        listed is not None
+        and not listed.is_partial
+        and listed.by == sender
+        and listed.entry >= (battle.report or listed).entry
+    )
     return latest == transition.entry.number - 1 and not is_given
 
 

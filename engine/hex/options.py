@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.actions import Move, ReportResult, Rule
 from engine.core.events import passes
+from engine.core.ids import ArmyName
 from engine.core.offers import battles
 from engine.core.offers.common import COMMON_OFFERS
 from engine.core.options import Blank, Offer, between, one_of
@@ -12,7 +13,7 @@ from engine.core.orders.rulings import LONGEST_EXTENSION_DAYS
 from engine.core.ruleset import OfferTable
 from engine.hex import actions, turn_options
 from engine.hex.ground import refuges
-from engine.hex.lists import is_ruling
+from engine.hex.lists import is_ruling, unexplained_points
 from engine.hex.readiness import can_stand, check_step
 from engine.hex.referee_orders import offer_garrisons
 from engine.hex.state import Assault, HexTransition
@@ -64,7 +65,7 @@ def _rule(transition: HexTransition) -> Iterator[Offer]:
         yield Offer("rule battle {battle} {winner} wins {margin}", battle=battle.id, winner=winner, margin="total")
 
 
-def _sides_to_list(transition: HexTransition) -> Iterator[tuple[int, str, int]]:
+def _sides_to_list(transition: HexTransition) -> Iterator[tuple[int, ArmyName, int]]:
     """Each battle and side whose list the actor may give, their own side first, with the points that it fielded."""
     own, name = battles.own_battles(transition), transition.acting_for and transition.acting_for.name
     for battle in transition.campaign.battles.values():
@@ -83,6 +84,12 @@ def _losses(transition: HexTransition) -> Iterator[Offer]:
     for battle, army, fielded in _sides_to_list(transition):
         points = between("points", 0, fielded, example=min(_EXAMPLE_LOSSES, fielded))
         yield Offer("losses {points} battle {battle} of {army}", points=points, battle=battle, army=army)
+
+
+def _rest_never_came_on(transition: HexTransition) -> Iterator[Offer]:
+    for battle, army, _ in _sides_to_list(transition):
+        if unexplained_points(transition, transition.campaign.battles[battle], army):
+            yield Offer("rest never came on battle {battle} of {army}", battle=battle, army=army)
 
 
 def _extend_turn(transition: HexTransition) -> Iterator[Offer]:
@@ -108,6 +115,7 @@ OFFERS: OfferTable[HexTransition] = {
     actions.Casualties: _casualties,
     actions.Losses: _losses,
     actions.SetGarrison: offer_garrisons,
+    actions.RestNeverCameOn: _rest_never_came_on,
     actions.ExtendTurn: _extend_turn,
     actions.CloseStep: lambda transition: [] if transition.game.step == "battles" else [Offer("close step")],
 }

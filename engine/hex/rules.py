@@ -7,6 +7,7 @@ from engine.core.orders.common import COMMON_ORDERS
 from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
 from engine.hex import (
+    absence,
     amendments,
     answers,
     board,
@@ -39,6 +40,7 @@ HEX = RuleSet(
         ),
         lists.casualties,
         lists.losses,
+        lists.rest_never_came_on,
         *step_orders.ORDERS,
         referee_orders.set_garrison,
     ),
@@ -54,6 +56,7 @@ HEX = RuleSet(
     settled=casualties.take_losses,
     retire=turn.retire,
     hand_over=readiness.wait_again,
+    went_away=lambda transition, _: absence.hold_step(transition),
     report_parts=lambda battle: battle.sides,
     check_drop=readiness.check_drop,
     step=views.step,

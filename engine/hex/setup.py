@@ -38,6 +38,7 @@ class HexSettings(Settings, frozen=True, kw_only=True):
     withdrawal_loss_percent: Percent = 50
     tenacity: Tenacity = Tenacity()
     victor_rolls_all: bool = False  # H18
+    unlisted_points_test: bool = False  # H20
     loser_percent: Percent = 25  # H22
     winner_percent: Percent = 10
     draw_percent: Percent = 10

@@ -11,6 +11,7 @@ from engine.core.ids import ArmyName
 from engine.core.outputs.refusals import TooFewArmies
 from engine.core.scoring.standings import standings
 from engine.core.state import Army
+from engine.hex.absence import wait_for_absentees
 from engine.hex.actions import Attack, Reinforce, Stand, Withdraw
 from engine.hex.answers import carry_out_answers, give_notice
 from engine.hex.board import board_of, starting_hexes
@@ -19,7 +20,14 @@ from engine.hex.fleets import make_names_unique
 from engine.hex.forces import emit_for_report, launch, lose
 from engine.hex.outputs.draws import InitiativeDraw, StartDraw
 from engine.hex.outputs.events import CalledOff, TurnBegan, WipedOut
-from engine.hex.outputs.notices import CalledOffNotice, LapsesNotice, TurnReport, TurnSheet
+from engine.hex.outputs.notices import (
+    AttackNotice,
+    CalledOffNotice,
+    LapsesNotice,
+    ResolvedNotice,
+    TurnReport,
+    TurnSheet,
+)
 from engine.hex.outputs.refusals import NoRoom
 from engine.hex.readiness import end_early_if_all_in, in_play, is_all_in, is_answered, is_decided, waiting_for
 from engine.hex.resolution import FLEET_ORDERS, Resolution
@@ -78,7 +86,8 @@ def retire(transition: HexTransition, army: Army) -> None:
 
 def on_timer(transition: HexTransition, timer: str) -> None:
     if timer == "nudge":
-        _remind(transition, reminder=True)
+        if not transition.is_overtaken(transition.campaign.timers.get("step")):
+            _remind(transition, reminder=True)
     elif timer == "step" or is_all_in(transition):  # an army may have taken its `ready` back
         _end_step(transition)
 
@@ -100,6 +109,7 @@ def _begin_step(transition: HexTransition, step: StepName, days: int | None, lap
         return
     if days is not None:
         transition.campaign.timers |= {"step": transition.after(days), "nudge": transition.after(days / 2)}
+        wait_for_absentees(transition)
     _remind(transition)
     for army in dict.fromkeys(lapse.army for lapse in lapses or ()):  # the turn report is still days away
         own = [lapse for lapse in lapses or () if lapse.army == army]
@@ -132,6 +142,7 @@ def _end_step(transition: HexTransition, lapses: list[Lapse] | None = None) -> N
             resolution.move_fleets()
             resolution.declare_attacks()
             _begin_step(transition, "answers", settings.answers_days, resolution.discard(*FLEET_ORDERS, Attack))
+            _tell_what_happened(transition)
         case "answers":
             carry_out_answers(transition, resolution)
             _begin_step(transition, "battles", None, lapses + resolution.discard(Stand, Withdraw))
@@ -142,6 +153,13 @@ def _end_step(transition: HexTransition, lapses: list[Lapse] | None = None) -> N
             resolution.reinforce()
             resolution.discard(Reinforce)
             _end_turn(transition)
+
+
+def _tell_what_happened(transition: HexTransition) -> None:
+    """H5: to everyone who does not have it in another notice."""
+    kinds = {kind.__struct_config__.tag for kind in (AttackNotice, LapsesNotice, TurnReport)}
+    told = {notice.to for notice in transition.entry.notices if notice.kind in kinds}
+    transition.notify([person for person in transition.campaign.people if person not in told], ResolvedNotice())
 
 
 def _end_turn(transition: HexTransition) -> None:

@@ -8,7 +8,7 @@ from engine.core.outputs.state import PublicBattle, PublicState
 from engine.core.ruleset import Score, Step
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
-from engine.hex.ground import refuges
+from engine.hex.ground import refuges, refuges_in
 from engine.hex.outputs.state import (
     AnswerChoices,
     FleetChoices,
@@ -50,7 +50,14 @@ def situation(transition: HexTransition, army: Army) -> HexSituation:
 
 
 def briefing(campaign: HexCampaign, battle: Battle) -> HexBriefing:
-    return {"assault": campaign.game.assault_in(battle.id)}
+    """H21: where the defender would fall back to."""
+    game, assault = campaign.game, campaign.game.assault_in(battle.id)
+    ways_out = refuges_in(campaign, assault)
+    rivals = [
+        one for one in game.assaults if one.defender != assault.defender and game.owner_of(one.target) == one.defender
+    ]
+    wanted = {name for other in rivals for name in refuges_in(campaign, other)}
+    return {"assault": assault, "refuges": ways_out, "may_be_cut_off": set(ways_out) <= wanted}
 
 
 def step(campaign: HexCampaign) -> Step | None:
@@ -61,7 +68,7 @@ def scores(campaign: HexCampaign) -> dict[ArmyName, Score]:
     """H25."""
     game = campaign.game
     return {
-        name: Score({"hexes": len(game.garrisons_of(name)), "points": game.points_of(name)}, game.points_of(name))
+        name: Score({"hexes": len(game.garrisons_of(name)), "points": game.points_of(name)}, (game.points_of(name),))
         for name in campaign.armies
     }
 

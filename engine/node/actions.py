@@ -4,10 +4,6 @@ from engine.core.actions import Action, BlockAction, ListAction, PrefixAction
 from engine.core.days import Day
 
 
-class CreateForce(ListAction, frozen=True, tag="CreateForce"):
-    name: str
-
-
 class CopyForce(Action, frozen=True, tag="CopyForce"):
     source: str
     name: str
@@ -24,10 +20,6 @@ class AddUnits(ListAction, frozen=True, tag="AddUnits"):
 class RetireUnit(Action, frozen=True, tag="RetireUnit"):
     unit: str
     force: str
-
-
-class Roster(Action, frozen=True, tag="Roster"):
-    force: str | None
 
 
 class Deploy(Action, frozen=True, tag="Deploy"):

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 
-from engine.core.actions import ListAction
+from engine.core.actions import CreateForce, ListAction, Roster
 from engine.core.events import Refusal
 from engine.core.names import find, fold, match, read_pair
 from engine.core.order_book import ALWAYS, BUILDING, Order
 from engine.core.orders.messages import text_of
 from engine.core.units import Unit
 from engine.node.action_points import spend
-from engine.node.actions import AddUnits, CopyForce, CreateForce, Describe, RetireUnit, Roster
+from engine.node.actions import AddUnits, CopyForce, Describe, RetireUnit
 from engine.node.factions import cost_of
 from engine.node.outputs.events import Described, ForceCreated, UnitRetired, UnitsAdded
 from engine.node.outputs.refusals import Engaged, LacksCategory, NotYourForce, OverLimit, WhichUnit

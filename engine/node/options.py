@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.core.actions import Move
+from engine.core.actions import CreateForce, Move, Roster
 from engine.core.days import ONE_DAY
 from engine.core.events import passes
 from engine.core.offers.battles import own_battles
@@ -169,12 +169,12 @@ OFFERS: OfferTable[NodeTransition] = {
     **referee_options.OFFERS,
     Move: _move,
     actions.Deploy: _deploy,
-    actions.CreateForce: _create_force,
+    CreateForce: _create_force,
     actions.CopyForce: _copy_force,
     actions.Describe: _describe,
     actions.AddUnits: _add_units,
     actions.RetireUnit: _retire_unit,
-    actions.Roster: lambda transition: [Offer("roster {force}", force=one_of("force", transition.game.forces))],
+    Roster: lambda transition: [Offer("roster {force}", force=one_of("force", transition.game.forces))],
     actions.Field: _field,
     actions.Perform: _perform,
     actions.Postdate: _postdate,

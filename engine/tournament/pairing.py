@@ -5,12 +5,14 @@ from itertools import combinations
 from engine.core.ids import ArmyName
 from engine.tournament.state import TournamentCampaign
 
-Pair = tuple[ArmyName, ArmyName | None]
+Pairing = tuple[ArmyName, ArmyName | None]
 
 
-def round_robin(campaign: TournamentCampaign) -> list[Pair] | None:
+def round_robin(campaign: TournamentCampaign) -> list[Pairing] | None:
     """The circle method, or None once the field has changed or teams make it unplayable."""
     game = campaign.game
+    if game.has_left_plan:
+        return None
     seats: list[ArmyName | None] = [*game.seats, *[None] * (len(game.seats) % 2)]
     turn = (game.round - 1) % (len(seats) - 1)
     circle = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
@@ -21,13 +23,14 @@ def round_robin(campaign: TournamentCampaign) -> list[Pair] | None:
     return pairs
 
 
-def best_matching(campaign: TournamentCampaign) -> list[Pair]:
+def best_matching(campaign: TournamentCampaign, names: list[ArmyName]) -> list[Pairing]:
     """Swiss pairing as a maximum-weight matching. In order of weight: no rematch, a low bye, nearest scores."""
     import networkx  # slow to load, and only tournaments need it
 
     game = campaign.game
-    vp = {name: campaign.armies[name].vp for name in game.seats if not campaign.armies[name].retired}
-    names = list(vp)
+    if len(names) < 2:
+        return [(name, None) for name in names]
+    vp = {name: campaign.armies[name].vp for name in names}
     lowest = min(vp.values())
     rematch = len(names) * (max(vp.values()) - lowest + 1) ** 2 * 2  # outweighs every gap in scores together
     costs = {
@@ -37,15 +40,17 @@ def best_matching(campaign: TournamentCampaign) -> list[Pair]:
         if not campaign.allied(names[one], names[other])  # C5
     }
     if len(names) % 2:
-        fewest = min(game.byes[name] for name in names)
-        dearest = max(costs.values()) + 1  # or teams could leave a round with a bye and no battle, never to end
+        fewest = min(game.free_wins(name) for name in names)
+        dearest = (
+            max(costs.values(), default=0) + 1
+        )  # or teams could leave a round with a bye and no battle, never to end
         costs |= {
             (n, len(names)): dearest + (vp[name] - lowest) ** 2
             for n, name in enumerate(names)
-            if game.byes[name] == fewest
+            if game.free_wins(name) == fewest
         }
     graph: networkx.Graph[int] = networkx.Graph()
-    ceiling = max(costs.values()) + 1
+    ceiling = max(costs.values(), default=0) + 1
     graph.add_weighted_edges_from((one, other, ceiling - cost) for (one, other), cost in costs.items())
     matching = sorted(sorted(edge) for edge in networkx.max_weight_matching(graph, maxcardinality=True))
     battles = [(names[one], names[other]) for one, other in matching if other < len(names)]
@@ -53,7 +58,7 @@ def best_matching(campaign: TournamentCampaign) -> list[Pair]:
     return [*battles, *((name, None) for name in names if name not in paired)]
 
 
-def _ordered(one: ArmyName | None, other: ArmyName | None) -> Pair:
+def _ordered(one: ArmyName | None, other: ArmyName | None) -> Pairing:
     first = one or other
     assert first is not None
     return first, other if one else None

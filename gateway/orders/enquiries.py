@@ -8,8 +8,9 @@ from engine.core.events import Refusal
 from engine.core.orders import requests
 from engine.core.outputs.refusals import NoSuchBattle
 from engine.core.setup import ForumFormat
+from engine.core.state import AnyCampaign
 from engine.rulesets import every_order, rules_of
-from gateway.orders import refusals, replies
+from gateway.orders import refusals, replies, rulebook
 from gateway.orders.request import Request, Result
 from gateway.storage import campaigns, jobs
 
@@ -17,13 +18,27 @@ from gateway.storage import campaigns, jobs
 def show_help(request: Request, action: requests.Help) -> Result:
     campaign = request.campaign_if_any
     orders = list(rules_of(campaign).orders if campaign else every_order())
-    if fitting := [order for order in orders if action.topic in (order.title, *order.title.split())]:
-        return Result([replies.Help(action.topic, fitting)])
+    fitting = [order for order in orders if action.topic in (order.title, *order.title.split())]
+    rules = _rules_explained(action.topic, campaign) if action.topic else []
+    if fitting or rules:
+        return Result([*([replies.Help(action.topic, fitting)] if fitting else []), *rules])
     if campaign is None:
         orders = list({order.action: order for order in orders if order.role == "anyone"}.values())
     elif request.requester.person not in campaign.setup.referees:
         orders = [order for order in orders if order.role != "referee"]
     return Result([replies.Help(None, orders)])
+
+
+def _rules_explained(topic: str, campaign: AnyCampaign | None) -> list[replies.RuleHelp]:
+    rules = rulebook.rules_about(topic, campaign.setup.rules if campaign else None)
+    if not rules and (number := rulebook.number_in(topic)):
+        raise Refusal(None, refusals.NoSuchRule(number))
+    return [
+        replies.RuleHelp(
+            rule.number, rule.title, rule.text, rulebook.changed_settings(rule, campaign.setup) if campaign else {}
+        )
+        for rule in rules
+    ]
 
 
 def list_campaigns(request: Request, _: requests.ListCampaigns) -> Result:

@@ -45,6 +45,10 @@ class NoSuchFormat(Reason, frozen=True, tag="no_such_format"):
     formats: tuple[str, ...]
 
 
+class NoSuchRule(Reason, frozen=True, tag="no_such_rule"):
+    number: str
+
+
 class NoMap(Reason, frozen=True, tag="no_map"): ...
 
 

@@ -13,6 +13,13 @@ class Help(Reply, frozen=True, tag="help"):
     orders: list[Order]
 
 
+class RuleHelp(Reply, frozen=True, tag="rule_help"):
+    number: str
+    title: str
+    text: str
+    own_settings: dict[str, str]
+
+
 class Campaigns(Reply, frozen=True, tag="list"):
     campaigns: list[CampaignRow]
 

@@ -100,7 +100,9 @@ class OpenCampaign:
         at = at or min(transaction.at, steps.next_due(self.campaign) or transaction.at)
         is_late = not app.is_rehearsal and transaction.now - at >= HOUR
         dice = app.dice_from(self.row.secret)
-        return StepInputs(at, dice, transaction.now if is_late else None, app.settings.limits.name_length)
+        return StepInputs(
+            at, dice, transaction.now if is_late else None, app.settings.limits.name_length, transaction.now
+        )
 
     def catch_up(self) -> None:
         while (

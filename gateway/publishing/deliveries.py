@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from digests.editions.compiler import compile_edition
+from digests.scenes import has_fronts
 from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.identity import Identity
@@ -67,23 +68,35 @@ def _map(app: App, row: CampaignRow, campaign: AnyCampaign, asker: Identity) -> 
     with app.database.reading() as connection:
         army = campaign.army_of(people.look_up(connection, asker).person.id)
     picture = _map_picture(app, row, campaign, army.name if army else None)
-    return Message("map", [public(picture, picture=picture.name)])
+    if army is None or not has_fronts(row.rules):
+        return Message("map", [public(picture, picture=picture.name)])
+    front = _map_picture(app, row, campaign, army.name, is_cropped=True)
+    return Message("map", [public(picture, front, picture=picture.name, front=front.name)])
 
 
-def map_at(app: App, id: int, entry: int) -> Attachment | None:
-    """The map just after an entry, the same for every reader. None if that state is void or no longer kept."""
+def map_at(app: App, id: int, entry: int, front_of: int | None) -> Attachment | None:
+    """The map just after an entry: whole, or the front of the army that joined in that place.
+
+    None if that state is void or no longer kept.
+    """
     with app.database.reading() as connection:
         row, _ = campaigns.load(connection, id)
         then = campaigns.state_at(connection, row, entry)
-    return _map_picture(app, row, then, None) if then else None
+    if then is None:
+        return None
+    army = None if front_of is None else list(then.armies)[front_of]
+    return _map_picture(app, row, then, army, is_cropped=army is not None)
 
 
-def _map_picture(app: App, row: CampaignRow, campaign: AnyCampaign, highlight: str | None) -> Attachment:
+def _map_picture(
+    app: App, row: CampaignRow, campaign: AnyCampaign, highlight: str | None, *, is_cropped: bool = False
+) -> Attachment:
     with app.database.reading() as connection:
         scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
     assert scene is not None, "none is asked for where there is no map"
+    scene = replace(scene, is_cropped=True) if is_cropped else scene
     png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=highlight))
-    return Attachment(f"{row.slug}-map.png", "image/png", png, inline=True)
+    return Attachment(f"{row.slug}-{'front' if is_cropped else 'map'}.png", "image/png", png, inline=True)
 
 
 def _battle(app: App, row: CampaignRow, job: SendBattlePost) -> Message:

@@ -107,9 +107,9 @@ class BlockFiller:
             self.unread += [IgnoredLine(text, "chat", has_price=text in uncounted) for text in army_list.unread]
             return replace(action, units=tuple(army_list.units), stated_points=army_list.stated_points)
         if isinstance(action, Casualties):
-            units, remarks = read_casualties(texts_of(lines))
+            units, remarks, unread, is_rest_explained = read_casualties(texts_of(lines))
             self.unread += [IgnoredLine(text, "chat") for text in remarks]
-            return replace(action, units=units)
+            return replace(action, units=units, unread=unread, rest_never_came_on=is_rest_explained)
         return replace(action, lines=tuple(texts_of(lines)))
 
     def _read_list(self, lines: list[str]) -> ArmyList:

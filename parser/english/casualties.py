@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import NamedTuple
 
-from engine.hex.actions import Casualty
+from engine.hex.actions import Casualty, CasualtyState
 from parser.english import mistakes
 from parser.english.courtesies import BULLET
 from parser.numbers import read_number
 from parser.readings import Mistake
 
-State = Literal["destroyed", "falling back", "devastated", "intact"]
-
-_STATES: dict[State, str] = {
+_NEVER_ON = r"(?:never|did ?n[o'’]t) (?:came on|come on|arrived?|deploy(?:ed)?)|not (?:deployed|fielded)"
+_STATES: dict[CasualtyState, str] = {
     "destroyed": r"destroyed|dead|died|killed|slain|wiped(?: out)?|wrecked|lost",
     "falling back": r"falling[ -]?back|f[ae]ll[ -]?back|fleeing|fled|routed|broken",
     "devastated": r"devastated|(?:below|under|less than) half(?: strength)?",
     "intact": r"intact|alive|survived|unharmed|unhurt|fine|ok|okay|(?:at )?full strength|exactly half(?: strength)?",
+    "never came on": rf"{_NEVER_ON}|(?:still |stayed )?in reserves?",
 }
 _WORDS = rf"\b(?:{'|'.join(_STATES.values())})\b"
 _MARKS = r",;:|()\[\]–—=-"
@@ -41,33 +41,51 @@ _SHAPES = [
 ]
 _HEADING = re.compile(rf"({_WORDS}) ?:?", re.IGNORECASE)
 _SUM = re.compile(r"(?i)(?:total|sum)(?: lost| losses| points)?\W+[\d,.]+ ?(?:points|pts)?\.?")
+_REST = re.compile(
+    rf"(?i)(?:(?:the )?(?:rest|others|remainder)|everything else)[ ,:]+(?:{_STATES['never came on']})\.?"
+)
 _LONGEST_LINE = 200
 
 
-def read_casualties(lines: Iterable[str]) -> tuple[tuple[Casualty, ...], list[str]]:
-    """The units, and the remarks between them. A heading such as "Destroyed:" speaks for the units under it."""
-    units, remarks, heading = [], [], None
+class ReadList(NamedTuple):
+    units: tuple[Casualty, ...]
+    remarks: list[str]
+    unread: tuple[str, ...] = ()  # meant as units
+    rest_never_came_on: bool = False
+
+
+def read_casualties(lines: Iterable[str]) -> ReadList:
+    """Raises Mistake if no unit can be read. A heading such as "Destroyed:" speaks for the units under it."""
+    units, remarks, unread, heading, is_rest_explained = [], [], [], None, False
     for line in lines:
         text = re.sub(rf"^(?:{BULLET}|\|) |^[-*•](?=[^\W\d])", "", " ".join(line.split()))
         if found := _HEADING.fullmatch(text):
             heading = found[1]
+        elif _REST.fullmatch(text):
+            is_rest_explained = True
         elif re.search(rf"(?i)\d|{_WORDS}", text) and not _SUM.fullmatch(text):
-            units.append(_casualty(text, heading))
+            if unit := _casualty(text, heading):
+                units.append(unit)
+            else:
+                unread.append(text)
         elif text:
             remarks.append(text)
-    return tuple(units), remarks
+    if unread and not units:
+        raise Mistake(mistakes.UnreadableCasualty(line=unread[0]))
+    return ReadList(tuple(units), remarks, tuple(line[:_LONGEST_LINE] for line in unread), is_rest_explained)
 
 
-def _casualty(text: str, heading: str | None) -> Casualty:
+def _casualty(text: str, heading: str | None) -> Casualty | None:
     readings = [text, f"{text}, {heading}"] if heading and not re.search(r"\d ?/ ?\d", text) else [text]
     fitting = (shape.fullmatch(one) for one in readings if len(one) <= _LONGEST_LINE for shape in _SHAPES)
     found = next(filter(None, fitting), None)
     if found is None or (state := _state(found.groupdict())) is None:
-        raise Mistake(mistakes.UnreadableCasualty(line=text))
-    return Casualty(found["name"], read_number(found["points"]), state)
+        return None
+    models = f"{found['left']}/{found['full']}" if found.groupdict().get("left") else None
+    return Casualty(found["name"], read_number(found["points"]), state, models)
 
 
-def _state(parts: dict[str, str | None]) -> State | None:
+def _state(parts: dict[str, str | None]) -> CasualtyState | None:
     """None if the models make no sense, or say something other than the word beside them."""
     said = next((state for state, words in _STATES.items() if re.fullmatch(words, parts["word"] or "", re.I)), None)
     if not parts.get("left"):
@@ -75,5 +93,7 @@ def _state(parts: dict[str, str | None]) -> State | None:
     left, full = int(parts["left"] or 0), int(parts["full"] or 0)
     if not left <= full > 0:
         return None
-    counted: State = "destroyed" if left == 0 else "devastated" if 2 * left < full else "intact"  # H18: half is not
+    counted: CasualtyState = (
+        "destroyed" if left == 0 else "devastated" if 2 * left < full else "intact"
+    )  # H18: half is not
     return said or counted if said in (None, counted, "falling back") else None

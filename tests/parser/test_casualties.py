@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from engine.hex.actions import Casualty
 from parser.english.casualties import read_casualties
@@ -24,6 +25,8 @@ from parser.readings import Mistake
         ("Squad 1,200,intact", "Squad 1", 200, "intact"),
         ("Titan, 1,200, intact", "Titan", 1200, "intact"),
         ("Titan; 1.200; intact", "Titan", 1200, "intact"),
+        ("Flyers, 120, never came on", "Flyers", 120, "never came on"),
+        ("Flyers 120 still in reserve", "Flyers", 120, "never came on"),
         ("Guard, 200, 4/10", "Guard", 200, "devastated"),
         ("Guard, 200, 5/10", "Guard", 200, "intact"),
         ("Guard, 200, 0/10", "Guard", 200, "destroyed"),
@@ -34,7 +37,8 @@ from parser.readings import Mistake
     ],
 )
 def test_a_line_is_read_as_people_type_it(line, name, points, state):
-    assert read_casualties([line]) == ((Casualty(name, points, state),), [])
+    (unit,), remarks, unread, _ = read_casualties([line])
+    assert (replace(unit, models=None), remarks, unread) == (Casualty(name, points, state), [], ())
 
 
 @pytest.mark.parametrize(
@@ -62,10 +66,15 @@ def test_a_doubtful_line_is_refused_and_never_guessed(line):
 
 def test_a_heading_speaks_for_the_units_under_it_and_remarks_are_given_back():
     lines = ["Destroyed:", "Mob, 60", "Guard, 200, 4/10", "", "Intact", "Baron (90)", "Total: 350 pts", "Ouch!"]
-    units, remarks = read_casualties(lines)
+    units, remarks, *_ = read_casualties(lines)
     assert [(unit.name, unit.state) for unit in units] == [
         ("Mob", "destroyed"),
         ("Guard", "devastated"),
         ("Baron", "intact"),
     ]
     assert remarks == ["Total: 350 pts", "Ouch!"]
+
+
+def test_good_lines_are_kept_with_their_models_beside_a_bad_one():
+    read = read_casualties(["Guard 200 2 of 5 left", "Mob, 60, destoryed", "The rest didn't come on."])
+    assert read == ((Casualty("Guard", 200, "devastated", "2/5"),), [], ("Mob, 60, destoryed",), True)

@@ -27,12 +27,12 @@ def test_each_state_is_drawn_once_for_all_its_readers_and_with_no_lock_held(must
     club.does("ref", "start")
     club.does("ann", "land 1000 from Amber Fleet on C2\nready")
     club.does("bo", "ready")
-    mails = [club.mail(*which)[0] for which in (("ann", "has begun"), ("bo", "Turn 1: your"), ("ref", "Done: start"))]
+    mails = [club.mail(*which)[0] for which in (("ann", "has begun"), ("bo", "has begun"), ("ref", "Done: start"))]
     mails += [club.mail(who, "Turn 1 is over")[0] for who in ("ann", "bo", "ref")]
     maps = [files_of(mail)["twins-map.png"] for mail in mails]
     assert all('src="cid:twins-map.png"' in html_of(mail) and b"X-Fieldpost" not in mail.raw for mail in mails)
     assert maps[0].startswith(b"\x89PNG") and len(set(maps[:3])) == len(set(maps[3:])) == 1 and maps[0] != maps[3]
-    assert len(drawn) == 2
+    assert len([scene for scene in drawn if not scene.is_cropped]) == 2
 
 
 def test_a_mail_goes_out_whole_when_its_map_cannot_be_drawn(mustered, monkeypatch):
@@ -40,4 +40,15 @@ def test_a_mail_goes_out_whole_when_its_map_cannot_be_drawn(mustered, monkeypatc
     monkeypatch.setattr(deliveries, "compile_edition", lambda *_: tries.append(1) or 1 / 0)
     mustered.does("ref", "start")
     sheet = mustered.mail("ann", "Turn 1")[0]
-    assert "Amber Fleet has" in sheet and "cid:" not in html_of(sheet) and not files_of(sheet) and len(tries) == 1
+    assert "Amber Fleet has" in sheet and "cid:" not in html_of(sheet) and not files_of(sheet) and len(tries) == 3, (
+        "the board, and two fronts"
+    )
+
+
+def test_each_player_has_their_own_front_on_the_sheet_and_with_the_map(mustered):
+    mustered.does("ref", "start")
+    fronts = [files_of(mustered.mail(who, "Turn 1: your")[0])["twins-front.png"] for who in ("ann", "bo")]
+    mustered.does("ann", "map")
+    answer = mustered.mail("ann", "The map")[0]
+    assert fronts[0] != fronts[1] and files_of(answer)["twins-front.png"] == fronts[0]
+    assert html_of(answer).index("cid:twins-front.png") < html_of(answer).index("cid:twins-map.png")

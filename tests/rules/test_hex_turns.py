@@ -273,6 +273,6 @@ def test_the_rulebook_has_every_rule_and_every_setting_and_its_file_loads():
     rulebook = (Path(__file__).parents[2] / "docs" / "rulebook-hex.md").read_text(encoding="utf-8")
     own = set(HexSettings.__struct_fields__) - {"tenacity", *Settings.__struct_fields__}
     keys = [f"`{key}`" for key in own] + [f"`tenacity.{key}`" for key in Tenacity.__struct_fields__]
-    assert [words for words in (*keys, *(f"**H{n}**" for n in range(1, 27))) if words not in rulebook] == []
+    assert [words for words in (*keys, *(f"**H{n}. " for n in range(1, 29))) if words not in rulebook] == []
     example = rulebook.partition("```toml")[2].partition("```")[0]
     assert read_campaign(example.encode(), "anvil.toml").settings.embark

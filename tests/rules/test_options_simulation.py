@@ -19,6 +19,7 @@ NEVER_OFFERED = {
     "update campaign",
 }
 DISRUPTIVE = {
+    "pair",
     "resign",
     "retire army",
     "replace",
@@ -125,8 +126,8 @@ def play(rules, seed):
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_campaigns_are_played_to_their_end_from_options_alone(rules):
-    tables = [play(rules, seed) for seed in range(4)]
-    assert [table.campaign.status for table in tables] == ["ended"] * 4
+    tables = [play(rules, seed) for seed in range(8 if rules == "tournament" else 4)]
+    assert [table.campaign.status for table in tables] == ["ended"] * len(tables)
     assert sum(table.campaign.last_battle for table in tables) >= 4
     tried = {title for table in tables for title in table.tried}
     orders = {order.title for order in rules_of(tables[0].campaign).orders}

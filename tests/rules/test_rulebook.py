@@ -23,7 +23,7 @@ ANY = "any"
 
 
 def rules_in_the_rulebooks():
-    return set(re.findall(r"(?m)^\W*([CNH]\d{1,2})\b", RULEBOOKS))
+    return set(re.findall(r"(?m)^\W*([CNHT]\d{1,2})\b", RULEBOOKS))
 
 
 @cache
@@ -108,7 +108,7 @@ def test_every_rule_that_a_refusal_cites_is_in_a_rulebook():
 def test_the_rulebook_gives_every_setting_with_its_default(settings):
     for key in settings.__struct_fields__:
         default = getattr(settings, key)
-        assert (f"`{key} = {default}`" if isinstance(default, int) else f"`{key}") in RULEBOOKS
+        assert (f"`{key} = {default}`" if type(default) is int else f"`{key}") in RULEBOOKS
 
 
 @pytest.mark.parametrize("book", BOOKS)

@@ -6,34 +6,7 @@ from itertools import combinations
 import pytest
 
 from tests.support.stories import battles, career, figures, last_mail, told
-
-ROUND_ROBIN = 'pairing = "round robin"'
-
-
-def enter(club, armies, settings="", before_start=""):
-    club.create("cup", settings=settings)
-    for army in armies:
-        club.does(army.lower(), f"join cup as {army}")
-    club.does("ref", f"{before_start}\nstart")
-
-
-def play_round(club):
-    """The army that comes first in the alphabet wins."""
-    rulings = [f"rule battle {b['id']} {min(b['attacker'], b['defender'])} wins" for b in club.state["battles"]]
-    club.does("ref", "\n".join(rulings))
-
-
-def play_out(club):
-    while club.state["status"] == "running":
-        play_round(club)
-
-
-def meetings(club):
-    return Counter("".join(sorted((b["attacker"], b["defender"]))) for b in club.events("battle_opened"))
-
-
-def byes(club):
-    return [bye["army"] for bye in club.events("bye")]
+from tests.support.tournament_table import ROUND_ROBIN, byes, enter, meetings, play_out, play_round
 
 
 def test_c28_each_round_pairs_everyone_with_a_mission_and_a_deadline(club):

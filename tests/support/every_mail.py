@@ -82,7 +82,7 @@ def play_hex(club):
     club.wait(days=1)
     assault = club.campaign.game.assaults[0]
     lapses = [Lapse(army="Ready", text="attack D2 from C2 with 2000", rule="H9", reason="zero", facts={})]
-    facts = {"assault": assault, "lapses": lapses}
+    facts = {"assault": assault, "lapses": lapses, "events": []}
     send(club, "cy", dict.fromkeys(("called_off", "given_up", "orders_lapsed"), facts))
     club.does("ref", "campaign twins\nend campaign")
 

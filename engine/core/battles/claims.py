@@ -1,6 +1,6 @@
 """What happens when something is said of a battle: it is settled, or someone is asked to answer."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from engine.core.battles.pairing import about, notify_side, notify_sides, stop_clock
 from engine.core.battles.selection import judges
@@ -33,7 +33,7 @@ def await_answer(transition: AnyTransition, battle: Battle) -> None:
     }
     if settings.auto_approve_days:
         battle.timers["stand"] = transition.after(settings.auto_approve_days)
-    if len(battle.annexes) < len(transition.rules.report_parts(battle)):
+    if battle.lacks_any(transition.rules.report_parts(battle)):
         battle.timers["annexes"] = parts_due
 
 
@@ -50,29 +50,32 @@ def pass_on(transition: AnyTransition, battle: Battle, changed_by: ArmyName | No
 
 
 def file_report_part(
-    transition: AnyTransition, battle: Battle, name: str, content: dict[str, Any], by: ArmyName | None
+    transition: AnyTransition, battle: Battle, name: str, part: ReportPart, also_agreed: Iterable[ArmyName]
 ) -> None:
-    """File a further part of a report. A referee's needs no approval, and two that match approve each other."""
-    earlier = battle.annexes.get(name)
-    agreed = set(battle.sides) if by is None else {by}
-    if earlier is not None and earlier.content == content:
-        agreed.update(earlier.agreed)
-    battle.annexes[name] = ReportPart(by=by, entry=transition.entry.number, agreed=sorted(agreed), content=content)
+    """File a further part of a report. A referee's needs no approval."""
+    by = part.by
+    part.agreed = sorted({*(battle.sides if by is None else [by]), *also_agreed})
+    battle.annexes[name] = part
+    if battle.report is not None and part.is_partial:
+        battle.timers.setdefault("annexes", transition.after(transition.setup.settings.answer_days))
     if battle.report is not None and not battle.annexes[name].stands and "ask_referees" not in battle.timers:
         await_answer(transition, battle)
     pass_on(transition, battle, by)
 
 
 def fill_missing_parts(transition: AnyTransition, battle: Battle) -> None:
-    """A part that never came is empty, and the rule set says what that counts as."""
+    """A part that never came is empty, and the rule set says what that counts as. A partial one is all there is."""
     for name in transition.rules.report_parts(battle):
         if name not in battle.annexes:
             battle.annexes[name] = ReportPart(by=None, entry=battle.entry, agreed=list(battle.sides), content={})
+        battle.annexes[name].is_partial = False
 
 
 def agree_to_all(battle: Battle) -> None:
     for claim in battle.claims:
         claim.agreed = list(battle.sides)
+    for part in battle.annexes.values():
+        part.is_partial = False
 
 
 def ask_referees(transition: AnyTransition, battle: Battle) -> None:

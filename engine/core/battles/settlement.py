@@ -30,7 +30,7 @@ def settle(transition: AnyTransition, *settlements: Settlement) -> None:
 
 
 def settle_if_agreed(transition: AnyTransition, battle: Battle) -> bool:
-    whole = all(name in battle.annexes for name in transition.rules.report_parts(battle))
+    whole = not battle.lacks_any(transition.rules.report_parts(battle))
     if not (battle.report and whole and all(claim.stands for claim in battle.claims)):
         return False
     settle(transition, Settlement(battle, battle.report.outcome, "played", battle.report.total, battle.report.score))

@@ -21,7 +21,8 @@ def fire_battle_timers(transition: AnyTransition, instant: datetime) -> None:
         if "expire" in due:
             expired.append(battle)
         elif due & {"half_time", "last_call"}:
-            notify_sides(transition, battle, BattleReminder)
+            if not transition.is_overtaken(battle.timers.get("last_call") or battle.deadline):
+                notify_sides(transition, battle, BattleReminder)
         elif due and battle.id in transition.campaign.battles:
             _on_report_timer(transition, battle, due)
     if expired:
@@ -36,9 +37,9 @@ def _on_report_timer(transition: AnyTransition, battle: Battle, due: set[str]) -
         agree_to_all(battle)
     if battle.dispute is None and settle_if_agreed(transition, battle):
         return
-    if "nudge" in due:
+    if "nudge" in due and not transition.is_overtaken(battle.deadline):
         for army in battle.sides:
-            if battle.awaits(army) or len(battle.annexes) < len(transition.rules.report_parts(battle)):
+            if battle.awaits(army) or battle.lacks_any(transition.rules.report_parts(battle)):
                 notify_side(transition, battle, army, partial(ReportNotice, reminder=True))
     if "ask_referees" in due:
         battle.overdue = True

@@ -47,7 +47,7 @@ def awaited(transition: AnyTransition, wait: int | None) -> list[ArmyName]:
     battle = campaign.battles[wait]
     if _deadline(transition, wait) is None:
         return []
-    lacks_parts = len(battle.annexes) < len(transition.rules.report_parts(battle))
+    lacks_parts = battle.lacks_any(transition.rules.report_parts(battle))
     return [army for army in battle.sides if battle.report is None or lacks_parts or battle.awaits(army)]
 
 

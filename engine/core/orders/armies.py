@@ -108,7 +108,7 @@ def _check_teams(transition: AnyTransition) -> None:
     title="away until",
     usage="away until DATE",
     example="away until 14 March",
-    help="Puts off the deadlines of your battles. You can still be attacked.",
+    help="Puts off your battles, and a hex step that needs your word. You can still be attacked.",
     telltale="away (?:until|till)",
 )
 def away(transition: AnyTransition, action: Away) -> None:
@@ -130,6 +130,7 @@ def away(transition: AnyTransition, action: Away) -> None:
             postpone(transition, battle, days * ONE_DAY)
             transition.reply(NewDeadline(battle=battle))
             notify_side(transition, battle, battle.opponent_of(army.name), partial(ExtendedNotice, away=army.name))
+    transition.rules.went_away(transition, army)
 
 
 @Order(

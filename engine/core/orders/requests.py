@@ -78,9 +78,9 @@ ORDERS = (
         "anyone",
         ALWAYS,
         title="help",
-        usage="help [ORDER]",
+        usage="help [ORDER or RULE]",
         example="help move",
-        help="Lists the orders, or explains one.",
+        help="Lists the orders, or explains one. Explains a rule too, by its number or name.",
         question=True,
     ),
     Order(

@@ -109,7 +109,7 @@ def _battle_with(transition: AnyTransition, number: int | None, typed: str) -> t
     title="forfeit battle",
     usage="forfeit battle N by ARMY",
     example="forfeit battle 3 by Rust Host",
-    help="Gives the battle to the opponent of a no-show. Like a rolled result, it scores nothing.",
+    help="Gives the battle to the opponent of a no-show. It scores nothing, unless a tournament counts it as a bye.",
     everyday=False,
     needs_a_battle=True,
     ending="known name",

@@ -10,7 +10,9 @@ from engine.core.events import Honour
 from engine.core.facts import Milestone, RefereeAct, Untold, Writing
 from engine.core.ids import ArmyName
 
-VpCause = Literal["win", "draw", "loss", "bye", "ground", "deed", "award", "stories", "unspent"]
+VpCause = Literal[
+    "win", "draw", "loss", "bye", "bye_withdrawn", "forfeit", "ground", "deed", "award", "stories", "unspent"
+]
 
 
 # A campaign's life

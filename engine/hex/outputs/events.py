@@ -29,6 +29,13 @@ class StepClosed(RefereeAct, frozen=True, tag="step_closed"):
     step: StepName
 
 
+class StepHeld(Untold, frozen=True, tag="step_held"):
+    turn: int
+    step: StepName
+    army: ArmyName  # which is away
+    deadline: datetime
+
+
 class Readied(Untold, frozen=True, tag="ready"):
     army: ArmyName
 

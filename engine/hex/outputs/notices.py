@@ -37,6 +37,9 @@ class LapsesNotice(NoticeFacts, frozen=True, tag="orders_lapsed"):
     lapses: list[Lapse]
 
 
+class ResolvedNotice(NoticeFacts, frozen=True, tag="orders_resolved"): ...
+
+
 class TurnReport(NoticeFacts, frozen=True, tag="turn_report"):
     turn: int
     chronicle: list[Event]

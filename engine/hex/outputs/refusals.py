@@ -149,6 +149,10 @@ class NoRefugeThere(Reason, frozen=True, tag="no_refuge_there"):
 class NoCasualties(Reason, frozen=True, tag="no_casualties"): ...
 
 
+class NothingLeftOff(Reason, frozen=True, tag="nothing_left_off"):
+    army: ArmyName
+
+
 class WhoseLosses(Reason, frozen=True, tag="whose_losses"): ...
 
 

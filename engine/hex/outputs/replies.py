@@ -3,7 +3,8 @@
 from typing import Any
 
 from engine.core.facts import Reply
-from engine.core.state import Sealed
+from engine.core.ids import ArmyName
+from engine.core.state import Battle, Sealed
 
 
 class Filed(Reply, frozen=True, tag="filed"):
@@ -25,3 +26,5 @@ class ListRead(Reply, frozen=True, tag="list_read"):
     content: dict[str, Any]
     points: int
     fielded: int
+    battle: Battle
+    army: ArmyName

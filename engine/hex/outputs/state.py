@@ -53,3 +53,5 @@ class HexSituation(TypedDict):
 
 class HexBriefing(TypedDict):
     assault: Assault
+    refuges: list[str]
+    may_be_cut_off: bool  # other beaten garrisons could take them all

@@ -41,6 +41,7 @@ class MailChannel:
         key = None if message.is_digest else self._keyring.key(reader.person, message.context)
         text = mail_text(app, connection, message, reader.person.id, key)
         headers = _headers(settings, address, message, text, key, now)
+        headers[MAP_HEADER] = map_header(message, reader.person.id)
         if message.is_digest:
             slug = message.campaign.setup.slug if message.campaign else ""
             stop = quote(self._keyring.unsubscribe_subject(reader.person.id, slug))
@@ -93,5 +94,4 @@ def _headers(
         "Auto-Submitted": "auto-replied" if thread else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "All",
         "x-ms-reactions": "disallow",
-        MAP_HEADER: map_header(message),
     }

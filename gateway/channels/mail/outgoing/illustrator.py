@@ -14,7 +14,7 @@ from gateway.messages import Attachment
 
 log = logging.getLogger(__name__)
 
-_WANTS_MAP = re.compile(rf"\r\n{MAP_HEADER}: (\d+) (\d+)(?=\r\n)".encode())
+_WANTS_MAP = re.compile(rf"\r\n{MAP_HEADER}: (\d+(?: \d+)+)(?=\r\n)".encode())
 _HEAD_END = b"\r\nMIME-Version: 1.0\r\n"
 _PLACE = "<!--map-->"
 _MAPS_KEPT = 8
@@ -30,14 +30,14 @@ class Illustrator:
         if wanted is None:
             return raw
         raw = raw[: wanted.start()] + raw[wanted.end() :]
-        picture = self._map(int(wanted[1]), int(wanted[2])) if self._app.draws_maps else None
+        picture = self._map(*map(int, wanted[1].split())) if self._app.draws_maps else None
         return self._with_picture(raw, picture) if picture else raw
 
-    def _draw(self, campaign: int, entry: int) -> Attachment | None:
+    def _draw(self, campaign: int, entry: int, front_of: int | None = None) -> Attachment | None:
         try:
             from gateway.publishing.deliveries import map_at  # what draws is loaded only when it is needed
 
-            return map_at(self._app, campaign, entry)
+            return map_at(self._app, campaign, entry, front_of)
         except Exception as error:  # the mail matters more than its picture
             log.error("A map could not be made, so its mails go without it: %s: %s", type(error).__name__, error)
             return None
