@@ -24,7 +24,8 @@ class Options:
         self._by_title: dict[str, list[Option]] = {}
 
     def __iter__(self) -> Iterator[Option]:
-        return (option for order in self._rules.orders for option in self.of(order.title))
+        titles = dict.fromkeys(order.title for order in self._rules.orders)  # two orders may share one
+        return (option for title in titles for option in self.of(title))
 
     def of(self, title: str) -> list[Option]:
         """The options of the order with this title. There are none if the rule set has no such order."""

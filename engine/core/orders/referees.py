@@ -1,5 +1,6 @@
 """Who may join, who referees, and acting for a player (C1, C4)."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from engine.core.actions import ActFor, AddReferee, Invite, RemoveReferee
@@ -32,6 +33,7 @@ def invite(transition: AnyTransition, action: Invite) -> None:
     campaign, people = transition.campaign, dict.fromkeys((action.address, *(action.others or ())))
     if len(people) > _MOST_INVITED_AT_ONCE:
         raise Refusal("C1", TooManyAtOnce(most=_MOST_INVITED_AT_ONCE))
+    invited = []
     for person in people:
         army = campaign.army_of(person)
         if army and army.retired and campaign.status == "muster":
@@ -42,8 +44,10 @@ def invite(transition: AnyTransition, action: Invite) -> None:
             transition.reply(NotInvitedAgain(address=person, army=army.name))
             continue
         send_invitation(transition, person)
-        transition.emit(Invited())
-        transition.reply(InvitationSent(address=person))
+        invited.append(person)
+    if invited:
+        transition.emit(Invited(count=len(invited) if len(invited) > 1 else UNSET))
+        transition.reply(InvitationSent(address=", ".join(invited)))
     warn_of_invitations(transition)
 
 

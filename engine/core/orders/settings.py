@@ -12,10 +12,10 @@ from engine.core.actions import SetEnd, SetSetting
 from engine.core.days import ONE_DAY, start_of
 from engine.core.events import Refusal
 from engine.core.lifecycle.amendment import amend, settings_of, spell
-from engine.core.names import find, fold, match
+from engine.core.names import fold, match, nearest
 from engine.core.order_book import BEFORE_CLOSING, UNTIL_ENDED, Order
 from engine.core.outputs.amendments import BadSetting, BadValue, SettingUnchanged
-from engine.core.outputs.refusals import WrongPhase
+from engine.core.outputs.refusals import UnknownName, WrongPhase
 from engine.core.setup import Setup, SetupError
 from engine.core.state import AnyCampaign
 from engine.core.transition import AnyTransition
@@ -54,7 +54,9 @@ def _names_a_setting(campaign: AnyCampaign, action: SetSetting) -> bool:
 )
 def set_setting(transition: AnyTransition, action: SetSetting) -> None:
     setup = transition.setup
-    key = _key_of(setup, action.setting) or find(action.setting, settable(setup), "setting", "C42")
+    if (key := _key_of(setup, action.setting)) is None:
+        keys = list(settable(setup))
+        raise Refusal("C42", UnknownName("setting", action.setting, nearest(action.setting, keys), keys))
     changed = with_setting(setup, key, action.value)
     if changed == setup:
         raise Refusal("C42", SettingUnchanged(key, spell(settable(setup)[key])))

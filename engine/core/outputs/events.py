@@ -81,7 +81,8 @@ class RolledBack(RefereeAct, frozen=True, tag="rolled_back"):
 # People and armies
 
 
-class Invited(RefereeAct, frozen=True, tag="invited"): ...
+class Invited(RefereeAct, frozen=True, tag="invited"):
+    count: int | UnsetType = UNSET
 
 
 class RefereesChanged(RefereeAct, frozen=True, tag="referees_changed"):
