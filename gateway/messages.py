@@ -25,6 +25,7 @@ class ReplyContext(Struct, frozen=True):
     hold: int | None = None
     is_answer: bool = False  # to something that its reader sent, so a bare "yes" to it approves nothing
     passed: int | None = None  # it carried someone's words: see `storage/passed_words.py`
+    step: int | None = None  # the number of the step in which it was sent (H29)
 
 
 class Thread(Struct, frozen=True):
@@ -84,7 +85,7 @@ class Message(Struct, frozen=True):
         parts = [part for part in self.parts if part.is_public]
         if parts and self.campaign is not None:
             parts.append(public(rules=self.campaign.setup.rules, zone=self.campaign.zone))
-        context = ReplyContext(self.context.campaign, ReplyTopic(self.context.about.battle))
+        context = ReplyContext(self.context.campaign, ReplyTopic(self.context.about.battle), step=self.context.step)
         return Message(self.kind, parts, None, context, self.thread, self.html, self.is_digest) if parts else None
 
 

@@ -58,6 +58,7 @@ class Step(Struct):
 
     first_entry: int
     ends: datetime | None
+    number: int  # small, and never 0, since reply keys carry it
 
 
 def _nothing(*_: object) -> None:
@@ -95,6 +96,8 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     check_drop: Callable[[TransitionT, Sealed], None] = _nothing  # raises Refusal
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
+    # Given the number of the step that an order answers: facts about that step, if the order has missed it.
+    missed_step: Callable[[Campaign[SetupT, GameT], int, Action], Mapping[str, object] | None] = _nothing
     step_timers: tuple[str, ...] = ()  # those that move when a step's notice goes out late (C28)
     step_waits_for: Callable[[TransitionT], list[ArmyName]] = lambda _: []
 

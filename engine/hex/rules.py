@@ -20,6 +20,7 @@ from engine.hex import (
     turn_orders,
     views,
 )
+from engine.hex.late_orders import missed_step
 from engine.hex.options import OFFERS
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
@@ -60,6 +61,7 @@ HEX = RuleSet(
     report_parts=lambda battle: battle.sides,
     check_drop=readiness.check_drop,
     step=views.step,
+    missed_step=missed_step,
     step_timers=("step", "nudge"),
     step_waits_for=readiness.waiting_for,
     scores=views.scores,

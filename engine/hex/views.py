@@ -9,6 +9,7 @@ from engine.core.ruleset import Score, Step
 from engine.core.state import Army, Battle
 from engine.hex.board import board_of
 from engine.hex.ground import refuges, refuges_in
+from engine.hex.late_orders import step_number
 from engine.hex.outputs.state import (
     AnswerChoices,
     FleetChoices,
@@ -61,7 +62,8 @@ def briefing(campaign: HexCampaign, battle: Battle) -> HexBriefing:
 
 
 def step(campaign: HexCampaign) -> Step | None:
-    return Step(campaign.game.step_entry, campaign.timers.get("step")) if campaign.game.step else None
+    game = campaign.game
+    return Step(game.step_entry, campaign.timers.get("step"), step_number(game.turn, game.step)) if game.step else None
 
 
 def scores(campaign: HexCampaign) -> dict[ArmyName, Score]:

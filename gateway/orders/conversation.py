@@ -13,6 +13,7 @@ from engine.rulesets import declaration_of
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders, passing, questions, replies
 from gateway.orders.interpretation import Interpretation, script_of_orders
+from gateway.orders.late_orders import step_missed
 from gateway.orders.mending import mend
 from gateway.orders.receipt import Receipt, confirmation
 from gateway.orders.runner import note_presence, run_script
@@ -127,9 +128,14 @@ class _Conversation:
 
     def _run(self, script: Script) -> Response:
         request = self._request
+        if missed := step_missed(request, script.statements):
+            (choice,) = questions.rehearsed(request, [script.statements])
+            if step_missed(request, [line.statement for line in choice.rehearsal.lines if line.outcome == "done"]):
+                return self._ask([choice])
+            self._notes.append(missed)
         receipt = run_script(request.transaction, request.requester, script)
         mended = mend(request, receipt) if receipt.failed and request.requester.proof != "none" else None
-        if mended and mended.is_sure and receipt.lines[0].outcome == "refused":
+        if mended and mended.is_sure and not missed and receipt.lines[0].outcome == "refused":
             script = structs.replace(script, statements=list(mended.choices[0].statements))
             receipt, mended = run_script(request.transaction, request.requester, script), None
         if request.context.hold and not receipt.context.hold and not (receipt.failed or _are_enquiries(script)):
@@ -152,6 +158,8 @@ class _Conversation:
         ]
         receipt = structs.replace(rehearsal, lines=lines, dry_run=False, ignored_lines=script.ignored_lines, notices=())
         note_presence(request)
+        if missed := step_missed(request, script.statements):
+            self._notes.append(missed)
         if len(lines) == 1 and (mended := mend(request, receipt)):
             question = questions.ask(request, mended.choices)
             receipt.context = structs.replace(receipt.context, hold=question.hold.id)

@@ -7,6 +7,7 @@ from datetime import datetime
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from engine.rulesets import rules_of
 from gateway.app import App
 from gateway.identity import Contact, Identity
 from gateway.messages import Message, Recipient
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 
 def deliver(app: App, connection: Connection, to: Recipient, message: Message, now: datetime) -> None:
     """A channel that others can read gets only the public parts. The whole then goes another way, if there is one."""
+    message = _with_step(message)
     reader = people.look_up(connection, to) if isinstance(to, Identity) else people.preferred_contact(connection, to)
     channel = app.channels.get(reader.identity.channel)
     if channel is not None and not channel.is_shared:
@@ -33,6 +35,12 @@ def deliver(app: App, connection: Connection, to: Recipient, message: Message, n
         ticket = secrets.token_hex()
         notices.track(connection, ticket, reader.person.id, message, now)
         notices.mark_unreachable(connection, ticket)
+
+
+def _with_step(message: Message) -> Message:
+    campaign = message.campaign
+    step = rules_of(campaign).step(campaign) if campaign and message.context.campaign else None
+    return replace(message, context=replace(message.context, step=step.number)) if step else message
 
 
 def _private_contact(app: App, connection: Connection, reader: Contact) -> Contact | None:

@@ -9,7 +9,9 @@ from msgspec import structs
 from engine.rulesets import declaration_of
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders
+from gateway.orders.late_orders import step_missed
 from gateway.orders.receipt import Line, Receipt
+from gateway.orders.replies import StepMissed
 from gateway.orders.request import Request
 from gateway.orders.runner import rehearse
 from gateway.rendering import view_for
@@ -29,11 +31,12 @@ class Choice:
 class Question:
     hold: Hold
     choices: list[list[str]]  # each one's effects, in the game's words
+    missed: StepMissed | None = None  # why it is asked, if the orders were clear enough
 
     def message(self, request: Request) -> Message:
         assert isinstance(self.hold.content, HeldActions)
         context = structs.replace(self.hold.content.context, hold=self.hold.id, is_answer=True, passed=None)
-        facts = private(choices=self.choices, lapses=self.hold.lapses)
+        facts = private(choices=self.choices, lapses=self.hold.lapses, missed=self.missed and self.missed.facts)
         return Message("question", [facts], request.campaign_if_any, context, request.requester.thread)
 
 
@@ -46,7 +49,8 @@ def ask(request: Request, choices: Sequence[Choice]) -> Question:
     withdraw_questions(request)
     confirmed = [[structs.replace(one, is_confirmed=True) for one in choice.statements] for choice in choices]
     hold = held_orders.hold_actions(request, *confirmed, is_question=True)
-    return Question(hold, [_effects(request, choice) for choice in choices])
+    missed = step_missed(request, [statement for choice in choices for statement in choice.statements])
+    return Question(hold, [_effects(request, choice) for choice in choices], missed)
 
 
 def withdraw_questions(request: Request) -> None:

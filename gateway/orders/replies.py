@@ -1,5 +1,7 @@
 """What the gateway's own orders answer."""
 
+from collections.abc import Mapping
+
 from engine.core.events import Record, Refusal
 from engine.core.facts import Reply
 from engine.core.ids import PersonId
@@ -107,6 +109,10 @@ class KeptForReferees(Reply, frozen=True, tag="kept_for_referees"): ...
 class Remarks(Reply, frozen=True, tag="remarks"):
     remarks: list[Remark]
     can_reply: bool = False
+
+
+class StepMissed(Reply, frozen=True, tag="step_missed"):
+    details: Mapping[str, object]
 
 
 class Suggestion(Reply, frozen=True, tag="suggestion"):

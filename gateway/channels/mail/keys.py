@@ -31,6 +31,7 @@ class _Note(msgspec.Struct, array_like=True):
     serial: int = 0  # from here on, fields at the end are left out while they are empty
     is_answer: bool = False
     passed: int | None = None
+    step: int | None = None
 
 
 _NOTE = msgspec.msgpack.Decoder(_Note)
@@ -42,7 +43,7 @@ class Keyring:
 
     def key(self, person: Person, context: ReplyContext) -> str:
         fields = context.campaign, context.about.battle, context.about.seen, context.about.place, context.hold
-        later = [person.key_serial, context.is_answer, context.passed]
+        later = [person.key_serial, context.is_answer, context.passed, context.step]
         while later and not later[-1]:
             later.pop()
         return self._key(person, msgspec.msgpack.encode((*fields, *later)))
@@ -58,7 +59,7 @@ class Keyring:
                 continue
             if hmac.compare_digest(key, self._key(person, packed)):
                 about = ReplyTopic(note.battle, note.seen, note.place)
-                found[key] = ReplyContext(note.campaign, about, note.hold, note.is_answer, note.passed)
+                found[key] = ReplyContext(note.campaign, about, note.hold, note.is_answer, note.passed, note.step)
         return found
 
     def _key(self, person: Person, note: bytes) -> str:
