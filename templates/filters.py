@@ -30,6 +30,8 @@ def _local(context: Context, moment: datetime | str) -> datetime:
 
 @pass_context
 def day(context: Context, moment: date | str) -> str:
+    if isinstance(moment, str) and "T" not in moment:  # a stored date, which is of no time zone
+        moment = date.fromisoformat(moment)
     local = _local(context, moment) if isinstance(moment, datetime | str) else moment
     return f"{local:%a} {local.day} {local:%b %Y}"
 

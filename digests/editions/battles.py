@@ -1,13 +1,13 @@
 """What the public knows of each battle, gathered from the journal and the state."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.core.events import Record
-from engine.core.outputs.battle_events import BattleLapsed, BattleSettled
+from engine.core.outputs.battle_events import BattleLapsed, BattleSettled, arrangements
 from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.events import Roll
 from engine.core.state import AnyCampaign, Battle, GameScore, HowSettled
@@ -28,6 +28,11 @@ class BattleNote(Struct, kw_only=True, omit_defaults=True):
     total: bool = False
     score: GameScore | None = None
     die: int | None = None
+    playing_on: date | None = None
+    paired_points: int | None = None
+    stand_ins: dict[str, str] = {}
+    allies: dict[str, str] = {}
+    is_challenge: bool = False
 
     @property
     def loser(self) -> str | None:
@@ -48,6 +53,8 @@ def _pending(battle: Battle, paused: bool) -> BattleNote:
         points=battle.points,
         status="with_referees" if battle.overdue and not battle.dispute else battle.status,
         deadline=None if paused else battle.deadline,  # C7: resuming will move it
+        playing_on=battle.playing_on,
+        **arrangements(battle),
     )
 
 

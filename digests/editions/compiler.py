@@ -1,5 +1,6 @@
 """A campaign and its journal since the last edition, to the next edition."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,7 +15,7 @@ from digests.scenes import changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record, facts_of
 from engine.core.facts import DigestSection
 from engine.core.ids import PersonId
-from engine.core.outputs.events import HonourEarned, Roll, RolledBack
+from engine.core.outputs.events import HonourEarned, Roll, RolledBack, VpChanged
 from engine.core.public import public_state
 from engine.core.scoring.honours import Career
 from engine.core.scoring.standings import Standing, standings, team_scores
@@ -75,6 +76,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         armies=list(campaign.armies),
         table=_lines(table, previous),
         teams=_team_lines(table, previous),
+        totals=_totals(sources) if kind == "final" else {},
         results=finished_battles(records),
         pending=pending_battles(campaign),
         ground=[Ground(place, *holders) for place, holders in changes_of_hands(events).items()],
@@ -108,6 +110,15 @@ def _team_lines(table: list[Standing], previous: Edition | None) -> list[TeamLin
         for team, score in scores.items()
     ]
     return [replace(line, movement=_movement(line, before.get(line.team))) for line in lines]
+
+
+def _totals(sources: Sources) -> dict[str, dict[str, int]]:
+    campaign = sources.campaign
+    records = [record for record in sources.journal(1, campaign.last_entry) if not campaign.is_void(record.number)]
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for scored in facts_of(VpChanged, (event for record in records for event in record.events)):
+        totals[scored.army]["battles" if scored.battle else scored.why] += scored.change
+    return {army: {why: vp for why, vp in parts.most_common() if vp} for army, parts in totals.items()}
 
 
 def _in_section(section: DigestSection, events: list[Event]) -> list[Event]:

@@ -79,6 +79,7 @@ class Edition(Struct, kw_only=True):
     armies: list[ArmyName]  # in order of joining, which fixes their colours
     table: list[Line]
     teams: list[TeamLine]
+    totals: dict[str, dict[str, int]] = {}  # in the final edition: each army's VP, by what they were for
     results: list[BattleNote]
     pending: list[BattleNote]
     ground: list[Ground]

@@ -109,6 +109,45 @@ class Random(Action, frozen=True, tag="Random"):
     battle: int | None
 
 
+class PlayingOn(Action, frozen=True, tag="PlayingOn"):
+    battle: int | None
+    day: Day
+
+
+class Resize(Action, frozen=True, tag="Resize"):
+    battle: int | None
+    points: int
+
+
+class StandIn(Action, frozen=True, tag="StandIn"):
+    army: str
+    battle: int | None = None
+
+
+class Ally(Action, frozen=True, tag="Ally"):
+    army: str
+    battle: int | None = None
+
+
+class StandDown(Action, frozen=True, tag="StandDown"):
+    battle: int | None
+
+
+class Challenge(Action, frozen=True, tag="Challenge"):
+    army: str
+    points: int | None = None
+
+
+class Accept(Action, frozen=True, tag="Accept"):
+    offer: int | None = None
+    battle: int | None = None
+
+
+class Decline(Action, frozen=True, tag="Decline"):
+    offer: int | None = None
+    battle: int | None = None
+
+
 class Invite(Action, frozen=True, tag="Invite"):
     address: PersonId
     others: tuple[PersonId, ...] | None = None

@@ -1,11 +1,13 @@
 """From closing to the final table (C8)."""
 
-from engine.core.events import Award
-from engine.core.outputs.battle_events import BattleLapsed, describe
+from engine.core.events import Award, Event
+from engine.core.outputs.battle_events import BattleLapsed, arrangements, describe
 from engine.core.outputs.events import ClosingBegan, Ended, HonourEarned, TableHeld
 from engine.core.outputs.notices import ClosingNotice
+from engine.core.proposals import end_proposals
 from engine.core.scoring.honours import final_honours
 from engine.core.scoring.standings import standings
+from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
 
@@ -16,6 +18,7 @@ def begin_closing(transition: AnyTransition) -> None:
     else:
         campaign.status = "closing"
     campaign.sealed = []
+    end_proposals(transition, lambda terms: terms.change == "challenge")
     campaign.timers = {name: due for name, due in campaign.timers.items() if name in ("midnight", "todo")}
     campaign.timers["finish"] = transition.after(transition.setup.settings.closing_days)
     for battle in campaign.battles.values():
@@ -40,8 +43,7 @@ def end_if_nothing_holds(transition: AnyTransition) -> None:
     transition.refereeing = False
     for battle in list(campaign.battles.values()):
         if battle.report is None:
-            del campaign.battles[battle.id]
-            transition.emit(BattleLapsed(*describe(battle)))
+            lapse_battle(transition, battle)
     if not campaign.battles:
         _end(transition)
 
@@ -59,3 +61,10 @@ def _end(transition: AnyTransition) -> None:
         transition.entry.merits.append(Award(campaign.armies[army].player, honour))
         transition.emit(HonourEarned(army=army, honour=honour))
     transition.entry.edition = True
+
+
+def lapse_battle(transition: AnyTransition, battle: Battle) -> Event:
+    """It was never reported, and has no result (C8, C34)."""
+    del transition.campaign.battles[battle.id]
+    end_proposals(transition, lambda terms: terms.battle == battle.id)
+    return transition.emit(BattleLapsed(*describe(battle), **arrangements(battle)))

@@ -89,12 +89,14 @@ class Notice(Struct):
     begins_wait: bool = False
 
 
-class Duel(Struct, tag="duel"):
-    """A played battle between two people (C27)."""
+class Duel(Struct, tag="duel", omit_defaults=True):
+    """A played battle, and the people who were at the table (C27, C33)."""
 
     attacker: PersonId
     defender: PersonId
     outcome: Outcome
+    attackers_allies: tuple[PersonId, ...] = ()
+    defenders_allies: tuple[PersonId, ...] = ()
 
 
 class Award(Struct, tag="award"):

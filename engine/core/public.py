@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from engine.core.outputs.state import PublicArmy, PublicBattle, PublicState
+from engine.core.outputs.state import PublicArmy, PublicBattle, PublicProposal, PublicState
 from engine.core.ruleset import AnyRuleSet
 from engine.core.scoring.standings import Standing, standings
 from engine.core.state import AnyCampaign, Army, Battle
@@ -33,6 +33,9 @@ def typed_public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> PublicState:
         winners=campaign.winners,
         armies=[_army(army, table[army.name]) for army in campaign.armies.values()],
         battles=[_battle(battle) for battle in campaign.battles.values()],
+        offers=[
+            PublicProposal(one.id, one.by, one.terms, one.waiting, one.timers["lapse"]) for one in campaign.proposals
+        ],
     )
     return rules.publish(campaign, common)
 
@@ -47,6 +50,7 @@ def _army(army: Army, standing: Standing) -> PublicArmy:
         wins=army.wins,
         draws=army.draws,
         losses=army.losses,
+        to_come=standing.to_come,
         figures=standing.figures,
     )
 
@@ -61,4 +65,8 @@ def _battle(battle: Battle) -> PublicBattle:
         mission=battle.mission.name,
         points=battle.points,
         deadline=battle.deadline,
+        playing_on=battle.playing_on,
+        stand_ins=battle.stand_ins,
+        allies=battle.allies,
+        challenge=battle.is_challenge,
     )

@@ -27,6 +27,9 @@ An action that is not listed is offered if it has no fields.
 """
 
 
+ANY_SIZE = (1, 1_000_000)
+
+
 class Settlement(Struct):
     battle: Battle
     outcome: Outcome
@@ -35,11 +38,16 @@ class Settlement(Struct):
     score: GameScore | None = None
 
     @property
+    def scorers(self) -> list[ArmyName]:
+        """The armies whose result it is. A stand-in's army is not one (C33)."""
+        return [*self.battle.sides, *self.battle.allies] if self.how == "played" else []
+
+    @property
     def winner(self) -> ArmyName | None:
         return self.battle.winner(self.outcome)
 
     def result_for(self, army: ArmyName) -> Literal["win", "draw", "loss"]:
-        return "draw" if self.winner is None else "win" if self.winner == army else "loss"
+        return "draw" if self.winner is None else "win" if self.winner == self.battle.side_of(army) else "loss"
 
     def scored_by(self, army: ArmyName) -> int:
         """At the table. It is 0 if no score was given."""
@@ -51,6 +59,7 @@ class Score(Struct):
 
     figures: dict[str, int]  # the columns, of which the first is the score
     tiebreak: tuple[int, ...] = ()
+    to_come: int = 0  # what the final count would add today, beside story points (N27)
 
 
 class Step(Struct):
@@ -87,12 +96,15 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     on_timer: Callable[[TransitionT, str], None] = _nothing  # a timer of the rule set's own is due
     midnight: Callable[[TransitionT, bool], None] = _nothing  # told whether a week has ended
     settled: Callable[[TransitionT, list[Settlement]], None]
+    score_challenge: Callable[[TransitionT, Settlement], None] = _nothing  # `settled` never hears of one (C34)
     retire: Callable[[TransitionT, Army], None] = _nothing
     hand_over: Callable[[TransitionT, Army], None] = _nothing  # the army has a new player
     went_away: Callable[[TransitionT, Army], None] = _nothing  # C17
     final_scoring: Callable[[TransitionT], None] = _nothing
 
     report_parts: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs
+    sizes: Callable[[Campaign[SetupT, GameT], Battle], tuple[int, int]] = lambda _, __: ANY_SIZE  # least and most
+    resized: Callable[[TransitionT, Battle], None] = _nothing
     check_drop: Callable[[TransitionT, Sealed], None] = _nothing  # raises Refusal
     check_whole: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for changes left half made
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing

@@ -27,6 +27,9 @@ class Settings(Table, frozen=True, kw_only=True):
     away_days: Annotated[int, Meta(ge=0, le=366)] = 14  # C17
     silent_days: Days = 14  # C17
     auto_approve_days: Days | None = None  # C18
+    challenges_per_week: Annotated[int, Meta(ge=0, le=100)] = 1  # C34
+    challenge_points: Positive = 1000
+    challenge_days: Days = 14
 
 
 class Mission(Table, frozen=True, kw_only=True, omit_defaults=True):

@@ -1,7 +1,7 @@
 """The stored state of a campaign. No public view may show a PersonId from it (C3)."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, Generic, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -33,6 +33,7 @@ class Army(Struct, omit_defaults=True):
     away_until: datetime | None = None
     away_days_used: int = 0
     silence_reported: bool = False
+    challenges: list[date] = []  # the days on which its latest ones were opened (C34)
     last_sealed: int = 0  # counted for each army, so that a number says nothing of a rival's orders
 
 
@@ -83,10 +84,20 @@ class Battle(Struct, kw_only=True):
     dispute: Dispute | None = None
     overdue: bool = False  # the report went unanswered, and the referees have been asked (C12)
     wants_random: list[ArmyName] = []
+    playing_on: date | None = None  # C31
+    paired_points: int | None = None  # the size before it was changed (C32)
+    stand_ins: dict[ArmyName, ArmyName] = {}  # from each to the side that it plays for (C33)
+    allies: dict[ArmyName, ArmyName] = {}  # from each to the side that it joins
+    is_challenge: bool = False  # C34
 
     @property
     def sides(self) -> tuple[ArmyName, ArmyName]:
         return self.attacker, self.defender
+
+    @property
+    def armies(self) -> list[ArmyName]:
+        """All that have a part in it."""
+        return [*self.sides, *self.stand_ins, *self.allies]
 
     @property
     def status(self) -> Literal["open", "reported", "disputed"]:
@@ -105,8 +116,20 @@ class Battle(Struct, kw_only=True):
     def with_referees(self) -> bool:
         return self.overdue or self.dispute is not None
 
+    def side_of(self, army: ArmyName) -> ArmyName:
+        """A side is named after the army that owns the battle."""
+        return self.stand_ins.get(army) or self.allies.get(army) or army
+
+    def armies_with(self, army: ArmyName) -> list[ArmyName]:
+        """Those that speak for its side, the owner first."""
+        return [other for other in self.armies if self.side_of(other) == self.side_of(army)]
+
+    def at_table(self, side: ArmyName) -> list[ArmyName]:
+        """The armies whose players play for a side."""
+        return [army for army in self.armies_with(side) if army not in self.stand_ins.values()]
+
     def opponent_of(self, army: ArmyName) -> ArmyName:
-        return self.defender if army == self.attacker else self.attacker
+        return self.defender if self.side_of(army) == self.attacker else self.attacker
 
     def winner(self, outcome: Outcome) -> ArmyName | None:
         return {"attacker": self.attacker, "defender": self.defender, "draw": None}[outcome]
@@ -118,7 +141,25 @@ class Battle(Struct, kw_only=True):
         return any(name not in self.annexes or self.annexes[name].is_partial for name in parts)
 
     def awaits(self, army: ArmyName) -> bool:
-        return any(army not in claim.agreed for claim in self.claims)
+        return any(self.side_of(army) not in claim.agreed for claim in self.claims)
+
+
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """A change that needs consent (C36)."""
+
+    change: Literal["resize", "stand_in", "ally", "challenge"]
+    army: ArmyName  # the one that resizes, stands in, allies or challenges
+    other: ArmyName  # the side that it plays for or joins; else its opponent
+    battle: int | None = None
+    points: int | None = None
+
+
+class Proposal(Struct, kw_only=True):
+    id: int  # the journal entry that made it
+    by: ArmyName
+    terms: Terms
+    waiting: list[ArmyName]  # for a side of the battle, any of its armies may answer
+    timers: dict[str, datetime]
 
 
 class Sealed(Struct):
@@ -156,6 +197,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     armies: dict[ArmyName, Army] = {}
     invited: list[PersonId] = []
     battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
+    proposals: list[Proposal] = []
     sealed: list[Sealed] = []
     scripted: list[Scripted] = []
     last_scripted: dict[PersonId, int] = {}
@@ -189,11 +231,30 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     def is_closing(self) -> bool:
         return "closing" in (self.status, self.resumes_as)
 
+    @property
+    def all_timers(self) -> list[dict[str, datetime]]:
+        of_battles = (battle.timers for battle in self.battles.values())
+        return [self.timers, *of_battles, *(proposal.timers for proposal in self.proposals)]
+
+    @property
+    def paired_battles(self) -> list[Battle]:
+        """Those that the rule set opened, and waits for. It knows nothing of challenges (C34)."""
+        return [battle for battle in self.battles.values() if not battle.is_challenge]
+
     def army_of(self, person: PersonId) -> Army | None:
         return next((army for army in self.armies.values() if army.player == person), None)
 
     def battles_of(self, army: ArmyName) -> list[Battle]:
-        return [battle for battle in self.battles.values() if army in battle.sides]
+        return [battle for battle in self.battles.values() if army in battle.armies]
+
+    def answers_for(self, proposal: Proposal, army: ArmyName) -> ArmyName | None:
+        """Whose consent the army can give, of those that are still needed."""
+        battle = self.battles.get(proposal.terms.battle or 0)
+        side = battle.side_of(army) if battle else army
+        return side if side in proposal.waiting else None
+
+    def proposals_for(self, army: ArmyName) -> list[Proposal]:
+        return [proposal for proposal in self.proposals if self.answers_for(proposal, army)]
 
     def allied(self, one: ArmyName, other: ArmyName) -> bool:
         team = self.armies[one].team

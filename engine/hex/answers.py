@@ -117,7 +117,7 @@ def carry_out_answers(transition: HexTransition, resolution: Resolution) -> None
             _join_battle(transition, assault)
         else:
             move_in(transition, assault)
-    if transition.campaign.battles:  # otherwise the next step's sheets say it at once
+    if transition.campaign.paired_battles:  # otherwise the next step's sheets say it at once
         for assault in (assault for assault in game.assaults if assault.battle is None):
             players = [transition.campaign.armies[army].player for army in (assault.attacker, assault.defender)]
             transition.notify(

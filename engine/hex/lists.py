@@ -1,6 +1,7 @@
 """Filing a side's casualty list, or its losses, as part of a battle's report (H19, H20)."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -14,9 +15,9 @@ from engine.core.state import Battle, ReportPart
 from engine.hex.actions import Casualties, Losses, RestNeverCameOn
 from engine.hex.casualty_list import CasualtyList
 from engine.hex.outputs.events import ListFiled
-from engine.hex.outputs.refusals import MoreThanFielded, NoCasualties, NothingLeftOff, WhoseLosses
+from engine.hex.outputs.refusals import MoreThanFielded, NoCasualties, NoLossesInChallenge, NothingLeftOff, WhoseLosses
 from engine.hex.outputs.replies import ListRead
-from engine.hex.state import HexTransition
+from engine.hex.state import HexCampaign, HexTransition
 
 
 @Order(
@@ -92,13 +93,15 @@ def _subject(
         raise Refusal("H19", WhoseLosses())
     named = transition.find_army(action.army).name if action.army else transition.army.name
     battle = _battle_meant(transition, action.battle, named)
-    army = find(named, battle.sides, "side", "H19")
+    if battle.is_challenge:
+        raise Refusal("C34", NoLossesInChallenge(battle=battle))
+    army = find(battle.side_of(named), battle.sides, "side", "H19")
     if is_ruling(transition, battle):
         transition.refereeing, by = True, None
         check_impartial(transition, battle)
     else:
         own_battle(transition, battle.id)
-        by = transition.army.name
+        by = battle.side_of(transition.army.name)
     return battle, army, by
 
 
@@ -132,7 +135,9 @@ def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName)
     """An army can fight twice in a turn. A list goes with the report above it, or else with the one that lacks it."""
     own = transition.acting_for.name if transition.acting_for else None
     fitting = [
-        battle for battle in transition.campaign.battles_of(army) if transition.is_referee or own in battle.sides
+        battle
+        for battle in transition.campaign.battles_of(army)
+        if not battle.is_challenge and (transition.is_referee or own in battle.armies)
     ]
     if number is None:
         number = next((battle.id for battle in fitting if _follows_on(transition, battle, army)), None)
@@ -140,17 +145,17 @@ def _battle_meant(transition: HexTransition, number: int | None, army: ArmyName)
         transition,
         number,
         lambda b: b in fitting and transition.is_referee and b.with_referees,
-        lambda b: b in fitting and b.report is not None and b.lacks_any([army]),
+        lambda b: b in fitting and b.report is not None and b.lacks_any([b.side_of(army)]),
         lambda b: b in fitting,
-        lambda b: own in b.sides,
+        lambda b: own in b.armies,
     )
 
 
 def _follows_on(transition: HexTransition, battle: Battle, army: ArmyName) -> bool:
     """The journal's last entry is the sender's word on this battle, and they have not given this list since."""
-    sender = None if is_ruling(transition, battle) else transition.army.name
+    sender = None if is_ruling(transition, battle) else battle.side_of(transition.army.name)
     latest = max((claim.entry for claim in battle.claims if claim.by == sender), default=None)
-    listed = battle.annexes.get(army)
+    listed = battle.annexes.get(battle.side_of(army))
     is_given = (
         listed is not None
         and not listed.is_partial
@@ -166,3 +171,17 @@ def is_ruling(transition: HexTransition, battle: Battle) -> bool:
     if not transition.is_referee or person not in judges(transition.campaign, battle):
         return False
     return not plays_in(transition.campaign, battle, person) or (battle.report is not None and battle.report.by is None)
+
+
+def sizes(campaign: HexCampaign, battle: Battle) -> tuple[int, int]:
+    """No larger than the garrisons allow, and no smaller than the lists that are in (C32)."""
+    assault, least = campaign.game.assault_in(battle.id), 1
+    for army in battle.sides:
+        content = battle.annexes[army].content if army in battle.annexes else {}
+        listed = content.get("points", sum(unit["points"] for unit in content.get("units", ())))
+        least = max(least, ceil(listed * assault.base / assault.brought_by(army)))
+    return least, assault.base
+
+
+def note_size(transition: HexTransition, battle: Battle) -> None:
+    transition.game.assault_in(battle.id).played_at = battle.points if battle.paired_points else None

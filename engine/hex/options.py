@@ -68,9 +68,9 @@ def _rule(transition: HexTransition) -> Iterator[Offer]:
 def _sides_to_list(transition: HexTransition) -> Iterator[tuple[int, ArmyName, int]]:
     """Each battle and side whose list the actor may give, their own side first, with the points that it fielded."""
     own, name = battles.own_battles(transition), transition.acting_for and transition.acting_for.name
-    for battle in transition.campaign.battles.values():
+    for battle in transition.campaign.paired_battles:
         if battle in own or is_ruling(transition, battle):
-            for army in sorted(battle.sides, key=lambda side: side != name):
+            for army in sorted(battle.sides, key=lambda side: name not in battle.armies_with(side)):
                 yield battle.id, army, transition.game.assault_in(battle.id).fielded_by(army)
 
 

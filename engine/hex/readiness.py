@@ -64,7 +64,7 @@ def waiting_for(transition: HexTransition) -> list[ArmyName]:
 
 
 def is_all_in(transition: HexTransition) -> bool:
-    return not waiting_for(transition) and not transition.campaign.battles
+    return not waiting_for(transition) and not transition.campaign.paired_battles
 
 
 def end_early_if_all_in(transition: HexTransition) -> None:

@@ -39,8 +39,12 @@ class Assault(Struct, kw_only=True):
     battle: int | None = None
     outcome: Outcome | None = None
     lost: dict[ArmyName, int] = {}
+    played_at: int | None = None  # a smaller base, to which both sides are scaled (C32)
 
     def fielded_by(self, army: ArmyName) -> int:
+        return self.brought_by(army) * (self.played_at or self.base) // self.base
+
+    def brought_by(self, army: ArmyName) -> int:
         return self.attacker_fields if army == self.attacker else self.defender_fields
 
 

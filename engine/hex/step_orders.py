@@ -41,10 +41,11 @@ def extend_turn(transition: HexTransition, action: ExtendTurn) -> None:
     for name in campaign.timers.keys() & {"step", "nudge"}:
         campaign.timers[name] = transition.put_off(campaign.timers[name], delay)
     transition.emit(TurnExtended(transition.game.turn, step, action.days, campaign.timers.get("step")))
-    for battle in campaign.battles.values():
+    for battle in campaign.paired_battles:
         postpone(transition, battle, delay)
         notify_sides(transition, battle, partial(ExtendedNotice, away=None))
-    transition.notify([army.player for army in campaign.active_armies if not campaign.battles_of(army.name)], News())
+    told = {army for battle in campaign.paired_battles for army in battle.armies}
+    transition.notify([army.player for army in campaign.active_armies if army.name not in told], News())
 
 
 @Order(

@@ -20,7 +20,7 @@ from engine.hex.outputs.state import (
     PublicHexState,
 )
 from engine.hex.readiness import can_stand, waiting_for
-from engine.hex.state import Assault, HexCampaign, HexTransition
+from engine.hex.state import HexCampaign, HexTransition
 
 
 def situation(transition: HexTransition, army: Army) -> HexSituation:
@@ -77,7 +77,7 @@ def scores(campaign: HexCampaign) -> dict[ArmyName, Score]:
 
 def publish(campaign: HexCampaign, common: PublicState) -> PublicHexState:
     game = campaign.game
-    battles = [_with_sizes(battle, game.assault_in(battle.id)) for battle in common.battles]
+    battles = [_with_sizes(campaign, battle) for battle in common.battles]
     return PublicHexState(
         **asdict(replace(common, battles=battles)),
         turn=game.turn,
@@ -90,10 +90,9 @@ def publish(campaign: HexCampaign, common: PublicState) -> PublicHexState:
     )
 
 
-def _with_sizes(battle: PublicBattle, assault: Assault) -> PublicHexBattle:
-    return PublicHexBattle(
-        **asdict(battle),
-        base=assault.base,
-        attacker_fields=assault.attacker_fields,
-        defender_fields=assault.defender_fields,
+def _with_sizes(campaign: HexCampaign, battle: PublicBattle) -> PublicHexBattle:
+    attacker, defender = (
+        battle.points if battle.challenge else campaign.game.assault_in(battle.id).fielded_by(army)
+        for army in (battle.attacker, battle.defender)
     )
+    return PublicHexBattle(**asdict(battle), base=battle.points, attacker_fields=attacker, defender_fields=defender)

@@ -13,7 +13,7 @@ from engine.node.state import Force, NodeTransition
 
 def carry_out_results(transition: NodeTransition, settlements: list[Settlement]) -> None:
     for settlement in settlements:
-        _score(transition, settlement)
+        score_result(transition, settlement)
     if transition.campaign.is_closing:  # C8: no one moves
         for settlement in settlements:
             del transition.game.fights[settlement.battle.place]
@@ -29,12 +29,11 @@ def carry_out_results(transition: NodeTransition, settlements: list[Settlement])
             begin_fight(transition, settlement.battle.place, *pair)
 
 
-def _score(transition: NodeTransition, settlement: Settlement) -> None:
-    if settlement.how == "played":
-        for army in settlement.battle.sides:
-            result = settlement.result_for(army)
-            vp = battle_vp_of(transition.campaign, army, result)
-            score_battle(transition, transition.campaign.armies[army], vp, result, settlement.battle.id)
+def score_result(transition: NodeTransition, settlement: Settlement) -> None:
+    for army in settlement.scorers:
+        result = settlement.result_for(army)
+        vp = battle_vp_of(transition.campaign, army, result)
+        score_battle(transition, transition.campaign.armies[army], vp, result, settlement.battle.id)
 
 
 def _decide(transition: NodeTransition, settlement: Settlement) -> tuple[list[Force], tuple[Force, Force] | None]:
@@ -60,8 +59,23 @@ def _decide(transition: NodeTransition, settlement: Settlement) -> tuple[list[Fo
 
 
 def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, contested: set[str]) -> None:
-    node_map, campaign, here = NodeMap(transition.setup), transition.campaign, settlement.battle.place
-    refuges = [
+    here = settlement.battle.place
+    refuges = _own_neighbours(transition, force, here, contested) or _further_refuges(
+        transition, force, here, contested
+    )
+    army, battle = force.army, settlement.battle.id
+    if refuges:
+        refuge = transition.pick(RetreatDraw(army=army, force=force.name, battle=battle), refuges)
+        put(transition, force, refuge)
+        transition.emit(Retreated(node=refuge, army=army, force=force.name, battle=battle))
+        take(transition, army, refuge, battle=battle)
+    else:
+        transition.emit(Destroyed(army=army, force=force.name, battle=battle))  # N23
+
+
+def _own_neighbours(transition: NodeTransition, force: Force, here: str, contested: set[str]) -> list[str]:
+    node_map, campaign = NodeMap(transition.setup), transition.campaign
+    return [
         node
         for node in node_map.neighbours(here)
         if node not in contested
@@ -70,13 +84,24 @@ def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, c
         and not enemies_at(transition, force, node)  # a referee may have handed it over their heads (N33)
         and may_enter(campaign, force.army, node_map[here], node_map[node])
     ]
-    army, battle = force.army, settlement.battle.id
-    if refuges:
-        refuge = transition.pick(RetreatDraw(army=army, force=force.name, battle=battle), refuges)
-        put(transition, force, refuge)
-        transition.emit(Retreated(node=refuge, army=army, force=force.name, battle=battle))
-    else:
-        transition.emit(Destroyed(army=army, force=force.name, battle=battle))  # N23
+
+
+def _further_refuges(transition: NodeTransition, force: Force, here: str, contested: set[str]) -> list[str]:
+    """N35: the nearest nodes that are its own or no one's, by a way that is clear of enemies."""
+    node_map, campaign, reach = NodeMap(transition.setup), transition.campaign, transition.setup.settings.retreat_links
+    if reach is None:
+        return []
+
+    def is_clear(start: str, end: str) -> bool:
+        is_blocked = end in contested or enemies_at(transition, force, end)
+        return not is_blocked and may_enter(campaign, force.army, node_map[start], node_map[end])
+
+    links = {
+        node: len(route)
+        for node, route in node_map.routes_from(here, is_clear).items()
+        if 0 < len(route) <= reach and campaign.allied(force.army, transition.game.control.get(node, force.army))
+    }
+    return [node for node in links if links[node] == min(links.values())]
 
 
 def clear_away(transition: NodeTransition, army: Army) -> None:

@@ -5,6 +5,7 @@ import re
 from engine.core.battles.pairing import notify_side
 from engine.core.battles.selection import own_battle
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.names import find, fold, match
 from engine.core.order_book import Order
 from engine.core.outputs.notices import News
@@ -22,11 +23,17 @@ _Pick = tuple[Force, int]
 
 
 def briefing(campaign: NodeCampaign, battle: Battle) -> NodeBriefing:
-    present = campaign.game.forces_at(battle.place)
     return {
         "place": NodeMap(campaign.setup)[battle.place],
-        "forces": {army: [force for force in present if force.army == army] for army in battle.sides},
+        "forces": {army: forces_to_pick_from(campaign, battle, army) for army in battle.armies},
     }
+
+
+def forces_to_pick_from(campaign: NodeCampaign, battle: Battle, army: ArmyName) -> list[Force]:
+    """Whoever has no force in the fight may use any of their own (C33, C34)."""
+    if battle.is_challenge or army not in battle.sides:
+        return campaign.game.forces_of(army)
+    return [force for force in campaign.game.forces_at(battle.place) if force.army == army]
 
 
 @Order(
@@ -45,7 +52,7 @@ def field(transition: NodeTransition, action: Field) -> None:
     battle = own_battle(transition, action.battle, lambda battle: battle.report is None)
     if battle.report is not None:
         raise Refusal("N19", AlreadyPlayed(battle=battle))
-    forces = briefing(transition.campaign, battle)["forces"][army]
+    forces = forces_to_pick_from(transition.campaign, battle, army)
     picks: list[_Pick] = []
     for line in filter(None, (line.strip().lstrip("-*• ") for line in action.lines)):
         for typed in re.split(r"[, ]+", line) if re.fullmatch(r"\d+([, ]+\d+)+", line) else [line]:

@@ -16,6 +16,7 @@ from engine.core.orders.sealed import sealed_by
 from engine.core.ruleset import OfferTable
 from engine.node import actions, referee_options
 from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
+from engine.node.fielding import forces_to_pick_from
 from engine.node.forces import check_free, check_roster
 from engine.node.movement import check_may_leave, check_pace, deploy, landing_grounds, move
 from engine.node.node_map import NodeMap
@@ -131,9 +132,9 @@ def _field(transition: NodeTransition) -> Iterator[Offer]:
         if battle.report is None:
             picks = {
                 f"{spell_name(force.name)}: {number}": unit.name
-                for force in _own_forces(transition)
+                for force in forces_to_pick_from(transition.campaign, battle, transition.army.name)
                 for number, unit in force.units.items()
-                if force.node == battle.place and unit.points <= battle.points
+                if unit.points <= battle.points
             }
             lines = replace(one_of("units", picks, picks.values()), most=battle.points)
             yield Offer("field battle {battle}\n{lines}\nend", battle=battle.id, lines=lines)

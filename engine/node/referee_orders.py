@@ -11,6 +11,7 @@ from engine.core.orders.armies import active_army
 from engine.core.outputs.battle_events import BattleCalledOff, describe
 from engine.core.outputs.events import ControlChanged
 from engine.core.outputs.notices import News
+from engine.core.proposals import end_proposals
 from engine.node.actions import Hand, PlaceForce
 from engine.node.closures import check_open, names_a_node
 from engine.node.ground import arrive, is_hostile, occupy
@@ -125,6 +126,7 @@ def _call_off(transition: NodeTransition, force: Force) -> ArmyName:
     """Gives the opponent."""
     battle = transition.campaign.battles.pop(transition.game.fights.pop(force.node or "").battle)
     transition.emit(BattleCalledOff(*describe(battle)))
+    end_proposals(transition, lambda terms: terms.battle == battle.id)
     transition.entry.is_drastic = True
     return battle.opponent_of(force.army)
 

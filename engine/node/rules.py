@@ -63,6 +63,7 @@ NODE = RuleSet(
     start=movement.deploy_at_start,
     midnight=scoring.midnight,
     settled=aftermath.carry_out_results,
+    score_challenge=aftermath.score_result,
     retire=aftermath.clear_away,
     final_scoring=scoring.final_scoring,
     check_whole=forces.check_rosters_whole,

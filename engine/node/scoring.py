@@ -7,6 +7,7 @@ from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.names import find, read_pair
 from engine.core.order_book import RUNNING, Order
+from engine.core.outputs.notices import News
 from engine.core.ruleset import Score
 from engine.core.scoring.victory import score, score_stories
 from engine.node.action_points import gain, spend
@@ -23,6 +24,7 @@ from engine.node.state import NodeCampaign, NodeTransition
 def midnight(transition: NodeTransition, week_ended: bool) -> None:
     if week_ended:
         _score_ground(transition)
+        _help_the_trailing(transition)
     open_due(transition)
     for army in transition.campaign.active_armies:
         gain(transition, army.name, transition.setup.settings.daily_ap, "income")
@@ -39,17 +41,35 @@ def _score_ground(transition: NodeTransition) -> None:
         score(transition, army_in_play, sum(held), "ground", nodes=len(held))
 
 
+def _help_the_trailing(transition: NodeTransition) -> None:
+    """N36."""
+    settings, armies = transition.setup.settings, transition.campaign.active_armies
+    best = max((army.vp for army in armies), default=0)
+    for army in armies:
+        if settings.trailing_ap and 100 * army.vp < settings.trailing_percent * best:
+            before = len(transition.entry.events)
+            gain(transition, army.name, settings.trailing_ap, "trailing")
+            if gained := transition.entry.events[before:]:  # none, at the cap (N29)
+                transition.notify(army.player, News(events=gained))
+
+
+def _for_unspent_ap(campaign: NodeCampaign, army: ArmyName) -> int:
+    return campaign.game.ap[army] // campaign.setup.settings.ap_per_vp
+
+
 def final_scoring(transition: NodeTransition) -> None:
     transition.game.fights.clear()  # those of the battles that lapsed (C8)
     score_stories(transition)
     for army in transition.campaign.active_armies:
-        score(transition, army, transition.game.ap[army.name] // transition.setup.settings.ap_per_vp, "unspent")
+        score(transition, army, _for_unspent_ap(transition.campaign, army.name), "unspent")
 
 
 def scores(campaign: NodeCampaign) -> dict[ArmyName, Score]:
     held = Counter(campaign.game.control.values())
     return {
-        name: Score({"vp": army.vp, "nodes": held[name], "ap": campaign.game.ap[name]})
+        name: Score(
+            {"vp": army.vp, "nodes": held[name], "ap": campaign.game.ap[name]}, to_come=_for_unspent_ap(campaign, name)
+        )
         for name, army in campaign.armies.items()
     }
 

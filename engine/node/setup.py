@@ -1,8 +1,8 @@
 """A node campaign's file: its settings, kinds of node, map and factions."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Count, Days, Name, Positive, Settings, Setup, Table
@@ -33,6 +33,9 @@ class NodeSettings(Settings, frozen=True, kw_only=True):
     max_ap: Positive | None = None  # N29
     moves_per_day: Positive | None = None  # N30
     leave_queue_days: Days | None = None  # N31
+    retreat_links: Positive | None = None  # N35
+    trailing_ap: Positive | None = None  # N36
+    trailing_percent: Annotated[int, Meta(ge=1, le=100)] = 50
 
 
 class Traits(Table, frozen=True, kw_only=True, omit_defaults=True):

@@ -51,7 +51,7 @@ def _amended(transition: TournamentTransition, before: TournamentSetup) -> None:
 def _settled(transition: TournamentTransition, settlements: list[Settlement]) -> None:
     for settlement in settlements:
         score_settlement(transition, settlement)
-    if not transition.campaign.battles and not transition.campaign.is_closing:
+    if not transition.campaign.paired_battles and not transition.campaign.is_closing:
         next_round(transition)
 
 

@@ -23,7 +23,7 @@ from gateway.storage import campaigns, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.rate_limits import HOUR
 
-_BATTLE_NEWS = ("report", "disputed", "dispute", "result")
+_BATTLE_NEWS = ("report", "disputed", "dispute", "result", "guest_result")
 
 
 class GameTransaction:

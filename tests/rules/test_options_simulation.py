@@ -43,6 +43,7 @@ EAGER = {
     "stand",
     "report",
     "approve",
+    "accept",
     "losses",
     "resume",
     "perform",
@@ -78,6 +79,8 @@ GAMES = {
 def act(table, person, *titles):
     options = table.options(person)
     orders = [order.title for order in options.orders if order.run and not order.question]
+    for untried in [title for title in orders if title not in table.tried]:  # some are on offer only for a moment
+        table.outcome(person, options.of(untried)[0], options.of(untried)[0].example)
     orders = [title for title in orders if title in titles or not titles]
     eager = EAGER - {"move"} if table.campaign.setup.rules == "hex" else EAGER  # or fleets would only wander
     weights = [0.02 if title in DISRUPTIVE else 10 if title in eager else 1 for title in orders]
@@ -91,6 +94,13 @@ def is_hostile(table, person, option):
         return False
     owner = table.campaign.game.owner_of(option.fixed.get("hex") or option.fixed["target"])
     return owner not in (None, table.campaign.army_of(person).name)
+
+
+def bring_in_a_guest(table):
+    """By chance alone, a battle is mostly reported before both its sides have accepted one."""
+    if "stand down" not in table.tried and table.campaign.battles:
+        for option in [one for one in table.options(REFEREE).of("as") if one.inner.title == "ally with"][:1]:
+            table.give(REFEREE, option)
 
 
 def inspect(table):
@@ -116,6 +126,7 @@ def play(rules, seed):
     for _ in range(400):
         for _ in range(4):
             act(table, table.random.choice([*PLAYERS * 3, REFEREE]))
+        bring_in_a_guest(table)
         inspect(table)
         table.wait(hours=table.random.choice((2, 8, 24)))
         if table.campaign.status == "ended":

@@ -1,6 +1,7 @@
 """Twin campaigns, of which only one gets a certain message. Once that is undone, they must be alike again (C35)."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -35,11 +36,19 @@ def some_order(club, who, chance):
 
 
 def outcome(club):
-    """All but the numbers of battles and sealed orders, which are never used twice."""
+    """All but the numbers of battles, offers and sealed orders, which are never used twice."""
     state = club.state
     state["battles"] = [battle | {"id": None} for battle in state["battles"]]
+    state["offers"] = [offer | {"id": None} for offer in state["offers"]]
     sealed = [(one.army, one.action, one.due) for one in club.campaign.sealed]
     return state, sealed, [career(club, who) for who in PEOPLE]
+
+
+def with_twins_offers(order, club, twin):
+    """An offer has the number of its journal entry, and the twin's journal is shorter."""
+    numbers = {one.terms: one.id for one in twin.campaign.proposals}
+    meant = {str(one.id): numbers.get(one.terms, 0) for one in club.campaign.proposals}
+    return re.sub(r"offer (\d+)", lambda found: f"offer {meant[found[1]]}", order)
 
 
 def copy_of(club, make_club):
@@ -67,8 +76,8 @@ def test_c35_after_an_undo_the_campaign_is_as_if_the_message_had_never_come(make
         battles_opened = club.campaign.last_battle - twin.campaign.last_battle
         for other in chance.choices([one for one in PEOPLE if one != sender], k=chance.randint(1, 3)):
             order, hours = some_order(club, other, chance), chance.choice((0, 0, 9))
-            for one in club, twin:
-                one.send(other, order)
+            for one, text in (club, order), (twin, with_twins_offers(order, club, twin)):
+                one.send(other, text)
                 one.wait(hours=hours)
         before, entries = outcome(club), club.campaign.last_entry - own_last
         (line,) = club.send(sender, "undo")[0].lines

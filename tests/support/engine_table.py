@@ -88,7 +88,7 @@ def audit_board(campaign):
         assert lapses_by_itself or battle.timers.keys() & {"expire", "ask_referees", "chase"}, battle
     if campaign.is_closing or campaign.status == "ended":
         return  # no one retreats any more (C8)
-    assert {fight.battle for fight in game.fights.values()} == set(campaign.battles)
+    assert {fight.battle for fight in game.fights.values()} == {battle.id for battle in campaign.paired_battles}
     at_peace = [force for force in game.forces.values() if force.node and force.node not in game.fights]
     for force in at_peace:
         assert force.queued_since is None and campaign.allied(force.army, game.control[force.node]), force

@@ -38,7 +38,7 @@ def play_node(club):
     club.does("bo", "move Resign to Ford")
     send(club, "bo", {"taken": {"taker": "Approve", "places": ["Oris"]}})
     club.does("ann", "move Status to Ford\nrandom")
-    club.does("ref", "extend battle 1 by 1 day\npause\nresume\nhelp\nhistory")
+    club.does("ref", "as Approve: resize to 750\nextend battle 1 by 1 day\npause\nresume\nhelp\nhistory")
     club.does("ann", "status\nrules\nstandings\nroster Status\npending\nlist\nhelp create force\nmap\npost battle 1")
     club.send("ann", f"{SPEECH}\nI don't approve\naprove")
     club.write("ann", f"say to all\n{SPEECH}\nend\nmove Status to Karsk\napprove?")
@@ -78,6 +78,7 @@ def play_hex(club):
     club.wait(days=2, hours=1)
     club.does("di", "stand")
     club.wait(hours=1)
+    club.does("ref", "campaign twins\nas Ready: resize to 1000")
     club.does("cy", "report win total\ncasualties\nApprove, 60, destroyed\nend")
     club.wait(days=1)
     assault = club.campaign.game.assaults[0]
@@ -92,6 +93,17 @@ def play_tournament(club):
     for who, army in ("ed", "Map"), ("flo", "Help"), ("gus", "We drew"):
         club.enlist(who, army)
     club.does("ref", "campaign cup\nstart")
+
+
+def arrange_games(club):
+    club.does("ref", "campaign cup\nas Map: challenge Help")
+    first, second, third = (club.campaign.armies[name].player for name in ("Map", "Help", "We drew"))
+    club.does(first, "playing battle 2 on Saturday\nresize battle 2 to 500")
+    club.does(second, "accept")
+    club.does("ref", "campaign cup\nas We drew: stand in for Map in battle 2")
+    club.wait(days=8)
+    club.does(second, "report battle 2 loss 3-20")
+    club.does(third, "status")
 
 
 def meet_trouble(club):
@@ -117,4 +129,4 @@ def meet_trouble(club):
         alert(transaction, ["ref@club.example"], "polls_failing", since=club.now, why=REASON)
 
 
-PLAYS = (play_node, play_hex, play_tournament, meet_trouble)
+PLAYS = (play_node, play_hex, play_tournament, arrange_games, meet_trouble)

@@ -14,7 +14,7 @@ from tests.support.club import ROSTER
 
 MAPS = ("marches", "reach", "vale")
 TEMPERS = ("keen", "keen", "keen", "keen", "quarrelsome", "quarrelsome", "silent", "silent")
-OPTIONS = ("", "auto_approve_days = 5", "leave_queue_days = 4", "max_ap = 100")
+OPTIONS = ("", "auto_approve_days = 5", "leave_queue_days = 4", "daily_ap = 2")
 LONGEST_DAYS = 250  # ten weeks, and ample time for pauses, rollbacks and closing
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.core.battles.pairing import about, notify_side, notify_sides, stop_clock
+from engine.core.battles.pairing import about, notify_army, notify_side, notify_sides, stop_clock
 from engine.core.battles.selection import judges
 from engine.core.battles.settlement import settle_if_agreed
 from engine.core.ids import ArmyName
@@ -45,6 +45,9 @@ def pass_on(transition: AnyTransition, battle: Battle, changed_by: ArmyName | No
         notify_sides(transition, battle, ReportNotice)
         return
     notify_side(transition, battle, battle.opponent_of(changed_by), ReportNotice)
+    for army in battle.armies_with(changed_by):
+        if army != transition.army.name:
+            notify_army(transition, battle, army, ReportNotice)
     if battle.dispute is not None:
         ask_referees(transition, battle)
 

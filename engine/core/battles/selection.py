@@ -45,8 +45,8 @@ def own_battle(
     transition: AnyTransition, number: int | None, preferred: Callable[[Battle], bool] = lambda _: True
 ) -> Battle:
     army = transition.army.name
-    battle = choose_battle(transition, number, lambda b: army in b.sides and preferred(b), lambda b: army in b.sides)
-    if army not in battle.sides:
+    battle = choose_battle(transition, number, lambda b: army in b.armies and preferred(b), lambda b: army in b.armies)
+    if army not in battle.armies:
         raise Refusal("C10", NotYourBattle(battle=battle))
     if transition.by_proxy and plays_in(transition.campaign, battle, transition.actor.person):
         raise Refusal("C4", ProxyInOwnBattle(battle=battle))
@@ -67,7 +67,7 @@ def check_impartial(transition: AnyTransition, battle: Battle) -> None:
 
 
 def plays_in(campaign: AnyCampaign, battle: Battle, person: PersonId) -> bool:
-    return any(campaign.armies[army].player == person for army in battle.sides)
+    return any(campaign.armies[army].player == person for army in battle.armies)
 
 
 def judges(campaign: AnyCampaign, battle: Battle) -> list[PersonId]:

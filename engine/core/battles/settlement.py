@@ -4,13 +4,15 @@ from functools import partial
 
 from msgspec import UNSET
 
-from engine.core.battles.pairing import notify_sides
+from engine.core.battles.pairing import notify_army, set_size
 from engine.core.ending import end_if_nothing_holds
 from engine.core.events import Duel
 from engine.core.ids import ArmyName
-from engine.core.outputs.battle_events import BattleSettled, describe
+from engine.core.outputs.battle_events import BattleSettled, arrangements, describe
 from engine.core.outputs.draws import ResultDraw
+from engine.core.outputs.games import GuestResultNotice
 from engine.core.outputs.notices import ResultNotice
+from engine.core.proposals import end_proposals
 from engine.core.ruleset import Settlement
 from engine.core.state import Battle, Outcome
 from engine.core.transition import AnyTransition
@@ -24,7 +26,10 @@ def settle(transition: AnyTransition, *settlements: Settlement) -> None:
     transition.refereeing = False  # what follows from a ruling is the rules' doing
     for settlement in settlements:
         _record(transition, settlement)
-    transition.rules.settled(transition, list(settlements))
+        if settlement.battle.is_challenge:
+            transition.rules.score_challenge(transition, settlement)
+    if paired := [settlement for settlement in settlements if not settlement.battle.is_challenge]:
+        transition.rules.settled(transition, paired)
     end_if_nothing_holds(transition)
     transition.refereeing = was_refereeing
 
@@ -46,19 +51,36 @@ def forfeited(battle: Battle, by: ArmyName) -> Settlement:
 
 
 def _record(transition: AnyTransition, settlement: Settlement) -> None:
-    battle = settlement.battle
-    del transition.campaign.battles[battle.id]
+    battle, armies = settlement.battle, transition.campaign.armies
     winner, how, total = settlement.winner, settlement.how, settlement.total
+    guests = [*battle.stand_ins, *battle.allies]
+    for army in battle.sides:
+        notify_army(transition, battle, army, partial(ResultNotice, winner=winner, how=how, total=total))
+    for army in guests:
+        notify_army(transition, battle, army, partial(GuestResultNotice, result=settlement.result_for(army)))
+    if how != "played":
+        _restore_pairing(transition, battle)
+    del transition.campaign.battles[battle.id]
+    score = settlement.score or UNSET
     transition.emit(
-        BattleSettled(*describe(battle), winner=winner, how=how, total=total, score=settlement.score or UNSET)
+        BattleSettled(*describe(battle), winner=winner, how=how, total=total, score=score, **arrangements(battle))
     )
-    notify_sides(transition, battle, partial(ResultNotice, winner=winner, how=how, total=total))
-    if settlement.how != "played":
+    end_proposals(transition, lambda terms: terms.battle == battle.id)
+    if how != "played":
         return  # C15, C16: no wins and no rating
-    attacker, defender = (transition.campaign.armies[name] for name in battle.sides)
-    transition.entry.merits.append(Duel(attacker.player, defender.player, settlement.outcome))
-    for army in (attacker, defender):
-        own = settlement.result_for(army.name)
-        army.wins += own == "win"
-        army.draws += own == "draw"
-        army.losses += own == "loss"
+    (attacker, *attackers), (defender, *defenders) = (
+        [armies[army].player for army in battle.at_table(side)] for side in battle.sides
+    )
+    transition.entry.merits.append(Duel(attacker, defender, settlement.outcome, tuple(attackers), tuple(defenders)))
+    for name in settlement.scorers:
+        own = settlement.result_for(name)
+        armies[name].wins += own == "win"
+        armies[name].draws += own == "draw"
+        armies[name].losses += own == "loss"
+
+
+def _restore_pairing(transition: AnyTransition, battle: Battle) -> None:
+    """Arrangements are for a game. A battle that was not played ends as it was paired."""
+    battle.stand_ins, battle.allies = {}, {}
+    if battle.paired_points:
+        set_size(transition, battle, battle.paired_points)

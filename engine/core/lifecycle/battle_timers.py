@@ -6,9 +6,11 @@ from functools import partial
 from engine.core.battles.claims import agree_to_all, ask_referees, fill_missing_parts
 from engine.core.battles.pairing import notify_side, notify_sides
 from engine.core.battles.settlement import rolled, settle, settle_if_agreed
+from engine.core.ending import lapse_battle
 from engine.core.lifecycle.todo import request_todo
 from engine.core.outputs.battle_events import ReportStands, Unanswered
-from engine.core.outputs.notices import BattleReminder, ReportNotice
+from engine.core.outputs.games import DateReminder
+from engine.core.outputs.notices import BattleReminder, News, ReportNotice
 from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
@@ -18,8 +20,12 @@ def fire_battle_timers(transition: AnyTransition, instant: datetime) -> None:
     for battle in list(transition.campaign.battles.values()):
         due = {name for name, moment in battle.timers.items() if moment <= instant}
         battle.timers = {name: moment for name, moment in battle.timers.items() if name not in due}
-        if "expire" in due:
+        if "expire" in due and battle.is_challenge:
+            notify_sides(transition, battle, partial(News, events=[lapse_battle(transition, battle)]))
+        elif "expire" in due:
             expired.append(battle)
+        elif due & {"eve", "morrow"}:
+            notify_sides(transition, battle, partial(DateReminder, is_past="morrow" in due))
         elif due & {"half_time", "last_call"}:
             if not transition.is_overtaken(battle.timers.get("last_call") or battle.deadline):
                 notify_sides(transition, battle, BattleReminder)

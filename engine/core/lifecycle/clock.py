@@ -9,6 +9,7 @@ from engine.core.lifecycle.battle_timers import fire_battle_timers
 from engine.core.lifecycle.phases import begin_running, check_start
 from engine.core.lifecycle.todo import notice_silence, send_todo
 from engine.core.outputs.notices import StartRefusedNotice
+from engine.core.proposals import fire_proposal_timers
 from engine.core.state import AnyCampaign
 from engine.core.transition import AnyTransition
 
@@ -18,13 +19,13 @@ _MONDAY = 0
 def next_timer(campaign: AnyCampaign) -> datetime | None:
     if campaign.status == "paused":
         return None
-    of_battles = (due for battle in campaign.battles.values() for due in battle.timers.values())
-    return min((*campaign.timers.values(), *of_battles), default=None)
+    return min((due for timers in campaign.all_timers for due in timers.values()), default=None)
 
 
 def fire_timers(transition: AnyTransition, instant: datetime) -> None:
     """At one instant: expired battles, the rule set's timers, scoring and income, and only then the end (N24, C8)."""
     fire_battle_timers(transition, instant)
+    fire_proposal_timers(transition, instant)
     own = [name for name in transition.campaign.timers if name not in _ON_TIMER]
     for name in (*own, *_ON_TIMER):
         due = transition.campaign.timers.get(name)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from engine.core.battles.pairing import remind_around_date
 from engine.core.days import local_after, local_span, next_midnight
 from engine.core.events import Refusal
 from engine.core.lifecycle.todo import hear_from
@@ -57,8 +58,10 @@ def move_deadlines(transition: AnyTransition, stopped: datetime, delay: timedelt
         """What was due already does not wait for the full hour."""
         return max(transition.put_off(due, delay), transition.now) if due > stopped else transition.now
 
-    for timers in (campaign.timers, *(battle.timers for battle in campaign.battles.values())):
+    for timers in campaign.all_timers:
         timers.update({name: moved(due) for name, due in timers.items()})
+    for battle in campaign.battles.values():
+        remind_around_date(transition, battle)
     for sealed in campaign.sealed:
         sealed.due = sealed.due and moved(sealed.due)
     for scripted in campaign.scripted:  # one given in the pause keeps its date (C43)

@@ -61,7 +61,7 @@ def _move(transition: AnyTransition, wait: int | None, moved: Callable[[datetime
         timers, names = transition.campaign.timers, {"finish", *transition.rules.step_timers}
     else:
         timers = transition.campaign.battles[wait].timers
-        names = set(timers) - {"chase"}  # that one is the referees'
+        names = set(timers) - {"chase", "eve", "morrow"}  # the referees', and those of an agreed date
     timers.update({name: moved(due) for name, due in timers.items() if name in names})
 
 

@@ -32,7 +32,7 @@ def _approve(transition: AnyTransition) -> Iterator[Offer]:
     campaign, own = transition.campaign, own_battles(transition)
     for battle in campaign.battles.values():
         if battle in own:
-            claims = [claim for claim in battle.claims if transition.army.name not in claim.agreed]
+            claims = [claim for claim in battle.claims if battle.side_of(transition.army.name) not in claim.agreed]
         elif transition.is_referee and battle.report and not plays_in(campaign, battle, transition.actor.person):
             claims = battle.claims
         else:
@@ -50,7 +50,8 @@ def _dispute(transition: AnyTransition) -> Iterator[Offer]:
 
 def _random(transition: AnyTransition) -> Iterator[Offer]:
     for battle in own_battles(transition):
-        if battle.report is None and transition.army.name not in battle.wants_random:
+        has_asked = battle.side_of(transition.army.name) in battle.wants_random
+        if battle.report is None and not has_asked and not battle.is_challenge:
             yield Offer("random battle {battle}", battle=battle.id)
 
 

@@ -1,7 +1,13 @@
 """The table that each rule set adds its own offers to."""
 
-from engine.core.offers import amendments, battles, campaign, requests
+from engine.core.offers import amendments, battles, campaign, games, requests
 from engine.core.ruleset import OfferTable
 from engine.core.transition import AnyTransition
 
-COMMON_OFFERS: OfferTable[AnyTransition] = {**battles.OFFERS, **campaign.OFFERS, **amendments.OFFERS, **requests.OFFERS}
+COMMON_OFFERS: OfferTable[AnyTransition] = {
+    **battles.OFFERS,
+    **games.OFFERS,
+    **campaign.OFFERS,
+    **amendments.OFFERS,
+    **requests.OFFERS,
+}

@@ -1,9 +1,10 @@
 """Joining, teams, absence and leaving (C1, C2, C5, C17)."""
 
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 from engine.core.actions import Away, Join, Replace, Resign, RetireArmy, Team
+from engine.core.battles.arrangements import remove_guest
 from engine.core.battles.pairing import notify_side, postpone, send_pairing
 from engine.core.battles.settlement import forfeited, settle
 from engine.core.days import ONE_DAY, local_after
@@ -27,6 +28,7 @@ from engine.core.outputs.refusals import (
     TeammatesAtWar,
 )
 from engine.core.outputs.replies import AbsenceCut, NewDeadline
+from engine.core.proposals import end_proposals
 from engine.core.state import Army
 from engine.core.transition import AnyTransition
 
@@ -94,8 +96,9 @@ def team(transition: AnyTransition, action: Team) -> None:
 def _check_teams(transition: AnyTransition) -> None:
     campaign = transition.campaign
     for battle in campaign.battles.values():
-        if campaign.allied(battle.attacker, battle.defender):
-            raise Refusal("C5", TeammatesAtWar(armies=(battle.attacker, battle.defender), place=battle.place))
+        for one, other in product(*map(battle.armies_with, battle.sides)):
+            if campaign.allied(one, other):
+                raise Refusal("C5", TeammatesAtWar(armies=(one, other), place=battle.place))
     if all(campaign.allied(one.name, other.name) for one, other in pairwise(campaign.active_armies)):
         raise Refusal("C5", NoRivalsLeft())
     transition.rules.check_teams(campaign)
@@ -188,8 +191,12 @@ def _retire(transition: AnyTransition, army: Army, *, resigned: bool) -> None:
     transition.refereeing = False
     unreported = [battle for battle in campaign.battles_of(army.name) if battle.report is None]
     transition.rules.retire(transition, army)
-    if unreported:
-        settle(transition, *[forfeited(battle, army.name) for battle in unreported])
+    end_proposals(transition, lambda terms: army.name in (terms.army, terms.other))
+    for battle in unreported:
+        if army.name not in battle.sides:
+            remove_guest(transition, battle, army.name)
+    if forfeits := [forfeited(battle, army.name) for battle in unreported if army.name in battle.sides]:
+        settle(transition, *forfeits)
 
 
 @Order(

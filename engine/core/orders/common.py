@@ -2,6 +2,8 @@
 
 from engine.core.orders import (
     armies,
+    consent,
+    games,
     messages,
     phases,
     questions,
@@ -16,6 +18,8 @@ from engine.core.orders import (
 
 COMMON_ORDERS = (
     *reports.ORDERS,
+    *games.ORDERS,
+    *consent.ORDERS,
     *questions.ORDERS,
     *armies.ORDERS,
     *messages.ORDERS,

@@ -3,6 +3,7 @@
 from msgspec import UNSET
 
 from engine.core.actions import Approve, DisputeReport, Random, ReportResult
+from engine.core.battles.arrangements import agree_to_reported_size
 from engine.core.battles.claims import ask_referees, await_answer, game_score, pass_on
 from engine.core.battles.pairing import notify_side
 from engine.core.battles.selection import check_seen, choose_battle, own_battle, plays_in
@@ -12,6 +13,7 @@ from engine.core.ids import ArmyName
 from engine.core.order_book import RUNNING, UNDER_WAY, Order
 from engine.core.orders.rulings import uphold
 from engine.core.outputs.battle_events import Approved, Disputed, RandomAsked, Reported
+from engine.core.outputs.games import ChallengeNotRolled
 from engine.core.outputs.notices import DisputedNotice, RandomAskedNotice
 from engine.core.outputs.refusals import AlreadyAsked, AlreadyPlayed, NothingToDispute, NotReported, OwnReport
 from engine.core.outputs.replies import AlreadyReported, ScoreDiffers, StillNeeded
@@ -32,8 +34,11 @@ from engine.core.transition import AnyTransition
     needs_a_battle=True,
 )
 def report(transition: AnyTransition, action: ReportResult) -> None:
-    army = transition.army.name
-    battle = own_battle(transition, action.battle, lambda b: b.report is None or army not in b.report.agreed)
+    sender = transition.army.name
+    battle = own_battle(
+        transition, action.battle, lambda b: b.report is None or b.side_of(sender) not in b.report.agreed
+    )
+    army = battle.side_of(sender)
     opponent = battle.opponent_of(army)
     outcome: Outcome = (
         "draw" if action.result == "draw" else battle.win_for(army if action.result == "win" else opponent)
@@ -53,11 +58,14 @@ def report(transition: AnyTransition, action: ReportResult) -> None:
         if theirs.score and new.score and theirs.score != new.score:
             transition.reply(ScoreDiffers(battle=battle.id, score=theirs.score))
         new.score = theirs.score or new.score
+        agree_to_reported_size(transition, battle, army)
     elif battle.report and army in battle.report.agreed and _adds_nothing(new, battle.report):
         transition.reply(AlreadyReported(battle=battle.id))  # no refusal: a corrected list may stand below it
         return
     transition.emit(
-        Reported(battle=battle.id, army=army, winner=battle.winner(outcome), total=new.total, score=new.score or UNSET)
+        Reported(
+            battle=battle.id, army=sender, winner=battle.winner(outcome), total=new.total, score=new.score or UNSET
+        )
     )
     if theirs and not _same(theirs, new) and (not conceded or theirs.outcome == outcome):
         _contradict(transition, battle, new)
@@ -84,7 +92,7 @@ def _report_by(battle: Battle, army: ArmyName) -> Report | None:
 
 def _contradict(transition: AnyTransition, battle: Battle, new: Report) -> None:
     """Two reports that differ are a dispute (C11)."""
-    army = transition.army.name
+    army = battle.side_of(transition.army.name)
     new.agreed = [army]
     if battle.report and battle.report.agreed == [army]:
         battle.report = new  # the first reporter has changed their word, and the two still differ
@@ -96,7 +104,7 @@ def _contradict(transition: AnyTransition, battle: Battle, new: Report) -> None:
 def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -> None:
     battle.dispute = dispute
     battle.timers = {name: due for name, due in battle.timers.items() if name == "annexes"}  # C13: no clock settles it
-    transition.emit(Disputed(battle=battle.id, army=dispute.by))
+    transition.emit(Disputed(battle=battle.id, army=transition.army.name))
     ask_referees(transition, battle)
     notify_side(transition, battle, battle.opponent_of(dispute.by), DisputedNotice)
 
@@ -120,7 +128,7 @@ def approve(transition: AnyTransition, action: Approve) -> None:
         battle = choose_battle(
             transition,
             action.battle,
-            lambda b: b.awaits(army) if army and army in b.sides else b.with_referees,
+            lambda b: b.awaits(army) if army and army in b.armies else b.with_referees,
             lambda b: bool(b.claims),
             lambda _: True,
         )
@@ -133,15 +141,16 @@ def approve(transition: AnyTransition, action: Approve) -> None:
 
 
 def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
-    army = transition.army.name
-    battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
+    battle = own_battle(transition, action.battle, lambda b: b.awaits(transition.army.name))
+    army = battle.side_of(transition.army.name)
     unanswered = [claim for claim in battle.claims if army not in claim.agreed]
     if not unanswered:
         raise Refusal("C11", OwnReport(battle=battle) if battle.claims else NotReported(battle=battle))
     check_seen(transition, battle, unanswered)
     for claim in unanswered:
         claim.agreed.append(army)
-    transition.emit(Approved(battle=battle.id, army=army))
+    agree_to_reported_size(transition, battle, army)
+    transition.emit(Approved(battle=battle.id, army=transition.army.name))
     if battle.dispute and battle.dispute.by == army:
         battle.dispute = None
         await_answer(transition, battle)
@@ -162,8 +171,8 @@ def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
     ending="free text",
 )
 def dispute(transition: AnyTransition, action: DisputeReport) -> None:
-    army = transition.army.name
-    battle = own_battle(transition, action.battle, lambda b: b.awaits(army))
+    battle = own_battle(transition, action.battle, lambda b: b.awaits(transition.army.name))
+    army = battle.side_of(transition.army.name)
     if battle.report is None:
         raise Refusal("C12", NotReported(battle=battle))
     if not battle.awaits(army):
@@ -183,14 +192,16 @@ def dispute(transition: AnyTransition, action: DisputeReport) -> None:
     needs_a_battle=True,
 )
 def random(transition: AnyTransition, action: Random) -> None:
-    army = transition.army.name
-    battle = own_battle(transition, action.battle, lambda b: b.report is None)
+    battle = own_battle(transition, action.battle, lambda b: b.report is None and not b.is_challenge)
+    army = battle.side_of(transition.army.name)
+    if battle.is_challenge:
+        raise Refusal("C34", ChallengeNotRolled(battle=battle))
     if battle.report is not None:
         raise Refusal("C13", AlreadyPlayed(battle=battle))
     if army in battle.wants_random:
         raise Refusal("C15", AlreadyAsked(battle=battle))
     battle.wants_random.append(army)
-    transition.emit(RandomAsked(battle=battle.id, army=army))
+    transition.emit(RandomAsked(battle=battle.id, army=transition.army.name))
     if len(battle.wants_random) == len(battle.sides):
         settle(transition, rolled(transition, battle))
     else:

@@ -97,9 +97,15 @@ def rule(transition: AnyTransition, action: Rule) -> None:
 
 def _battle_with(transition: AnyTransition, number: int | None, typed: str) -> tuple[Battle, ArmyName]:
     army = transition.find_army(typed).name
-    battle = choose_battle(transition, number, lambda b: army in b.sides and b.with_referees, lambda b: army in b.sides)
+    battle = choose_battle(
+        transition,
+        number,
+        lambda b: army in b.armies and b.with_referees,
+        lambda b: army in b.sides,
+        lambda b: army in b.armies,
+    )
     check_impartial(transition, battle)
-    return battle, find(army, battle.sides, "side", "C12")
+    return battle, find(battle.side_of(army), battle.sides, "side", "C12")
 
 
 @Order(

@@ -1,6 +1,7 @@
 """The events of a battle, from its pairing to its settlement."""
 
 from datetime import datetime
+from typing import Any
 
 from msgspec import UNSET, UnsetType
 
@@ -9,7 +10,21 @@ from engine.core.ids import ArmyName
 from engine.core.state import Battle, GameScore, HowSettled
 
 
-class BattleEvent(Untold, frozen=True):
+class _AsArranged(Untold, frozen=True, kw_only=True):
+    """What the players made of a battle (C32 to C34). Each is left out unless they did."""
+
+    paired_points: int | UnsetType = UNSET
+    stand_ins: dict[ArmyName, ArmyName] | UnsetType = UNSET
+    allies: dict[ArmyName, ArmyName] | UnsetType = UNSET
+    is_challenge: bool | UnsetType = UNSET
+
+
+def arrangements(battle: Battle) -> dict[str, Any]:
+    """The further fields of a BattleEvent."""
+    return {name: value for name in _AsArranged.__struct_fields__ if (value := getattr(battle, name))}
+
+
+class BattleEvent(_AsArranged, frozen=True):
     """It describes the whole battle, since a settled one is kept nowhere but in the journal."""
 
     battle: int

@@ -1,12 +1,12 @@
 """The state that anyone may see: no address and no sealed order (C3). A rule set extends these with its own fields."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.core.ids import ArmyName
-from engine.core.state import Phase
+from engine.core.state import Phase, Terms
 
 
 class PublicArmy(Struct, frozen=True):
@@ -18,6 +18,7 @@ class PublicArmy(Struct, frozen=True):
     wins: int
     draws: int
     losses: int
+    to_come: int  # what the final count would add to its score today
     figures: dict[str, int]  # the rule set's columns, which JSON and templates get beside the other fields
 
 
@@ -30,6 +31,18 @@ class PublicBattle(Struct, frozen=True):
     mission: str
     points: int
     deadline: datetime | None
+    playing_on: date | None
+    stand_ins: dict[ArmyName, ArmyName]  # from each to the side that it plays for
+    allies: dict[ArmyName, ArmyName]
+    challenge: bool
+
+
+class PublicProposal(Struct, frozen=True):
+    id: int
+    by: ArmyName
+    terms: Terms
+    waiting: list[ArmyName]
+    deadline: datetime
 
 
 class PublicState(Struct, frozen=True):
@@ -44,3 +57,4 @@ class PublicState(Struct, frozen=True):
     winners: list[ArmyName]
     armies: list[PublicArmy]
     battles: list[PublicBattle]
+    offers: list[PublicProposal]

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from engine.core.events import Award, Duel, Honour
 from engine.core.ids import ArmyName, PersonId
@@ -27,7 +28,9 @@ def careers(merits: Iterable[Duel | Award]) -> dict[PersonId, Career]:
     people: dict[PersonId, Career] = defaultdict(Career)
     for merit in merits:
         if isinstance(merit, Duel):
-            _fight(people[merit.attacker], people[merit.defender], merit)
+            attackers = [people[person] for person in (merit.attacker, *merit.attackers_allies)]
+            defenders = [people[person] for person in (merit.defender, *merit.defenders_allies)]
+            _fight(attackers, defenders, merit)
         elif merit.honour == "storyteller":
             people[merit.person].honours["storyteller"] = 1  # C26: once
         else:
@@ -35,17 +38,18 @@ def careers(merits: Iterable[Duel | Award]) -> dict[PersonId, Career]:
     return dict(people)
 
 
-def _fight(attacker: Career, defender: Career, duel: Duel) -> None:
-    expected = 1 / (1 + 10 ** ((defender.rating - attacker.rating) / 400))
-    change = K_FACTOR * ({"attacker": 1, "draw": 0.5, "defender": 0}[duel.outcome] - expected)
-    attacker.rating += change
-    defender.rating -= change
-    for career, side in ((attacker, "attacker"), (defender, "defender")):
-        career.played += 1
-        career.wins += duel.outcome == side
-        for honour, wins in _WINS_TO_EXCEED.items():
-            if career.wins > wins:
-                career.honours[honour] = 1
+def _fight(attackers: list[Career], defenders: list[Career], duel: Duel) -> None:
+    """A side of several is rated as their mean (C33)."""
+    gap = fmean(career.rating for career in defenders) - fmean(career.rating for career in attackers)
+    change = K_FACTOR * ({"attacker": 1, "draw": 0.5, "defender": 0}[duel.outcome] - 1 / (1 + 10 ** (gap / 400)))
+    for side, members, gain in (("attacker", attackers, change), ("defender", defenders, -change)):
+        for career in members:
+            career.rating += gain
+            career.played += 1
+            career.wins += duel.outcome == side
+            for honour, wins in _WINS_TO_EXCEED.items():
+                if career.wins > wins:
+                    career.honours[honour] = 1
 
 
 def final_honours(campaign: AnyCampaign, table: list[Standing], for_winning: Honour) -> list[tuple[ArmyName, Honour]]:

@@ -16,6 +16,7 @@ class Standing(Struct):
     score: int
     figures: dict[str, int]
     record: tuple[int, int, int]  # played battles won, drawn and lost
+    to_come: int = 0  # what the final count would add to the score today (N27)
 
 
 def standings(rules: AnyRuleSet, campaign: AnyCampaign) -> list[Standing]:
@@ -37,6 +38,7 @@ def standings(rules: AnyRuleSet, campaign: AnyCampaign) -> list[Standing]:
             score=merit[army.name][1],
             figures=scores[army.name].figures,
             record=(army.wins, army.draws, army.losses),
+            to_come=0 if army.retired or campaign.status == "ended" else scores[army.name].to_come + army.story_vp,
         )
         for army in ranked
     ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.core.events import Refusal
 from engine.core.facts import Reason
 from engine.core.ids import ArmyName
-from engine.core.state import Sealed
+from engine.core.state import Battle, Sealed
 from engine.hex.state import StepName
 
 # The turn
@@ -160,3 +160,7 @@ class MoreThanFielded(Reason, frozen=True, tag="more_than_fielded"):
     army: ArmyName
     points: int
     fielded: int
+
+
+class NoLossesInChallenge(Reason, frozen=True, tag="no_losses_in_challenge"):
+    battle: Battle

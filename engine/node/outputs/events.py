@@ -5,7 +5,7 @@ from typing import Literal
 from engine.core.facts import Manoeuvre, Milestone, Untold
 from engine.core.ids import ArmyName
 
-ApCause = Literal["start", "income", "gift", "spent"]
+ApCause = Literal["start", "income", "gift", "spent", "trailing"]
 
 
 class ApChanged(Untold, frozen=True, tag="ap"):

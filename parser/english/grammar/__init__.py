@@ -24,6 +24,8 @@ ACTIONS: dict[str, type[Action]] = {
 
 _FIELDS_BY_TERMINAL = {
     "report_result": ("BATTLE", "RESULT", "MARGIN", "SCORE"),
+    "accept": ("NUMBER", "BATTLE"),
+    "decline": ("NUMBER", "BATTLE"),
     "rule": ("BATTLE", "NAME_BEFORE_WINS", "MARGIN", "SCORE"),
 }
 """The rules whose twins give their fields in any order, or leave some out."""
@@ -44,6 +46,7 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     "ADDRESS": lambda text: re.findall(_ADDRESS, text)[0].lower(),
     "MORE_ADDRESSES": lambda text: tuple(dict.fromkeys(re.findall(_ADDRESS, text.lower()))),
     "DAY": read_day,
+    "GAME_DAY": read_day,
 }
 
 
