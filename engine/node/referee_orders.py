@@ -125,7 +125,9 @@ def _check_impartial_at(transition: NodeTransition, node: str | None) -> None:
 def _call_off(transition: NodeTransition, force: Force) -> ArmyName:
     """Gives the opponent."""
     battle = transition.campaign.battles.pop(transition.game.fights.pop(force.node or "").battle)
-    transition.emit(BattleCalledOff(*describe(battle)))
+    called_off = transition.emit(BattleCalledOff(*describe(battle)))
+    for guest in (*battle.stand_ins, *battle.allies):
+        transition.notify(transition.campaign.armies[guest].player, News(events=[called_off]))
     end_proposals(transition, lambda terms: terms.battle == battle.id)
     transition.entry.is_drastic = True
     return battle.opponent_of(force.army)

@@ -226,6 +226,22 @@ def test_c36_accept_approves_a_report_when_no_offer_waits(club):
     assert figures(club, "vp") == [5, 1]
 
 
+def test_c36_a_referees_accept_upholds_a_disputed_report(club):
+    clash(club)
+    club.does("ann", "I won")
+    club.does("bo", "dispute it was a draw")
+    club.does("ref", "accept")
+    assert figures(club, "vp") == [5, 1]
+
+
+def test_c36_a_battle_that_is_called_off_ends_its_offers_and_its_guests_are_told(club):
+    clash(club, 3)
+    club.does("ref", "as Iron Choir: ally with Rust Host")
+    club.does("ann", "resize to 750")
+    club.does("ref", "place Spear at Karsk")
+    assert (club.state["offers"], "called off" in club.mail("cy")[-1]) == ([], True)
+
+
 def test_c36_offers_end_with_the_battle_the_army_or_the_campaign(club):
     clash(club, 4)
     club.does("cy", "ally with Rust Host\nchallenge Ash Band")

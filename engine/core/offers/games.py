@@ -73,7 +73,7 @@ def _may_ask(transition: AnyTransition, terms: Terms) -> bool:
 
 
 def _accept(transition: AnyTransition) -> Iterator[Offer]:
-    for proposal in transition.campaign.proposals_for(transition.army.name):
+    for proposal in transition.campaign.proposals_for(transition.army.name) if transition.acting_for else ():
         if passes(check_may_answer, transition, proposal.terms):
             yield Offer("accept offer {offer}", offer=proposal.id)
 

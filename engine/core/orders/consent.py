@@ -67,19 +67,24 @@ def _rival_proposal(transition: AnyTransition, terms: Terms) -> Proposal | None:
 
 @Order(
     Accept,
-    "player",
+    "combatant",
     UNDER_WAY,
     title="accept",
     usage="accept [offer N]",
     example="accept",
-    help="Agrees to a challenge, a new size, a stand-in or an ally.",
+    help="Agrees to a challenge, a new size, a stand-in or an ally. With none waiting, it approves a report.",
     takes_remark=True,
 )
 def accept(transition: AnyTransition, action: Accept) -> None:
-    campaign, army = transition.campaign, transition.army.name
-    waiting = campaign.proposals_for(army)
+    campaign, army = transition.campaign, transition.acting_for
+    waiting = campaign.proposals_for(army.name) if army else []
     fitting = _meant(transition, action, waiting)
-    has_report = any(battle.awaits(army) for battle in campaign.battles_of(army))
+    has_report = any(
+        battle.awaits(army.name)
+        if army and army.name in battle.armies
+        else transition.is_referee and battle.with_referees
+        for battle in campaign.battles.values()
+    )
     is_about_report = action.battle or transition.actor.answering.battle or not waiting
     if not fitting and action.offer is None and has_report and is_about_report:
         carry_out(transition, Approve(action.battle))
