@@ -38,7 +38,8 @@ def fire_proposal_timers(transition: AnyTransition, instant: datetime) -> None:
             end_proposal(transition, proposal, "unanswered")
         elif "nudge" in proposal.timers and proposal.timers["nudge"] <= instant:
             del proposal.timers["nudge"]
-            _ask(transition, proposal, is_reminder=True)
+            if not transition.is_overtaken(proposal.timers["lapse"]):
+                _ask(transition, proposal, is_reminder=True)
 
 
 def end_proposal(transition: AnyTransition, proposal: Proposal, why: Ending, by: ArmyName | None = None) -> None:

@@ -95,9 +95,13 @@ class Battle(Struct, kw_only=True):
         return self.attacker, self.defender
 
     @property
+    def guests(self) -> list[ArmyName]:
+        return [*self.stand_ins, *self.allies]
+
+    @property
     def armies(self) -> list[ArmyName]:
         """All that have a part in it."""
-        return [*self.sides, *self.stand_ins, *self.allies]
+        return [*self.sides, *self.guests]
 
     @property
     def status(self) -> Literal["open", "reported", "disputed"]:

@@ -177,8 +177,7 @@ def sizes(campaign: HexCampaign, battle: Battle) -> tuple[int, int]:
     """No larger than the garrisons allow, and no smaller than the lists that are in (C32)."""
     assault, least = campaign.game.assault_in(battle.id), 1
     for army in battle.sides:
-        content = battle.annexes[army].content if army in battle.annexes else {}
-        listed = content.get("points", sum(unit["points"] for unit in content.get("units", ())))
+        listed = CasualtyList.of(battle.annexes[army].content).total if army in battle.annexes else 0
         least = max(least, ceil(listed * assault.base / assault.brought_by(army)))
     return least, assault.base
 

@@ -35,8 +35,8 @@ def present_step(transition: HexTransition) -> StepName:
 def extend_turn(transition: HexTransition, action: ExtendTurn) -> None:
     campaign, step, delay = transition.campaign, present_step(transition), action.days * ONE_DAY
     check_extension(action.days)
-    if campaign.battles and all(plays_in(campaign, one, transition.actor.person) for one in campaign.battles.values()):
-        for battle in campaign.battles.values():  # C4: this would extend nothing but their own
+    if all(plays_in(campaign, one, transition.actor.person) for one in campaign.paired_battles):
+        for battle in campaign.paired_battles:  # C4: this would extend nothing but their own
             check_impartial(transition, battle)
     for name in campaign.timers.keys() & {"step", "nudge"}:
         campaign.timers[name] = transition.put_off(campaign.timers[name], delay)

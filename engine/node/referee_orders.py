@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from engine.core.battles.pairing import call_off
 from engine.core.battles.selection import check_impartial
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
@@ -11,7 +12,6 @@ from engine.core.orders.armies import active_army
 from engine.core.outputs.battle_events import BattleCalledOff, describe
 from engine.core.outputs.events import ControlChanged
 from engine.core.outputs.notices import News
-from engine.core.proposals import end_proposals
 from engine.node.actions import Hand, PlaceForce
 from engine.node.closures import check_open, names_a_node
 from engine.node.ground import arrive, is_hostile, occupy
@@ -124,11 +124,8 @@ def _check_impartial_at(transition: NodeTransition, node: str | None) -> None:
 
 def _call_off(transition: NodeTransition, force: Force) -> ArmyName:
     """Gives the opponent."""
-    battle = transition.campaign.battles.pop(transition.game.fights.pop(force.node or "").battle)
-    called_off = transition.emit(BattleCalledOff(*describe(battle)))
-    for guest in (*battle.stand_ins, *battle.allies):
-        transition.notify(transition.campaign.armies[guest].player, News(events=[called_off]))
-    end_proposals(transition, lambda terms: terms.battle == battle.id)
+    battle = transition.campaign.battles[transition.game.fights.pop(force.node or "").battle]
+    call_off(transition, battle, BattleCalledOff(*describe(battle)))
     transition.entry.is_drastic = True
     return battle.opponent_of(force.army)
 

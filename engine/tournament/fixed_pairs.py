@@ -1,5 +1,6 @@
 """A referee's own pairing of two armies, in this round or the next (T4)."""
 
+from engine.core.battles.pairing import call_off
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.names import read_pair
@@ -94,12 +95,11 @@ def _concerned(campaign: TournamentCampaign, two: _Two) -> list[ArmyName]:
 def _pair_again(transition: TournamentTransition, two: _Two) -> None:
     campaign, game = transition.campaign, transition.game
     left = _left_over(campaign, two)
-    mission = next(battle.mission for battle in campaign.battles.values())
+    mission = next(battle.mission for battle in campaign.paired_battles)
     for battle in _unplayed(campaign, two):
-        del campaign.battles[battle.id]
         for name in battle.sides:
             game.opponents[name].remove(battle.opponent_of(name))
-        transition.emit(PairingWithdrawn(battle.id, *battle.sides))
+        call_off(transition, battle, PairingWithdrawn(battle.id, *battle.sides))
     for name in (*two, *left):
         if name in game.on_bye:
             _withdraw_bye(transition, name)

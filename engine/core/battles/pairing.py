@@ -6,11 +6,12 @@ from functools import partial
 
 from engine.core.days import ONE_DAY
 from engine.core.events import Event, ReplyTopic
-from engine.core.facts import NoticeFacts
+from engine.core.facts import EventFacts, NoticeFacts
 from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleOpened, arrangements, describe
 from engine.core.outputs.games import LineUpNotice
-from engine.core.outputs.notices import Pairing
+from engine.core.outputs.notices import News, Pairing
+from engine.core.proposals import end_proposals
 from engine.core.setup import Mission
 from engine.core.state import Army, Battle
 from engine.core.transition import AnyTransition
@@ -134,3 +135,11 @@ def set_size(transition: AnyTransition, battle: Battle, points: int) -> None:
     battle.points, battle.paired_points = points, None if points == paired else paired
     if not battle.is_challenge:
         transition.rules.resized(transition, battle)
+
+
+def call_off(transition: AnyTransition, battle: Battle, why: EventFacts) -> None:
+    """Take it off the books with no result. The rule set tells its two sides."""
+    del transition.campaign.battles[battle.id]
+    news = News(events=[transition.emit(why)])
+    transition.notify([transition.campaign.armies[guest].player for guest in battle.guests], news)
+    end_proposals(transition, lambda terms: terms.battle == battle.id)

@@ -53,10 +53,9 @@ def forfeited(battle: Battle, by: ArmyName) -> Settlement:
 def _record(transition: AnyTransition, settlement: Settlement) -> None:
     battle, armies = settlement.battle, transition.campaign.armies
     winner, how, total = settlement.winner, settlement.how, settlement.total
-    guests = [*battle.stand_ins, *battle.allies]
     for army in battle.sides:
         notify_army(transition, battle, army, partial(ResultNotice, winner=winner, how=how, total=total))
-    for army in guests:
+    for army in battle.guests:
         notify_army(transition, battle, army, partial(GuestResultNotice, result=settlement.result_for(army)))
     if how != "played":
         _restore_pairing(transition, battle)

@@ -25,7 +25,8 @@ def fire_battle_timers(transition: AnyTransition, instant: datetime) -> None:
         elif "expire" in due:
             expired.append(battle)
         elif due & {"eve", "morrow"}:
-            notify_sides(transition, battle, partial(DateReminder, is_past="morrow" in due))
+            if not transition.is_overtaken(battle.timers.get("morrow") or battle.deadline):
+                notify_sides(transition, battle, partial(DateReminder, is_past="morrow" in due))
         elif due & {"half_time", "last_call"}:
             if not transition.is_overtaken(battle.timers.get("last_call") or battle.deadline):
                 notify_sides(transition, battle, BattleReminder)
