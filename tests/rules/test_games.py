@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.processes import at_console
 from tests.support.stories import (
     battles,
     begin,
@@ -263,3 +264,17 @@ def test_c36_a_rollback_restores_the_offer_and_the_weeks_allowance(club):
     assert (figures(club, "vp"), ratings(club, "ann")) == ([0, 0], [None])
     club.does("bo", "accept")
     assert battles(club) == [("Rust Host", "Pale Court")]
+
+
+def test_c33_the_console_and_the_board_show_how_a_battle_is_arranged_and_how_it_went(club, tmp_path):
+    clash(club, 4)
+    club.does("ref", "as Iron Choir: stand in for Rust Host\nas Ash Band: ally with Pale Court")
+    club.does("ref", "as Rust Host: challenge Ash Band\nas Ash Band: playing battle 2 on 9 January")
+    console = at_console(club, "show", club.slug).out
+    assert "Iron Choir stands in for Rust Host. Ash Band fights beside Pale Court." in console
+    assert "a challenge, open, playing on Sat 9 Jan" in console
+    club.does("ref", "as Rust Host: resize battle 1 to 750\nrule battle 1 Pale Court wins 12-7")
+    assert at_console(club, "publish", "--out", tmp_path / "board").status == 0
+    page = (tmp_path / "board" / club.slug / "battles.html").read_text()
+    for words in ("at Cross, 12-7", "Iron Choir stood in", "Ash Band fought", "750 points", "They play on Sat 9 Jan"):
+        assert words in page
