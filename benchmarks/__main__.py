@@ -3,6 +3,17 @@
 import subprocess
 import sys
 
-for name in ("throughput", "growth", "footprint", "reading", "rosters", "maps", "digests", "hex_turn", "year"):
+for name in (
+    "throughput",
+    "growth",
+    "footprint",
+    "reading",
+    "hostile",
+    "rosters",
+    "maps",
+    "digests",
+    "hex_turn",
+    "year",
+):
     print(f"\n== benchmarks.{name}", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

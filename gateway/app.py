@@ -43,7 +43,7 @@ class App:
     @property
     def mail_limits(self) -> MailLimits:
         limits = self.settings.limits
-        return MailLimits(limits.mail_bytes, limits.mime_depth, limits.mime_parts)
+        return MailLimits(limits.mail_bytes, limits.mime_depth, limits.mime_parts, limits.text_bytes)
 
     @property
     def list_limits(self) -> ListLimits:

@@ -1,6 +1,8 @@
 """Bytes to text, whatever the charset label says."""
 
 import codecs
+import re
+import unicodedata
 from contextlib import suppress
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
@@ -37,6 +39,8 @@ _LARGER_CODEC = {
 _NOT_CHARSETS = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined", "charmap"}
 _SEVEN_BIT_CODECS = ("iso2022", "utf-7", "hz")
 _SNIFFED_BYTES = 512
+_MOST_ACCENTS = 30  # UAX 15, "Stream-Safe Text Format"
+_SYMBOLS = re.compile(rf"(?:[^\w\0-\u02ff]|[\uff9e\uff9f]){{{_MOST_ACCENTS + 1},}}+")
 
 
 def decode_text(content: bytes, label: str | None = None) -> str:
@@ -45,6 +49,17 @@ def decode_text(content: bytes, label: str | None = None) -> str:
     Never raises, and the result holds no NUL and no lone surrogate, which databases refuse.
     """
     return _decode(content, _codec_for(label)).replace("\0", "")
+
+
+def without_piled_accents(text: str) -> str:
+    """Normalizing a pile of combining marks takes quadratic time. A row of other symbols is left as it is."""
+
+    def thinned(row: re.Match[str]) -> str:
+        rest = row[0][_MOST_ACCENTS:]
+        marks = (symbol for symbol in set(rest) if unicodedata.combining(unicodedata.normalize("NFKD", symbol)[0]))
+        return row[0][:_MOST_ACCENTS] + rest.translate(dict.fromkeys(map(ord, marks)))
+
+    return _SYMBOLS.sub(thinned, text)
 
 
 def _decode(content: bytes, codec: str | None) -> str:

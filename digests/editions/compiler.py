@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from digests.editions.battles import finished_battles, pending_battles
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
+from digests.editions.writings import fitted
 from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record, facts_of
@@ -36,6 +37,7 @@ class Sources:
     previous: Edition | None
     careers: Mapping[PersonId, Career]
     secret: str
+    writing_characters: int
 
     def records(self) -> list[Record]:
         """Those since the last edition that still stand."""
@@ -57,6 +59,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
     kind: Kind = "final" if campaign.status == "ended" else "interim" if interim_at else "weekly"
     table = standings(rules_of(campaign), campaign)
     view = public_state(rules_of(campaign), campaign)
+    writings, left_out = fitted(_in_section("writing", events), sources.writing_characters)
     edition = Edition(
         slug=setup.slug,
         name=setup.name,
@@ -82,7 +85,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         results=finished_battles(records),
         pending=pending_battles(campaign),
         ground=[Ground(place, *holders) for place, holders in changes_of_hands(events).items()],
-        writings=_in_section("writing", events),
+        writings=writings,
         acts=_acts(_in_section("act", events), sources.journal),
         milestones=_in_section("milestone", events),
         manoeuvres=_in_section("manoeuvre", events),
@@ -90,6 +93,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         honours=_honours(sources, events),
         scene=None,
         chart=ScoreChart("", "", (), ()),
+        writings_left_out=left_out,
     )
     scene = scene_of(campaign, events, wording.phrase("digest", "map_subtitle", edition.context))
     return replace(edition, scene=scene, chart=_chart(edition, previous, wording))

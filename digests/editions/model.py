@@ -91,6 +91,7 @@ class Edition(Struct, kw_only=True):
     honours: dict[Honour, list[Holder]]
     scene: Scene | None
     chart: ScoreChart
+    writings_left_out: int = 0
 
     @property
     def dated(self) -> datetime:

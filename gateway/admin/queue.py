@@ -1,4 +1,4 @@
-"""What is stuck, and setting it going again."""
+"""What is stuck, and setting it going again or throwing it away."""
 
 import email
 import email.policy
@@ -7,13 +7,12 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Executable, case, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, case, delete, literal, select, update
 
 from gateway.errors import UserError
 from gateway.orders.held_orders import statements_of
-from gateway.storage import forum_posts, holds, inbox, people, rate_limits, tables
+from gateway.storage import forum_posts, holds, inbox, notices, people, rate_limits, tables
 from parser.mail.reader import read_mail
-from parser.rosters.model import ListLimits
 
 _IN, _OUT, _POSTS = tables.inbox.c, tables.outbox.c, tables.forum_posts.c
 
@@ -71,7 +70,7 @@ def text_of(connection: Connection, item: Item) -> str:
                 return "add address"
             if isinstance(held, holds.PreferredAddress | holds.RemovedAddress):
                 return f"{'use' if isinstance(held, holds.PreferredAddress) else 'remove'} address {held.address}"
-            return "\n".join(statement.text for statement in statements_of(held, ListLimits()))
+            return "\n".join(statement.text for statement in statements_of(held, None))
         case "post":
             row = connection.execute(select(*_POSTS["document", "format"]).where(_POSTS.id == item.id)).one()
             return forum_posts.decoded(*row).text
@@ -116,7 +115,23 @@ def release(connection: Connection, item: Item, now: datetime) -> None:
     elif item.kind != "waiting":
         if item.kind == "deferred":
             rate_limits.renew(connection, f"mails {people.person_at(connection, item.who)}")
-        inbox.mark(connection, {item.id: inbox.Verdict("retried", "waiting", now)})
+        inbox.mark(connection, {item.id: inbox.Verdict(inbox.RETRIED, "waiting", now)})
+
+
+def drop(connection: Connection, item: Item) -> None:
+    if item.is_in_hand:
+        raise UserError(f"{item.kind} {item.id} is being sent just now. Look again in a moment.")
+    if item.kind == "held":
+        holds.remove(connection, item.id)
+    elif item.kind == "unsent":
+        unsent = delete(tables.outbox).where(_OUT.id == item.id, _OUT.status != "sent")
+        for message_id in connection.scalars(unsent.returning(_OUT.message_id)).all():
+            notices.mark_unreachable(connection, message_id)  # or a deadline would wait for it for ever
+    elif item.kind == "post":
+        connection.execute(delete(tables.forum_posts).where(_POSTS.id == item.id))
+    else:
+        inbox.mark(connection, {item.id: inbox.Verdict(inbox.DROPPED)})
+        inbox.forget_raw(connection, item.id)
 
 
 def is_safe_in_bulk(item: Item) -> bool:

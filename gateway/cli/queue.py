@@ -23,7 +23,7 @@ Which = Annotated[
 
 @queue.callback(invoke_without_command=True)
 def bare(context: typer.Context) -> None:
-    """List, show and retry mail and posts that are stuck."""
+    """List, show, retry and drop mail and posts that are stuck."""
     if context.invoked_subcommand is None:
         list_items(context)
 
@@ -78,6 +78,20 @@ def retry(context: typer.Context, which: Which = None) -> None:
     _say([f"Retried: {len(items)}. Still stuck: {len(left)}.", *map(_line, left)] if items else ["Nothing to retry."])
     if left:
         raise typer.Exit(1)
+
+
+@queue.command()
+def drop(context: typer.Context, which: Which = None) -> None:
+    """Throw one away for good, or all of a kind. Its sender is not told."""
+    from gateway.admin import queue as admin
+
+    if all(word.lower() == "all" for word in which or ()):
+        raise typer.BadParameter("say which: a kind, a number, or both. `fieldpost queue` lists them.")
+    with app_of(context) as app, app.database.playing() as connection:
+        items = _chosen(admin.stuck(connection, app.clock()), which)
+        for item in items:
+            admin.drop(connection, item)
+    _say([f"Dropped: {item.kind} {item.id}  {item.who}" for item in items] or ["Nothing to drop."])
 
 
 def _chosen(items: list["Item"], which: list[str] | None) -> list["Item"]:

@@ -49,7 +49,8 @@ def _stored(statement: Statement) -> HeldAction:
     return HeldAction(statement.text, action, literal, is_confirmed=statement.is_confirmed)
 
 
-def statements_of(held: HeldText | HeldActions, limits: ListLimits) -> list[Statement]:
+def statements_of(held: HeldText | HeldActions, limits: ListLimits | None) -> list[Statement]:
+    """Without limits, no army list is opened."""
     if isinstance(held, HeldActions):
         return [_restored(action, limits) for action in held.actions]
     statements = read_script(held.source, limits).statements
@@ -61,7 +62,7 @@ def statements_of(held: HeldText | HeldActions, limits: ListLimits) -> list[Stat
     ]
 
 
-def _restored(held: HeldAction, limits: ListLimits) -> Statement:
+def _restored(held: HeldAction, limits: ListLimits | None) -> Statement:
     if held.action is None:  # reading it again gives the mistake to report
         return script_of_text("\n".join([held.text, *held.block, "end"]), limits).statements[0]
     kinds = [order.action for order in every_order()]
@@ -124,6 +125,6 @@ def lapse_holds(transaction: GameTransaction) -> None:
         if not (isinstance(held, AddressChange) or hold.is_question) and members.of_person(
             transaction.connection, hold.person
         ):
-            texts = [statement.text for statement in statements_of(held, transaction.app.list_limits)]
+            texts = [statement.text for statement in statements_of(held, None)]
             context = ReplyContext(held.context.campaign)
             transaction.send(hold.person, Message("lapsed", [private(texts=texts)], context=context))

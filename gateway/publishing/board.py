@@ -105,7 +105,7 @@ def _write_campaign(app: App, site: Site, id: int, folder: Path, editions_writte
         row, campaign = campaigns.load(connection, id)
         with campaigns.naming_faults(row.slug):
             issues, records = editions.every(connection, id), list(campaigns.records(connection, id))
-        today = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock)
+        today = compile_edition(sources_of(app, connection, row, campaign), app.wording, campaign.clock)
         data = BoardData(campaign, today, issues, records)
         if today.secret:
             write_file(folder / "record.json", public_record(connection, row))

@@ -92,7 +92,7 @@ def _map_picture(
     app: App, row: CampaignRow, campaign: AnyCampaign, highlight: str | None, *, is_cropped: bool = False
 ) -> Attachment:
     with app.database.reading() as connection:
-        scene = compile_edition(sources_of(connection, row, campaign), app.wording, campaign.clock).scene
+        scene = compile_edition(sources_of(app, connection, row, campaign), app.wording, campaign.clock).scene
     assert scene is not None, "none is asked for where there is no map"
     scene = replace(scene, is_cropped=True) if is_cropped else scene
     png = picture_cache(app, campaign.setup.theme).png(replace(scene, highlight=highlight))

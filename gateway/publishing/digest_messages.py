@@ -10,6 +10,8 @@ from parser.mail.model import SENTINEL
 from parser.orders.disarming import disarm
 from parser.orders.script import script_of_text
 
+_LARGEST_RECORD = 4 * 1024 * 1024
+
 
 def digest_message(app: App, digest: Digest) -> Message:
     issue = digest.issue
@@ -43,4 +45,6 @@ def post_message(app: App, document: Document, stem: str, format: str) -> Messag
 
 
 def _record(digest: Digest) -> list[Attachment]:
-    return [Attachment("record.json", "application/json", digest.record)] if digest.record else []
+    """It holds every story in full. One that relays would refuse is left to the board and to `fieldpost digest`."""
+    record = digest.record
+    return [Attachment("record.json", "application/json", record)] if record and len(record) <= _LARGEST_RECORD else []

@@ -44,19 +44,20 @@ def picture_cache(app: App, theme: ThemeName) -> PictureCache:
     return PictureCache(app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")))
 
 
-def sources_of(connection: Connection, row: CampaignRow, campaign: AnyCampaign) -> Sources:
+def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: AnyCampaign) -> Sources:
     def journal(first: int, last: int) -> list[Record]:
         return list(campaigns.records(connection, row.id, after=first - 1, until=last))
 
     previous = editions.latest(connection, row.id)
     people = careers(campaigns.all_merits(connection, until=campaign.clock))
-    return Sources(campaign, journal, previous.edition if previous else None, people, row.secret)
+    room = app.settings.limits.story_characters_per_digest
+    return Sources(campaign, journal, previous.edition if previous else None, people, row.secret, room)
 
 
 def make_edition(app: App, row: CampaignRow, campaign: AnyCampaign, interim_at: datetime | None) -> Digest:
     """The edition that follows the last one kept."""
     with app.database.reading() as connection:
-        edition = compile_edition(sources_of(connection, row, campaign), app.wording, interim_at)
+        edition = compile_edition(sources_of(app, connection, row, campaign), app.wording, interim_at)
         record = _record(connection, row, edition)
     cache = picture_cache(app, edition.theme)
     pictures = {name: cache.png(subject) for name, subject in subjects_of(edition).items()}
@@ -76,7 +77,7 @@ def current_digest(app: App, id: int) -> Digest:
     with app.database.reading() as connection:
         row, campaign = campaigns.load(connection, id)
         last = editions.latest(connection, id)
-        if last and (last.edition.kind == "final" or not has_news(sources_of(connection, row, campaign))):
+        if last and (last.edition.kind == "final" or not has_news(sources_of(app, connection, row, campaign))):
             return stored_digest(connection, row, last)
     digest = make_edition(app, row, campaign, app.clock())
     if board_url(app):  # a post will point to the pictures there, so the board must come to have them

@@ -13,7 +13,7 @@ from typing import Literal
 from gateway.app import App
 from gateway.channels.forum.poster import post_next
 from gateway.channels.mail.intake.reception import MailboxProgress, receive
-from gateway.channels.mail.intake.worker import handle_next
+from gateway.channels.mail.intake.worker import handle_next, handle_suspects
 from gateway.channels.mail.keys import without_keys
 from gateway.channels.mail.outgoing.sender import Sender
 from gateway.channels.mail.transports.faults import summary
@@ -23,6 +23,7 @@ from gateway.publishing.worker import run_next_job
 from gateway.service.daily_backups import keep_daily_backup
 from gateway.service.deadlines import fire_due
 from gateway.service.housekeeping import do_chores, free_dead_leases
+from gateway.service.memory import give_back_large_blocks
 from gateway.service.outages import keep_watch
 from gateway.storage import inbox
 from gateway.storage.occupancy import is_wanted
@@ -54,6 +55,7 @@ class Service:
 
     def run(self) -> Literal["stopped", "stood aside"]:
         """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
+        give_back_large_blocks()
         asyncio.run(self._serve())
         if self._died:
             raise UserError(f"Stopped, because the {self._died} died. The log above says why; no mail is lost.")
@@ -76,6 +78,7 @@ class Service:
         try:
             keep_watch(app, serving=True, starting=True)  # only now: a `serve` that cannot listen is still down
             free_dead_leases(app, starting=True)
+            handle_suspects(app)
             if server is not None:
                 self.port = server.sockets[0].getsockname()[1]
                 log.info("Listening for %s on %s:%d.", smtp.protocol.upper(), smtp.host, self.port)

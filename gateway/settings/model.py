@@ -131,6 +131,7 @@ class Limits(Table, frozen=True):
     mail_bytes: Count = 25 * MEBIBYTE
     mime_depth: Count = 20
     mime_parts: Count = 200
+    text_bytes: Count = 2 * MEBIBYTE
     orders_per_mail: Count = 200
     name_length: Count = 80
     list_bytes: Count = 20 * MEBIBYTE
@@ -141,6 +142,9 @@ class Limits(Table, frozen=True):
     bounces_to_suspend: Count = 3
     hold_days: Count = 3
     passed_messages_per_day: Count = 20
+    story_characters_per_digest: Count = 50_000
+    waiting_bytes: Count = 50 * MEBIBYTE
+    strangers_bytes_per_day: Count = 2 * MEBIBYTE
 
 
 class Retention(Table, frozen=True):

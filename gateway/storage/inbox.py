@@ -16,12 +16,16 @@ from parser.mail.model import Headers
 
 Status = Literal["waiting", "deferred", "parked", "done"]
 
-_TRACE_HEADERS = re.compile(rb"\A(?:(?:From |Received:|Return-Path:|Delivered-To:|X-Original-To:|[ \t]).*\n)*", re.I)
+RETRIED, DROPPED, CAME_AGAIN = "retried", "dropped by the host", "came again"
+
+_FINGERPRINT_BYTES = 20
+_MOST_NAMESAKES = 200
+_TRACE_HEADERS = re.compile(rb"\A(?:(?:From |Received:|Return-Path:|Delivered-To:|X-Original-To:|[ \t]).*\n)*+", re.I)
 _ADD = {
     # A mail that has come before is not stored again, but it is no longer junk once it has come another way.
     name: add.on_conflict_do_update(
         index_elements=["fingerprint"], set_={"source": add.excluded.source}, where=inbox.c.source == "junk"
-    )
+    ).returning(inbox.c.id)
     for name, add in (("sqlite", sqlite.insert(inbox)), ("postgresql", postgresql.insert(inbox)))
 }
 _COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
@@ -29,7 +33,12 @@ _IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c
 _IN_TURN = (inbox.c.due, inbox.c.id)
 _READY = select(inbox.c.id, func.length(inbox.c.raw)).where(_IS_READY).order_by(*_IN_TURN).limit(bindparam("most"))
 _AMONG = inbox.c.id.in_(bindparam("ids", expanding=True))
-_FETCH = select(*_COLUMNS).where(_AMONG, inbox.c.due.is_not(None)).order_by(*_IN_TURN)
+_REUSES_ID = func.length(inbox.c.fingerprint) > _FINGERPRINT_BYTES
+_FETCH = (
+    select(*_COLUMNS, inbox.c.attempts, _REUSES_ID, inbox.c.note == RETRIED)
+    .where(_AMONG, inbox.c.due.is_not(None))
+    .order_by(*_IN_TURN)
+)
 _FIRST_DUE = select(func.min(inbox.c.due)).where(_IS_READY)
 _MARK = update(inbox).where(inbox.c.id == bindparam("mail"))
 _DUES = select(inbox.c.id, inbox.c.due).where(_AMONG)
@@ -41,6 +50,7 @@ class Verdict(NamedTuple):
     note: str
     status: Status = "done"
     due: datetime | None = None
+    summary: bytes | None = None
 
 
 class StoredMail(Struct):
@@ -53,36 +63,75 @@ class StoredMail(Struct):
     due: datetime
     oversize: bool
     raw: bytes
+    attempts: int = 0  # in which the process died
+    reuses_id: bool = False  # of an earlier mail from its sender
+    is_retried: bool = False
 
     @property
     def is_from_mailbox(self) -> bool:
         return self.source in ("imap", "junk")
 
 
+class Namesake(NamedTuple):
+    """Another mail with the same sender and Message-ID."""
+
+    id: int
+    arrived: datetime
+    summary: bytes | None
+
+
 def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetime) -> None:
-    arrived = min(arrival.arrived or now, now)
-    connection.execute(
-        _ADD[connection.dialect.name],
-        {
-            "fingerprint": _fingerprint(arrival.raw, headers),
-            "sender": storable(headers.sender),
-            "envelope_sender": arrival.envelope_sender and storable(arrival.envelope_sender),
-            "recipient": storable(arrival.recipient),
-            "source": arrival.source,
-            "arrived": arrived,
-            "status": "waiting",
-            "due": arrived,
-            "note": "",
-            "oversize": arrival.size > 0,
-            "raw": arrival.raw,
-        },
-    )
+    """The very same bytes are stored once. Another mail with a known Message-ID is left for the worker to judge."""
+    arrived, fingerprint = min(arrival.arrived or now, now), _fingerprint(arrival.raw, headers)
+    row = {
+        "fingerprint": fingerprint,
+        "sender": storable(headers.sender),
+        "envelope_sender": arrival.envelope_sender and storable(arrival.envelope_sender),
+        "recipient": storable(arrival.recipient),
+        "source": arrival.source,
+        "arrived": arrived,
+        "status": "waiting",
+        "due": arrived,
+        "note": "",
+        "oversize": arrival.size > 0,
+        "raw": arrival.raw,
+    }
+    if connection.execute(_ADD[connection.dialect.name], row).first() is None and headers.message_id:
+        content = _content_hash(arrival.raw)
+        first = connection.scalar(select(inbox.c.raw).where(inbox.c.fingerprint == fingerprint))
+        if first is None or _content_hash(first) != content:
+            connection.execute(_ADD[connection.dialect.name], row | {"fingerprint": fingerprint + content})
 
 
 def _fingerprint(raw: bytes, headers: Headers) -> bytes:
     """The sender is part of it, so that a stranger cannot use up someone's Message-ID."""
-    identity = headers.message_id.encode(errors="replace") or _TRACE_HEADERS.sub(b"", raw.replace(b"\r\n", b"\n"), 1)
-    return hashlib.sha256(headers.sender.encode(errors="replace") + b"\n" + identity).digest()[:20]
+    identity = headers.message_id.encode(errors="replace") or _without_traces(raw)
+    return hashlib.sha256(headers.sender.encode(errors="replace") + b"\n" + identity).digest()[:_FINGERPRINT_BYTES]
+
+
+def _content_hash(raw: bytes) -> bytes:
+    return hashlib.sha256(_without_traces(raw)).digest()[:_FINGERPRINT_BYTES]
+
+
+def _without_traces(raw: bytes) -> bytes:
+    return _TRACE_HEADERS.sub(b"", raw.replace(b"\r\n", b"\n"), 1)
+
+
+def with_same_id(connection: Connection, id: int) -> list[Namesake]:
+    """Those that have been dealt with, or deferred: a later fingerprint is the first one's, with more behind it."""
+    first = connection.execute(select(inbox.c.fingerprint).where(inbox.c.id == id)).scalar_one()[:_FINGERPRINT_BYTES]
+    query = select(*inbox.c["id", "arrived", "summary"]).where(
+        inbox.c.fingerprint.between(first, first + b"\xff" * _FINGERPRINT_BYTES),
+        inbox.c.id != id,
+        inbox.c.summary.is_not(None) | (inbox.c.status.in_(("done", "deferred")) & (inbox.c.fingerprint == first)),
+        inbox.c.note.not_in((DROPPED, CAME_AGAIN)),
+    )
+    return [Namesake(*row) for row in connection.execute(query.order_by(inbox.c.id.desc()).limit(_MOST_NAMESAKES))]
+
+
+def raw_of(connection: Connection, id: int) -> bytes | None:
+    raw: bytes | None = connection.scalar(select(inbox.c.raw).where(inbox.c.id == id))
+    return raw
 
 
 def storable(text: str) -> str:
@@ -115,6 +164,23 @@ def forget(connection: Connection, id: int) -> None:
 
 
 def mark(connection: Connection, verdicts: dict[int, Verdict]) -> None:
-    rows = [{"mail": id, "status": v.status, "note": storable(v.note), "due": v.due} for id, v in verdicts.items()]
+    rows = [
+        {"mail": id, **verdict._asdict(), "note": storable(verdict.note), "attempts": 0}
+        for id, verdict in verdicts.items()
+    ]
     if rows:
         connection.execute(_MARK, rows)
+
+
+def count_attempt(connection: Connection, ids: list[int]) -> None:
+    counted = update(inbox).where(inbox.c.id.in_(ids), inbox.c.due.is_not(None))
+    connection.execute(counted.values(attempts=inbox.c.attempts + 1))
+
+
+def bytes_waiting(connection: Connection, sender: str | None) -> int:
+    query = select(func.sum(func.length(inbox.c.raw))).where(inbox.c.due.is_not(None))
+    return connection.scalar(query if sender is None else query.where(inbox.c.sender == sender)) or 0
+
+
+def forget_raw(connection: Connection, id: int) -> None:
+    connection.execute(update(inbox).where(inbox.c.id == id).values(raw=None))

@@ -65,3 +65,8 @@ def roles_in(campaign: AnyCampaign) -> set[tuple[str, str]]:
 def mirror_roles(connection: Connection, id: int, roles: set[tuple[str, str]]) -> None:
     connection.execute(delete(members).where(members.c.campaign == id, members.c.role.in_(_MIRRORED)))
     connection.execute(insert(members), [{"person": person, "campaign": id, "role": role} for person, role in roles])
+
+
+def takes_part(connection: Connection, person: PersonId) -> bool:
+    """Anyone can make themselves a follower, so that does not count."""
+    return any(member.role in _MIRRORED for member in of_person(connection, person))

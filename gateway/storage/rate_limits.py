@@ -16,7 +16,7 @@ DAY = timedelta(days=1)
 def _counting(statement: sqlite.Insert | postgresql.Insert) -> ReturningInsert[int, datetime]:
     is_over = allowances.c.renews <= bindparam("now", type_=Moment)
     changes = {
-        "used": case((is_over, 1), else_=allowances.c.used + 1),
+        "used": case((is_over, 0), else_=allowances.c.used) + statement.excluded.used,
         "renews": case((is_over, statement.excluded.renews), else_=allowances.c.renews),
     }
     return statement.on_conflict_do_update(index_elements=["name"], set_=changes).returning(
@@ -27,9 +27,9 @@ def _counting(statement: sqlite.Insert | postgresql.Insert) -> ReturningInsert[i
 _COUNT = {"sqlite": _counting(sqlite.insert(allowances)), "postgresql": _counting(postgresql.insert(allowances))}
 
 
-def use(connection: Connection, name: str, period: timedelta, now: datetime) -> tuple[int, datetime]:
-    """Count one use. Gives how many there have been in this period, and when it ends."""
-    values = {"name": _key(name), "renews": now + period, "used": 1, "now": now}
+def use(connection: Connection, name: str, period: timedelta, now: datetime, times: int = 1) -> tuple[int, datetime]:
+    """Count a use. Gives how many there have been in this period, and when it ends."""
+    values = {"name": _key(name), "renews": now + period, "used": times, "now": now}
     used, renews = connection.execute(_COUNT[connection.dialect.name], values).one()
     return used, renews
 

@@ -147,7 +147,8 @@ inbox = Table(
     Column("note", Text, nullable=False),
     Column("oversize", Boolean, nullable=False),
     Column("raw", LargeBinary),  # None once pruned
-    Column("attempts", Integer, nullable=False, server_default="0"),  # begun, and not finished
+    Column("attempts", Integer, nullable=False, server_default="0"),  # in which the process died
+    Column("summary", LargeBinary),  # hashes of what was typed, once it is dealt with
     Index("inbox_by_due", "due", "id"),
 )
 

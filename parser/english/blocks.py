@@ -14,8 +14,8 @@ from parser.english.courtesies import first_word
 from parser.english.hedges import PROSE
 from parser.mail.model import HIDDEN_MARK, Attachment, Line
 from parser.readings import IgnoredLine, Mistake, Reading
-from parser.rosters.model import ArmyList, ListLimits, UnreadableList
-from parser.rosters.reader import read_roster
+from parser.rosters.model import ArmyList, ListBudget, ListLimits, UnreadableList
+from parser.rosters.reader import read_within
 
 END = re.compile(
     r"(?i)\s*(?:[-*•] ?|\d{1,3}[.)] ?)?[*«]{0,2}end\u034f?(?: (?:of )?(?:force|list|say|story|message|casualties))?"
@@ -32,6 +32,10 @@ def innermost(action: Action) -> Action:
 
 def _block_of(action: Action) -> str | None:
     return declaration_of(type(innermost(action))).block
+
+
+def takes_list(action: Action | None) -> bool:
+    return action is not None and isinstance(innermost(action), ListAction)
 
 
 def opens_block(reading: Reading) -> bool:
@@ -95,7 +99,7 @@ class BlockFiller:
 
     def __init__(self, attachments: Sequence[Attachment], limits: ListLimits) -> None:
         self._attachments = list(attachments)
-        self._limits = limits
+        self._budget = ListBudget(limits)
         self.unread: list[IgnoredLine] = []
 
     def fill(self, action: Action, lines: Sequence[Line]) -> Action:
@@ -116,8 +120,8 @@ class BlockFiller:
         try:
             if self._attachments and not any(_PRICE.search(line[-200:]) for line in lines):
                 self.unread += [IgnoredLine(line, "chat") for line in lines if line.strip()]
-                return read_roster(self._attachments.pop(0).content, self._limits)
-            return read_roster("\n".join(lines), self._limits)
+                return read_within(self._attachments.pop(0).content, self._budget)
+            return read_within("\n".join(lines), self._budget)
         except UnreadableList as unreadable:
             raise Mistake(mistakes.BadList(problem=unreadable)) from None
 

@@ -16,33 +16,51 @@ _IGNORED_TYPE = re.compile(
 )
 _IGNORED_NAME = re.compile(r"\.(?:eml|msg|jpe?g|png|gif|heic|webp|p7[ms]|asc|vcf)$|^winmail\.dat$", re.IGNORECASE)
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE-----"
-_MOST_LINES = 400_000  # more than the largest mail has, unless its lines are next to empty
+_MOST_LINES = 50_000  # or tags
 _LINE_END = re.compile("\r\n?|[\n\v\f\x1c-\x1e\x85\u2028\u2029]")
 _LINE_END_OR_TAG = re.compile(f"<|{_LINE_END.pattern}")
+_EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\r\n]{256,}")
+
+
+class TextBudget(Struct):
+    """How much more is read of a mail's text, in whichever parts it is."""
+
+    bytes_left: int
+    lines_left: int = _MOST_LINES
+    is_overrun: bool = False
+
+    def text_of(self, part: Part, content: bytes) -> str:
+        """Only whole lines, since half an order may be another order."""
+        is_html = part.media_type == "text/html"
+        if is_html:
+            content = _EMBEDDED_FILE.sub(b"", content)  # a pasted photograph may stand above the orders
+        if len(content) > self.bytes_left:
+            content = content[: max(0, content.rfind(b"<" if is_html else b"\n", 0, self.bytes_left))]
+            self.bytes_left, self.is_overrun = len(content), True
+        self.bytes_left -= len(content)
+        text = part.decoded(content)
+        for found in (_LINE_END_OR_TAG if is_html else _LINE_END).finditer(text):
+            self.lines_left -= 1
+            if self.lines_left < 0:
+                self.bytes_left, self.is_overrun = 0, True
+                return text[: found.start()]
+        return text
 
 
 class Contents(Struct):
     is_reply: bool
+    budget: TextBudget
     rows: list[Row] = []
     attachments: list[Attachment] = []
     attached_texts: list[str] = []
-    lines_left: int = _MOST_LINES
-
-    def within_limit(self, text: str, line_end: re.Pattern[str] = _LINE_END) -> str:
-        """As much of a part as is read. Afterwards `lines_left` is below zero if anything was left out."""
-        for found in line_end.finditer(text):
-            self.lines_left -= 1
-            if self.lines_left < 0:
-                return text[: found.start()]
-        return text
 
     def has_text(self) -> bool:
         return any(row.text for row in self.rows)
 
 
-def read_contents(root: Part, *, is_reply: bool) -> Contents:
+def read_contents(root: Part, text_bytes: int, *, is_reply: bool) -> Contents:
     """Raises `Unreadable` when what the sender wrote is in a form that we cannot open."""
-    contents = Contents(is_reply)
+    contents = Contents(is_reply, TextBudget(text_bytes))
     _gather(root, contents)
     first_row = next((row for row in contents.rows if row.text), None)
     if first_row and first_row.text == _PGP_MESSAGE:
@@ -81,9 +99,8 @@ def _gather_alternative(part: Part, contents: Contents) -> None:
     for child in sorted(part.children, key=lambda child: all(leaf.media_type != "text/html" for leaf in child.walk())):
         if has_body and not child.children and not child.file_name():
             continue
-        branch = Contents(contents.is_reply, lines_left=contents.lines_left)
+        branch = Contents(contents.is_reply, contents.budget)
         _gather(child, branch)
-        contents.lines_left = branch.lines_left
         contents.attachments += branch.attachments
         contents.attached_texts += branch.attached_texts
         if not has_body and branch.has_text():
@@ -96,15 +113,16 @@ def _gather_leaf(part: Part, contents: Contents) -> None:
     if part.media_type in _BODY_TYPES and not name and part.fields.keyword("content-disposition") != "attachment":
         contents.rows += _body_rows(part, contents)
     elif not _IGNORED_TYPE.match(part.media_type) and not _IGNORED_NAME.search(name):
-        contents.attachments.append(Attachment(name, part.content()))
+        content = part.content()
+        contents.attachments.append(Attachment(name, content))
         if name.lower().endswith(".txt") or (not name and part.media_type == "text/plain"):
-            contents.attached_texts.append(contents.within_limit(part.text()))
+            contents.attached_texts.append(contents.budget.text_of(part, content))
 
 
 def _body_rows(part: Part, contents: Contents) -> list[Row]:
+    text = contents.budget.text_of(part, part.content())
     if part.media_type == "text/html":
-        return html_rows(contents.within_limit(part.text(), _LINE_END_OR_TAG), is_reply=contents.is_reply)
-    text = contents.within_limit(part.text())
+        return html_rows(text, is_reply=contents.is_reply)
     if part.parameters.get("format", "").lower() == "flowed":
         return flowed_rows(text, delete_space=part.parameters.get("delsp", "").lower() == "yes")
     return plain_rows(text)

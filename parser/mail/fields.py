@@ -2,12 +2,16 @@
 
 import binascii
 import re
+from itertools import islice
 from urllib.parse import unquote_to_bytes
 
 from parser.decoding import decode_text
 
 MAX_HEAD_BYTES = 256 * 1024
 
+_SPARE_PADS = 100
+_BYTES_TO_A_PAD = 60
+_PADDING = re.compile(rb"=+")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _OPENING_BLANK_LINE = re.compile(rb"\r?\n")
 _FIRST_LINE = re.compile(rb"[!-9;-~]+:|From ")
@@ -61,9 +65,17 @@ def read_fields(raw: bytes, start: int = 0, end: int | None = None) -> tuple[Fie
 
 
 def decode_base64(encoded: bytes) -> bytes:
-    """Decode what can be decoded, whatever is wrong with the padding."""
-    runs = re.findall(rb"[^=]+", encoded.translate(None, _NOT_BASE64))
-    return b"".join(binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==") for run in runs)
+    """Decode what can be decoded, whatever is wrong with the padding. Some programs pad every line, but none more."""
+    clean, decoded, start = encoded.translate(None, _NOT_BASE64), bytearray(), 0
+    for padding in islice(_PADDING.finditer(clean), _SPARE_PADS + len(encoded) // _BYTES_TO_A_PAD):
+        decoded += _unpadded(clean[start : padding.start()])
+        start = padding.end()
+    decoded += _unpadded(clean[start:].replace(b"=", b""))
+    return bytes(decoded)
+
+
+def _unpadded(run: bytes) -> bytes:
+    return binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==")
 
 
 def decode_words(value: str) -> str:

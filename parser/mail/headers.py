@@ -40,6 +40,7 @@ def headers_from(fields: Fields) -> Headers:
         recipients=list(dict.fromkeys(recipients)),
         is_reply=bool(in_reply_to or references or REPLY_PREFIX.match(subject) or FORWARD_PREFIX.match(subject)),
         sender_name=_display_name(fields.first("from")) if sender else "",
+        date=fields.first("date")[:100],
     )
 
 

@@ -17,7 +17,7 @@ from parser.mail.text import Link, Margin, Row, prefix_margin, split_lines, visi
 _MARKUP = re.compile(
     r"""<!--(?:-?>|.*?(?:-->|\Z)) | <[!?][^>]*>?
       | <(?P<unseen>script|style|title)(?=[\s>]).*?(?:</(?P=unseen)\s*>|\Z)
-      | <(?P<closing>/?)(?P<tag>[a-z][^\s/<>@]*)(?=[\s/>]|\Z)(?P<attributes>(?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*)>?""",
+      | <(?P<closing>/?)(?P<tag>[a-z][^\s/<>@]*)(?=[\s/>]|\Z)(?P<attributes>(?:[^>=]+|=\s*(?:"[^"]*"|'[^']*')?)*+)>?""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
@@ -34,6 +34,7 @@ _PLAIN_TAGS = {"b", "div", "em", "i", "li", "p", "span", "strong", "td", "tr", "
 _CLOSED_BY_SIBLING = {"li", "p", "td", "th", "tr"}
 _HIDING_TAGS = {"del", "s", "strike", "template", "xml"}
 _LONGEST_MARKER = 7
+_LONGEST_ATTRIBUTES = 16_000
 _FONT_SIZE = re.compile(r"font-size:([\d.]*)")
 _SYMBOL_STYLE = re.compile(r"mso-list:ignore|font-family:(?:&quot;|\W)?(?:wingdings|webdings|symbol)")
 
@@ -62,7 +63,7 @@ def html_rows(html: str, *, is_reply: bool) -> list[Row]:
         if markup["closing"]:
             page.close(markup["tag"].lower())
         elif markup["tag"]:
-            page.open(markup["tag"].lower(), markup["attributes"].lower())
+            page.open(markup["tag"].lower(), markup["attributes"][:_LONGEST_ATTRIBUTES].lower())
     page.write(html[position:])
     return page.finish()
 

@@ -13,6 +13,7 @@ from parser.mail.text import one_line
 
 _META_CHARSET = re.compile(rb"<meta[^<>]{0,200}?charset ?= ?[\"']?([\w-]{1,40})", re.IGNORECASE)
 _META_WITHIN = 4096
+_MOST_FALSE_DELIMITERS = 20_000
 
 
 class Part(Struct):
@@ -44,8 +45,9 @@ class Part(Struct):
             return binascii.a2b_qp(self.body)
         return bytes(self.body)
 
-    def text(self) -> str:
-        content, label = self.content(), self.parameters.get("charset")
+    def decoded(self, content: bytes) -> str:
+        """All or some of its content, as text."""
+        label = self.parameters.get("charset")
         if not is_telling_label(label):
             meta = _META_CHARSET.search(content, 0, _META_WITHIN) if self.media_type == "text/html" else None
             label = meta[1].decode() if meta else self.mail_charset
@@ -58,7 +60,7 @@ class PartReader:
     def __init__(self, raw: bytes, limits: MailLimits) -> None:
         self._raw = raw
         self._limits = limits
-        self._count = 0
+        self._count = self._head_bytes = self._false_delimiters = 0
         self._charset = ""
 
     def read(self, fields: Fields, body_start: int) -> Part:
@@ -83,6 +85,9 @@ class PartReader:
             if self._count > self._limits.mime_parts:
                 raise Unreadable("too_many_parts")
             child_fields, body_start = read_fields(self._raw, child_start, child_end)
+            self._head_bytes += body_start - child_start
+            if self._head_bytes > MAX_HEAD_BYTES:
+                raise Unreadable("too_large")
             part.children.append(self._part(child_fields, body_start, child_end, depth + 1, child_type))
         return part
 
@@ -96,6 +101,9 @@ class PartReader:
             position = end if position < 0 else position
             rest = raw[found + len(delimiter) : position].strip()
             if rest not in (b"", b"--"):
+                self._false_delimiters += 1
+                if self._false_delimiters > _MOST_FALSE_DELIMITERS:
+                    raise Unreadable("broken")
                 continue
             if opened is not None:
                 yield opened, max(opened, found - (raw[found - 1] == ord("\r")))

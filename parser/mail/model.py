@@ -18,6 +18,7 @@ class MailLimits(Struct, frozen=True):
     mail_bytes: int = 25 * 1024 * 1024
     mime_depth: int = 20
     mime_parts: int = 200
+    text_bytes: int = 2 * 1024 * 1024  # of all its text and HTML parts together
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -44,6 +45,7 @@ class Headers(Struct):
     """A reply or a forward, whose subject someone else wrote."""
     sender_name: str = ""
     """The display name in From, first name first; empty if there is only an address. Anyone can forge it."""
+    date: str = ""
 
 
 class Hint(Struct, frozen=True):

@@ -29,7 +29,7 @@ def read_mail(raw: bytes, limits: MailLimits = _DEFAULT_LIMITS, *, envelope_send
     if any(sign.is_sure for sign in signs):
         mail = Mail(headers, "automatic", signs[0].reason)
     else:
-        mail = _read_parts(PartReader(raw, limits), fields, body_start, headers)
+        mail = _read_parts(raw, limits, fields, body_start, headers)
     if signs and mail.kind != "automatic":
         hint = Hint(any(sign.is_in_subject for sign in signs), unreadable=mail.reason)
         mail = replace(mail, kind="automatic", reason=signs[0].reason, hint=hint)
@@ -38,21 +38,21 @@ def read_mail(raw: bytes, limits: MailLimits = _DEFAULT_LIMITS, *, envelope_send
     return mail
 
 
-def _read_parts(reader: PartReader, fields: Fields, body_start: int, headers: Headers) -> Mail:
+def _read_parts(raw: bytes, limits: MailLimits, fields: Fields, body_start: int, headers: Headers) -> Mail:
     try:
         if not fields:
             raise Unreadable("broken")
-        root = reader.read(fields, body_start)
+        root = PartReader(raw, limits).read(fields, body_start)
         reason = machines.reason_in_parts(root, headers)
-        return Mail(headers, "automatic", reason) if reason else _read_body(root, headers)
+        return Mail(headers, "automatic", reason) if reason else _read_body(root, headers, limits)
     except Unreadable as refusal:
         return Mail(headers, "unreadable", refusal.reason)
     except RecursionError:  # the depth limit was set above Python's own
         return Mail(headers, "unreadable", "too_deep")
 
 
-def _read_body(root: Part, headers: Headers) -> Mail:
-    contents = read_contents(root, is_reply=headers.is_reply)
+def _read_body(root: Part, headers: Headers, limits: MailLimits) -> Mail:
+    contents = read_contents(root, limits.text_bytes, is_reply=headers.is_reply)
     is_forward = FORWARD_PREFIX.match(headers.subject) is not None
     lines = classify(contents.rows, is_reply=headers.is_reply, is_forward=is_forward)
     mark_signature(lines, contents.rows, headers.sender_name)
@@ -65,7 +65,7 @@ def _read_body(root: Part, headers: Headers) -> Mail:
         lines=lines,
         attached_lines=attached_lines,
         attachments=contents.attachments,
-        is_cut_short=contents.lines_left < 0,
+        is_cut_short=contents.budget.is_overrun,
     )
 
 

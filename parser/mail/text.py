@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from parser.decoding import without_piled_accents
+
 # What a row's surroundings say about it:
 #   quote        behind `>` or in a blockquote; people answer below these
 #   boxed        in a container for a whole earlier mail
@@ -47,7 +49,9 @@ def next_filled(rows: list[Row], start: int) -> int:
 
 
 def visible(text: str) -> str:
-    return text.translate(_ASCII_CONTROLS) if text.isascii() else _ODD_SPACE.sub(" ", _INVISIBLE.sub("", text))
+    if text.isascii():
+        return text.translate(_ASCII_CONTROLS)
+    return without_piled_accents(_ODD_SPACE.sub(" ", _INVISIBLE.sub("", text)))
 
 
 def one_line(text: str) -> str:

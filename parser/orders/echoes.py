@@ -11,8 +11,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.core.actions import ListAction
-from parser.english.blocks import END, innermost
+from parser.english.blocks import END, takes_list
 from parser.mail.fingerprints import MOST_WORDS, PROSE, RUN, found_in, hashes_of, words_of
 from parser.mail.model import SENTINEL, Line, Mail
 from parser.mail.vocabulary import SIGN_OFF
@@ -79,7 +78,7 @@ def _exact_lines(script: Script) -> set[str]:
 
 def _lines_of_open_lists(script: Script) -> set[str]:
     """A roster of ours may be pasted without an `end`, under an order that is the player's own."""
-    lists = (one for one in script.statements if one.action and isinstance(innermost(one.action), ListAction))
+    lists = (one for one in script.statements if takes_list(one.action))
     return {line.strip() for one in lists if one.unclosed for line in one.block}
 
 

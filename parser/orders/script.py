@@ -5,7 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile, pairwise
 
 from engine.core.actions import Action, Away, DisputeReport, ListAction
-from parser.english.blocks import END, BlockEnds, BlockFiller, one_line_message, opens_block, reads_as_prose, texts_of
+from parser.english.blocks import (
+    END,
+    BlockEnds,
+    BlockFiller,
+    one_line_message,
+    opens_block,
+    reads_as_prose,
+    takes_list,
+    texts_of,
+)
 from parser.english.sentences import LONGEST_LINE, read_line, read_literally
 from parser.mail.model import SENTINEL, Line, Mail
 from parser.mail.text import may_be_wrapped, visible
@@ -16,17 +25,18 @@ from parser.rosters.model import ListLimits
 
 _DEFAULT_LIMITS = ListLimits()
 _MOST_LINES_BELOW = 300  # of a signature or an unmarked quote, that are searched for orders to report
-_MOST_DIFFERENT_LINES = 25_000  # more than the longest list that may be pasted
+_MOST_DIFFERENT_LINES = 12_000  # more than the longest list that may be pasted
+_COST_OF_AN_ORDER = 4  # in lines of chat
 _USUAL_LINE = 80
 _MOST_REJOINED = 10
 _LONGEST_BROKEN_ORDER = 240
 
 
-def script_of_text(text: str, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
+def script_of_text(text: str, limits: ListLimits | None = _DEFAULT_LIMITS) -> Script:
     return read_script(Source([Line(line, "typed") for line in visible(text).splitlines()]), limits)
 
 
-def script_of_mail(mail: Mail, limits: ListLimits = _DEFAULT_LIMITS) -> Script:
+def script_of_mail(mail: Mail, limits: ListLimits | None = _DEFAULT_LIMITS) -> Script:
     """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject.
 
     A mail with only a hint of a machine has a script too, since an order in it shows that a person wrote it.
@@ -90,8 +100,28 @@ def _order_like(lines: Iterable[Line], why: IgnoreReason) -> list[IgnoredLine]:
     return [IgnoredLine(text, why) for text in texts if isinstance(read_line(text), Action)]
 
 
-def read_script(source: Source, limits: ListLimits) -> Script:
-    return _ScriptReader(source, limits).read()
+def read_script(source: Source, limits: ListLimits | None) -> Script:
+    """Without limits, no army list is opened: its order has no units until `open_lists` gives it them."""
+    script = _ScriptReader(source).read()
+    if limits is not None:
+        open_lists(script, limits)
+    return script
+
+
+def open_lists(script: Script, limits: ListLimits) -> None:
+    filler = BlockFiller(script.source.attachments, limits)
+    for statement in script.statements:
+        if takes_list(statement.action):
+            _fill(statement, filler)
+    script.ignored_lines += filler.unread
+
+
+def _fill(statement: Statement, filler: BlockFiller) -> None:
+    assert statement.action is not None
+    try:
+        statement.action = filler.fill(statement.action, [Line(text, "typed") for text in statement.block])
+    except Mistake as mistake:
+        statement.mistake = mistake
 
 
 def _readings_of(lines: list[Line]) -> list[Reading]:
@@ -102,18 +132,19 @@ def _readings_of(lines: list[Line]) -> list[Reading]:
         if line.text not in known:
             if room <= 0:
                 break
-            room -= 1 + min(len(line.text), LONGEST_LINE) // _USUAL_LINE
             known[line.text] = read_line(line.text)
+            cost = 1 if known[line.text] == "chat" else _COST_OF_AN_ORDER
+            room -= cost + min(len(line.text), LONGEST_LINE) // _USUAL_LINE
         readings.append(known[line.text])
     return readings
 
 
 class _ScriptReader:
-    def __init__(self, source: Source, limits: ListLimits) -> None:
+    def __init__(self, source: Source) -> None:
         self._lines, self._readings = source.lines, _readings_of(source.lines)
         self._script = Script(source, is_cut_short=len(self._readings) < len(source.lines))
         self._ends = BlockEnds(self._lines, self._readings)
-        self._filler = BlockFiller(source.attachments, limits)
+        self._filler = BlockFiller((), _DEFAULT_LIMITS)
         self._place = 0
 
     def read(self) -> Script:
@@ -181,9 +212,7 @@ class _ScriptReader:
             self._ignore(text, "unclosed")
             return
         statement = Statement(text, action, block=texts_of(lines), unclosed=not closed and has_text)
-        try:
-            statement.action = self._filler.fill(action, lines)
-        except Mistake as mistake:
-            statement.mistake = mistake
+        if not takes_list(action):
+            _fill(statement, self._filler)
         self._script.statements.append(statement)
         self._place = stop + closed

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
@@ -10,6 +12,13 @@ from engine.core.units import Unit
 
 LONGEST_NAME = 100
 LONGEST_WARGEAR = 160
+_TOO_MUCH = {
+    "unpacked_bytes": "too_large",
+    "tree_parts": "too_many_parts",
+    "text_bytes": "too_long",
+    "text_lines": "too_long",
+    "lists": "too_much_together",
+}
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 
 
@@ -42,8 +51,28 @@ class ListLimits(Struct, frozen=True):
     tree_parts: int = 200_000  # elements and attributes, or JSON values
     zip_members: int = 100
     text_bytes: int = 1024 * 1024
-    text_lines: int = 20_000
+    text_lines: int = 10_000
     units: int = 1_000
+    lists: int = 200
+
+
+class ListBudget:
+    """The lists of one message share the limits on size, since each could otherwise cost as much as a whole mail."""
+
+    def __init__(self, limits: ListLimits) -> None:
+        self.limits = limits
+        self._spent: Counter[str] = Counter()
+
+    def spend(
+        self, limit: Literal["unpacked_bytes", "tree_parts", "text_bytes", "text_lines", "lists"], amount: int
+    ) -> None:
+        most = getattr(self.limits, limit)
+        if amount > most:
+            facts = {"megabytes": most // 2**20} if limit == "unpacked_bytes" else {}
+            raise UnreadableList(_TOO_MUCH[limit], (), **facts)
+        if self._spent[limit] + amount > most:
+            raise UnreadableList("too_much_together")
+        self._spent[limit] += amount
 
 
 def tidy_unit(name: str, category: str, points: int, wargear: Iterable[str] = (), models: int | None = None) -> Unit:

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from engine.core.units import Unit
 from parser.rosters.counts import count_in_front
-from parser.rosters.model import LONGEST_NAME, ArmyList, ListLimits, UnreadableList, tidy_unit
+from parser.rosters.model import LONGEST_NAME, ArmyList, ListBudget, ListLimits, UnreadableList, tidy_unit
 
 _POINTS = re.compile(r"\s*(?:pts?|points?|point\(s\))\.?\s*", re.IGNORECASE)
 _KEPT_ATTRIBUTES = ("name", "value", "number", "primary", "type")
@@ -71,8 +71,9 @@ class _XmlHandler(ContentHandler):
         return msgspec.convert(self.open[0], Node, strict=False)
 
 
-def read_xml(data: bytes, limits: ListLimits) -> ArmyList:
-    _refuse_crowded(data, b"<=", limits)
+def read_xml(data: bytes, budget: ListBudget) -> ArmyList:
+    _refuse_crowded(data, b"<=", budget)
+    limits = budget.limits
     if any(
         data.find(b"<", start, start + _LONGEST_TAG) < 0 for start in range(0, len(data) - _LONGEST_TAG, _LONGEST_TAG)
     ):
@@ -92,8 +93,8 @@ def read_xml(data: bytes, limits: ListLimits) -> ArmyList:
         raise UnreadableList("damaged") from error
 
 
-def read_json(data: bytes, limits: ListLimits) -> ArmyList:
-    _refuse_crowded(data, b",", limits)
+def read_json(data: bytes, budget: ListBudget) -> ArmyList:
+    _refuse_crowded(data, b",{", budget)
     try:
         file = msgspec.json.decode(data, type=_JsonFile, strict=False)
     except RecursionError as error:
@@ -104,13 +105,12 @@ def read_json(data: bytes, limits: ListLimits) -> ArmyList:
         raise UnreadableList("damaged") from error
     if not file.roster and not file.forces:
         raise UnreadableList("not_a_roster")
-    return _army(file.roster or file, limits)
+    return _army(file.roster or file, budget.limits)
 
 
-def _refuse_crowded(data: bytes, marks: bytes, limits: ListLimits) -> None:
+def _refuse_crowded(data: bytes, marks: bytes, budget: ListBudget) -> None:
     """Parsing costs memory for each part, however small, so they are counted by their punctuation first."""
-    if sum(data.count(mark) for mark in marks) > limits.tree_parts:
-        raise UnreadableList("too_many_parts")
+    budget.spend("tree_parts", sum(data.count(mark) for mark in marks))
 
 
 def _army(roster: Node, limits: ListLimits) -> ArmyList:

@@ -81,3 +81,20 @@ def test_a_post_that_may_have_appeared_is_retried_only_by_its_number(club):
     at_console(club, "queue", "retry", "post", 1)
     with club.app.database.writing() as connection:
         assert not forum_posts.lease(connection, club.now).maybe_sent
+
+
+def test_drop_throws_away_only_what_is_named(make_club, database, monkeypatch):
+    club = open_a_battle(make_club(database))
+    park(club, monkeypatch, "report win")
+    challenge = club.write("ann", "report loss")
+    club.does("ref", "announce\nThe hall is shut.\nend")
+    for words in [], ["all"]:
+        assert at_console(club, "queue", "drop", *words).status == 2
+    assert at_console(club, "queue", "drop", "parked", 99).status == 1
+    assert at_console(club, "queue", "drop", "parked", 1).out == "Dropped: parked 1  ann@players.example\n"
+    assert "held 1" in at_console(club, "queue").out
+    for kind in "held", "unsent":
+        assert f"Dropped: {kind}" in at_console(club, "queue", "drop", kind).out
+    assert at_console(club, "queue").out == "The queue is empty.\n"
+    club.write("ann", "confirm", answering=challenge)
+    assert club.state["battles"][0]["status"] == "open" and not any("hall is shut" in mail for mail in club.mail())

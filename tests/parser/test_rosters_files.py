@@ -8,8 +8,8 @@ import pytest
 from jinja2 import Environment, StrictUndefined
 
 from engine.core.units import Unit
-from parser.rosters.model import ListLimits, UnreadableList
-from parser.rosters.reader import read_roster
+from parser.rosters.model import ListBudget, ListLimits, UnreadableList
+from parser.rosters.reader import read_roster, read_within
 
 ROOT = Path(__file__).parents[2]
 WORDING = Environment(undefined=StrictUndefined).from_string((ROOT / "templates/common/lists.txt").read_text())
@@ -96,7 +96,29 @@ def test_a_bad_file_is_refused_with_a_sentence_for_its_cause(reason, content):
 
 def test_every_reason_has_wording_and_all_wording_has_a_test():
     source = "".join(path.read_text() for path in (ROOT / "parser/rosters").glob("*.py"))
-    assert set(re.findall(r'UnreadableList\("(\w+)"', source)) <= set(WORDING.blocks) == {name for name, _ in REFUSED}
+    assert (
+        set(re.findall(r'UnreadableList\("(\w+)"', source))
+        <= set(WORDING.blocks)
+        == {name for name, _ in REFUSED} | {"too_much_together"}
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "limits"),
+    [
+        (zipped({"a.ros": XML}), ListLimits(unpacked_bytes=2 * len(XML) + 1)),
+        (XML, ListLimits(tree_parts=2 * (XML.count(b"<") + XML.count(b"=")))),
+        ("HQ: Boss, 90\n", ListLimits(text_lines=2)),
+        ("HQ: Boss, 90\n", ListLimits(text_bytes=30)),
+        ("HQ: Boss, 90\n", ListLimits(lists=2)),
+    ],
+    ids=["unpacked", "parts", "lines", "text", "lists"],
+)
+def test_the_lists_of_one_mail_share_each_limit(content, limits):
+    budget = ListBudget(limits)
+    assert read_within(content, budget).units and read_within(content, budget).units
+    with pytest.raises(UnreadableList, match="too_much_together"):
+        read_within(content, budget)
 
 
 def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():

@@ -17,6 +17,7 @@ MAX_AGE = timedelta(days=3)
 MAX_CLOCK_ERROR = timedelta(hours=24)
 _MAX_SIGNATURES_TRIED = 3
 _MAX_HEAD_BYTES = 64 * 1024
+_MAX_PIECES = 500_000  # dkimpy keeps an object for each line and word. A file that fills a mail has 350,000
 
 # A replay is known by its Message-ID, so a mail whose Message-ID could be changed proves nothing.
 # That leaves out Yahoo, as the need for a signed To leaves out Outlook.com.
@@ -42,6 +43,8 @@ def is_signed_by_sender(
     if "dkim-signature" not in fields or body_start > _MAX_HEAD_BYTES or _MISREAD_HEAD.search(raw, 0, body_start):
         return False
     if not _is_unambiguous(fields, sender) or not _is_recent(fields.first("date"), now):
+        return False
+    if sum(map(raw.count, (b"\n", b" ", b"\t"))) > _MAX_PIECES:
         return False
     body = raw[body_start:]
     candidates = [
@@ -152,7 +155,9 @@ def _verifies(raw: bytes, index: int, tags: dict[str, str], record: bytes) -> bo
     if "y" in _tags(record.decode("ascii", "replace")).get("t", "").split(":"):
         return False  # a key that is being tested counts as none (RFC 6376, 3.6.1)
     try:
-        verifier = dkim.DKIM(raw)
+        body_start = read_fields(raw)[1]
+        verifier = dkim.DKIM(raw[:body_start])
+        verifier.body = raw[body_start:].replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")  # in far less memory
         if tags.get("c", "").endswith("/relaxed"):
             verifier.body = _BLANKS.sub(b" ", verifier.body)  # as dkimpy will, but in linear time
         return bool(verifier.verify(index, dnsfunc=lambda _name, timeout: record))

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterable
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from engine.core.events import ReplyTopic
 from gateway.identity import Person
 from gateway.messages import ReplyContext
 from gateway.storage import people
+from parser.mail.model import Mail
 
 KEY = re.compile(r"fp[a-z2-7]{20,60}", re.IGNORECASE)
 UNSUBSCRIBE = re.compile(r"unfollow (\S+) (fu[a-z2-7]{16})")
@@ -82,6 +84,14 @@ def live_keys(secret: bytes, connection: Connection, texts: Iterable[str], perso
 
 def without_keys(text: str) -> str:
     return KEY.sub("[key]", text)
+
+
+def blank_keys(mail: Mail) -> None:
+    """A key that was pasted among the orders must not reach a rival, or the journal."""
+    mail.lines, mail.attached_lines = (
+        [replace(line, text=without_keys(line.text)) if KEY.search(line.text) else line for line in lines]
+        for lines in (mail.lines, mail.attached_lines)
+    )
 
 
 def _text(data: bytes) -> str:

@@ -1,6 +1,6 @@
 """The checks that a mail passes down, in order. The first that gives a verdict has dealt with it.
 
-A duplicate never gets this far: the inbox does not store it. What passes them all is a person's: see `answering.py`.
+A mail that comes a second time never gets this far. What passes them all is a person's: see `answering.py`.
 """
 
 import hmac

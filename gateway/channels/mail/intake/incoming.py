@@ -10,7 +10,8 @@ from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.dkim import is_signed_by_sender
 from gateway.channels.mail.intake.quoted_keys import QuotedKeys, quoted_keys
-from gateway.channels.mail.keys import DIGEST_ID, KEY, without_keys
+from gateway.channels.mail.intake.redelivery import is_redelivery, summary_of
+from gateway.channels.mail.keys import DIGEST_ID, blank_keys, without_keys
 from gateway.dns_records import DnsUnavailable
 from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
@@ -18,11 +19,11 @@ from gateway.orders.request import Requester
 from gateway.storage import campaigns, people, sent_words
 from gateway.storage.inbox import StoredMail
 from parser.mail.machines import weigh_hint
-from parser.mail.model import Headers, Line, Mail
+from parser.mail.model import Headers, Mail
 from parser.mail.reader import read_mail
 from parser.orders.echoes import find_echo
 from parser.orders.model import Script, Source
-from parser.orders.script import script_of_mail
+from parser.orders.script import open_lists, script_of_mail
 from parser.readings import IgnoredLine
 
 
@@ -34,19 +35,25 @@ class IncomingMail:
     requester: Requester
     sender: Contact  # as it stood when the proof was weighed
     keys: QuotedKeys
+    summary: bytes
+    is_redelivery: bool
 
 
 def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
     keys = quoted_keys(app, connection, _where_keys_are(stored, mail), stored.raw, sender.person)
-    # A key that was pasted among the orders must not reach a rival, or the journal.
-    mail.lines, mail.attached_lines = _keyless(mail.lines), _keyless(mail.attached_lines)
-    mail, script = _without_our_words(app, connection, mail, sender.person.id)
+    blank_keys(mail)
+    script = script_of_mail(mail, None)
+    summary = summary_of(mail, script)
+    is_repeat = is_redelivery(app, connection, stored, mail, summary)
+    mail, script = _without_our_words(connection, mail, script, sender.person.id)
     mail = weigh_hint(mail, has_exact_order=bool(script.orders), has_valid_key=bool(keys.live))
     if stored.oversize and mail.kind != "automatic":
         mail = replace(mail, kind="unreadable", reason="too_large")
     is_proven = bool(keys.live) or (mail.kind == "human" and _is_signed(app, stored))
+    if is_proven and mail.kind == "human":  # a held mail's lists are opened on `confirm`
+        open_lists(script, app.list_limits)
     requester = Requester(
         identity=sender.identity,
         person=sender.person.id,
@@ -54,22 +61,18 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
         context=_digest_answered(connection, mail.headers) or keys.context or ReplyContext(),
         thread=thread_of(mail.headers),
     )
-    return IncomingMail(stored, mail, script if mail.kind == "human" else Script(Source([])), requester, sender, keys)
+    script = script if mail.kind == "human" else Script(Source([]))
+    return IncomingMail(stored, mail, script, requester, sender, keys, summary, is_repeat)
 
 
-def _without_our_words(app: App, connection: Connection, mail: Mail, person: PersonId) -> tuple[Mail, Script]:
-    script = script_of_mail(mail, app.list_limits)
+def _without_our_words(connection: Connection, mail: Mail, script: Script, person: PersonId) -> tuple[Mail, Script]:
     echo = find_echo(mail, script, lambda: sent_words.that_may_come_back(connection, person, mail.headers.in_reply_to))
     if echo is None:
         return mail, script
-    script = script_of_mail(echo.mail, app.list_limits)
+    script = script_of_mail(echo.mail, None)
     if len(echo.lines) == 1:  # a person may have meant it, and must hear that it was left
         script.ignored_lines.append(IgnoredLine(echo.lines[0], "copied", place=len(script.statements)))
     return echo.mail, script
-
-
-def _keyless(lines: list[Line]) -> list[Line]:
-    return [replace(line, text=without_keys(line.text)) if KEY.search(line.text) else line for line in lines]
 
 
 def thread_of(headers: Headers) -> Thread:
@@ -86,7 +89,10 @@ def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:
 
 
 def _is_signed(app: App, stored: StoredMail) -> bool:
+    """Under a known Message-ID it may be a replay, with changes to what the signature leaves out."""
     settings = app.settings
+    if stored.reuses_id:
+        return False
     try:
         return settings.dkim.verify and is_signed_by_sender(
             stored.raw, sender=stored.sender, is_ours=settings.is_ours, now=stored.due, lookup=app.lookup

@@ -41,7 +41,7 @@ def confirming_with_a_replaced_key(transaction: GameTransaction, incoming: Incom
         held = hold.content
         if hold.id == replaced.hold and hold.lapses > transaction.at and not isinstance(held, holds.AddressChange):
             if may_answer(transaction, incoming):
-                texts = [statement.text for statement in statements_of(held, transaction.app.list_limits)]
+                texts = [statement.text for statement in statements_of(held, None)]
                 _answer(transaction, incoming, texts)
             return Verdict("confirm with a replaced key")
     return None

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from gateway.app import App
+from gateway.channels.mail.intake.strangers import check_room
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import game_transaction
 from gateway.storage import home, inbox
@@ -14,6 +15,8 @@ from parser.mail.headers import read_headers
 def receive(app: App, arrival: Arrival, bookmark: Bookmark | None = None) -> None:
     headers = read_headers(arrival.raw)
     with app.database.writing() as connection:
+        if arrival.source == "smtp":  # a mailbox and a pipe hand over one mail at a time
+            check_room(app, connection, headers.sender, len(arrival.raw))
         inbox.add(connection, arrival, headers, app.clock())
         if bookmark is not None:
             home.set_bookmark(connection, bookmark)

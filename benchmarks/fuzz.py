@@ -1,0 +1,99 @@
+"""Coverage-guided fuzzing of our own parsers: `python -m benchmarks.fuzz TARGET [libFuzzer's options]`.
+
+It stops at an exception, at 5 seconds for one input or at 300 MB, and writes that input to the current folder.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["parser"]):
+    from benchmarks import hostile_mails as mails
+    from engine.rulesets import every_order
+    from parser.mail.fields import decode_base64, decode_words
+    from parser.mail.fingerprints import fingerprints_of, packed
+    from parser.mail.reader import read_mail
+    from parser.orders.echoes import find_echo
+    from parser.orders.script import script_of_mail
+    from parser.rosters.model import UnreadableList
+    from parser.rosters.reader import read_roster
+
+HEAD = b"From: Ann <ann@players.example>\r\nSubject: Re: =?utf-8?q?Battle_3?=\r\n"
+STRETCHED_BYTES = 20_000
+LIST = b"++ Host [350 pts] ++\nHQ: Gear Baron, hammer, 90\n10x Scrappers (60 points)\n  - 2x Axe\nTotal: 350"
+QUOTE = b"I won\n\nOn 4 Jan 2027 at 09:15, Bo <bo@players.example> wrote:\n> approve\nFrom: a@b.example\nSent: today"
+PAGE = b'<style>.a{display:none}</style><div class="gmail_quote"><p class=a>I &amp; <b>won</b><br><blockquote>x'
+
+
+def stretched(data: bytes) -> bytes:
+    """One input in 32 has a slice repeated, since quadratic time never shows in a fuzzer's short inputs."""
+    if len(data) < 4 or data[-1] % 32 != 1:
+        return data
+    start = data[-2] * len(data) // 256
+    piece = data[start : start + 1 + data[-3] % 16]
+    return data[:start] + piece * (STRETCHED_BYTES // len(piece)) + data[start:-3]
+
+
+def whole_mail(raw: bytes) -> None:
+    mail = read_mail(raw)
+    ours = packed(fingerprints_of(" ".join(line.text for line in mail.lines[1:])))
+    find_echo(mail, script_of_mail(mail), lambda: [ours])
+
+
+def encodings(data: bytes) -> None:
+    decode_base64(data)
+    decode_words(data.decode(errors="replace")).encode()
+
+
+def army_list(content: bytes) -> None:
+    with suppress(UnreadableList):
+        read_roster(content)
+
+
+TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
+    "mime": (
+        whole_mail,
+        [
+            HEAD + mails.mixed(mails.part(QUOTE), mails.html(PAGE), mails.file(LIST, "a.txt")),
+            HEAD + mails.part(b"I=20won \r\nit", "text/plain; format=flowed; name*0*=utf-8''a%20b"),
+            b"From: MAILER-DAEMON\r\n\r\nFinal-Recipient: rfc822; a@b.example\r\nAction: failed\r\nStatus: 5.1.1",
+        ],
+    ),
+    "html": (lambda data: whole_mail(HEAD + mails.html(data)), [PAGE, b"<table><tr><td>a<td><pre>b\nc</pre><li>d"]),
+    "base64": (encodings, [b"QUJD\r\nQQ==QQ=", b"=?iso-2022-jp?b?GyRCJCIbKEI=?= =?utf-7?q?+AGE-?="]),
+    "orders": (
+        lambda data: whole_mail(HEAD + mails.part(data)),
+        [QUOTE, *(order.example.encode() for order in every_order())],
+    ),
+    "lists": (
+        army_list,
+        [
+            LIST,
+            b"Unit;Role;Models;Points\nBoss;HQ;1;90\nTotal;;;90",
+            b"Boss\nRole: HQ\nPoints Cost: 90",
+            mails.roster(mails.UNIT),
+            mails.zipped(mails.roster(mails.UNIT)),
+            b'{"roster":{"forces":[{"selections":[{"type":"model","number":2,"costs":[{"name":"pts","value":5}]}]}]}}',
+        ],
+    ),
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"Name one of: {', '.join(TARGETS)}")
+    target, seeds = TARGETS[sys.argv[1]]
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(seeds):
+            (Path(corpus) / str(number)).write_bytes(seed)
+        caps = ["-timeout=5", "-rss_limit_mb=300", "-max_len=1000", "-max_total_time=100"]
+        atheris.Setup([sys.argv[0], *caps, *sys.argv[2:], corpus], lambda data: target(stretched(data)))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
