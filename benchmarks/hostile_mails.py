@@ -57,7 +57,9 @@ def roster(inside: bytes) -> bytes:
 
 
 def lists(count: int, content: bytes, name: str = "list.rosz") -> bytes:
-    return mixed(part(b"create force Spear\r\nend\r\n" * count), *[file(content, name)] * count)
+    """Each ends differently, since equal files are read only once."""
+    files = [file(content + b" " * number, name) for number in range(count)]
+    return mixed(part(b"create force Spear\r\nend\r\n" * count), *files)
 
 
 def signed(body: bytes) -> bytes:
@@ -72,9 +74,9 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "40 zipped texts": lambda: lists(40, zipped(filled(b"x", 19 * MB))),
     "12 XML lists": lambda: lists(12, roster(UNIT + b"<selection/>" * 110_000), "list.ros"),
     "deep JSON list": lambda: lists(
-        9, zipped(b'{"forces":[' + b'{"selections":[' * 60 + b"{}," * 190_000 + b"{}" + b"]}" * 61)
+        9, zipped(b'{"forces":[' + b'{"selections":[' * 60 + b"{}," * 95_000 + b"{}" + b"]}" * 61)
     ),
-    "text lists": lambda: lists(50, zipped(b"Total: 5\n" + numbered(b"Troops: 10 Mob #, axe (2), 60 pts\n", 700_000))),
+    "text lists": lambda: lists(50, zipped(b"Total: 5\n" + numbered(b"Troops: 10 Mob #, axe (2), 60 pts\n", 380_000))),
     "wide text lists": lambda: lists(50, zipped(b"Total: 5\n" + numbered(b"Mob # 60, " * 90 + b"\n", 1_000_000))),
     "pasted lists": lambda: part(numbered(b"create force F#\r\nMob #, 60\r\nend\r\n")),
     "one large file": lambda: mixed(part(b"create force Spear\r\nend"), file(filled(b"%PDF", 17 * MB), "a.pdf")),
@@ -105,6 +107,12 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "wrapped orders": lambda: part(numbered(b"dispute # " + b"so " * 21 + b"so\r\n" + (b"so " * 24 + b"#\r\n") * 9)),
     "sentences": lambda: part(numbered(b"Force 0 should march on Node # and I think that Army 1 won #\r\n")),
     "one sentence": lambda: part(filled(b"move Force 0 to Node 1 and then I won and ", 2 * MB)),
+    "a letter": lambda: part(numbered(b"Army 1 beat me on Friday, so move Force 0 to Node #, or not? ", 18_000)),
+    "a letter of slips": lambda: part(numbered(b"Armi# Forse# mvoe# Nodee# ", 18_000)),
+    "sentences and lists": lambda: mixed(
+        part(b"create force Spear\r\nend\r\nI think I will move Force 0 to Node 1 or Node 5"),
+        file(roster(UNIT + b"<selection/>" * 190_000), "a.ros"),
+    ),
     "story": lambda: part(b"story Long\r\n" + filled(b"We marched. " * 80 + b"\r\n", 3 * MB) + b"end\r\n"),
     "messages": lambda: part((b"say to all\r\n" + filled(b"We marched.\r\n", 1900) + b"end\r\n") * 200),
     "digests": lambda: part(b"digest\r\n" * 200),

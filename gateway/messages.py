@@ -33,6 +33,7 @@ class Thread(Struct, frozen=True):
 
     subject: str
     references: tuple[str, ...]  # the id of the one that is answered comes last
+    is_proven: bool = True  # to come from its reader
 
 
 class Attachment(Struct, frozen=True):

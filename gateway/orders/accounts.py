@@ -5,7 +5,7 @@ from engine.core.ids import PersonId
 from engine.core.orders import requests
 from gateway.identity import MAIL, Identity
 from gateway.messages import Message, ReplyContext, private
-from gateway.orders import identity_changes, refusals, replies
+from gateway.orders import identity_changes, refusals, replies, third_parties
 from gateway.orders.held_orders import lapse_time
 from gateway.orders.request import Request, Result
 from gateway.storage import holds, members, people
@@ -103,6 +103,7 @@ def _referees(request: Request, person: PersonId) -> bool:
 
 def _ask(request: Request, identity: Identity, change: holds.AddressChange, kind: str, **facts: object) -> None:
     transaction = request.transaction
+    third_parties.count_mail(request)
     reader = people.look_up(transaction.connection, identity).person.id
     hold = holds.add(transaction.connection, reader, lapse_time(transaction), change)
     transaction.send(

@@ -1,6 +1,6 @@
 """Holding orders until `confirm`, and releasing them: an unproven sender's, and drastic ones (C9)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -18,6 +18,8 @@ from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import holds, members
 from gateway.storage.holds import AddressChange, HeldAction, HeldActions, HeldText, Hold
+from parser.english.blocks import takes_list
+from parser.mail.model import Attachment
 from parser.orders.model import Statement
 from parser.orders.script import read_script, script_of_text
 from parser.rosters.model import ListLimits
@@ -37,9 +39,18 @@ def hold_actions(request: Request, *choices: Sequence[Statement], is_question: b
     row, transaction = request.opened.row, request.transaction
     context = ReplyContext(row.id, request.actor.answering, passed=request.context.passed)
     first, *others = ([*map(_stored, statements)] for statements in choices)
-    held = HeldActions(first, [*request.attachments], context, {row.id: row.entry}, is_question, others)
+    files = files_needed((one for statements in choices for one in statements), request.attachments)
+    held = HeldActions(first, files, context, {row.id: row.entry}, is_question, others)
     lapses = lapse_time(transaction, [request.opened] * is_question, request.campaign.zone)
     return holds.add(transaction.connection, request.requester.person, lapses, held)
+
+
+def files_needed(statements: Iterable[Statement], attachments: Sequence[Attachment]) -> list[Attachment]:
+    """None is kept unless an order will read it."""
+    for action in (statement.action for statement in statements):
+        if takes_list(action) or isinstance(action, requests.CreateCampaign | requests.UpdateCampaign):
+            return list(attachments)
+    return []
 
 
 def _stored(statement: Statement) -> HeldAction:

@@ -16,7 +16,7 @@ from gateway.storage.holds import AddressChange
 from parser.english.interpreter.situation import Situation
 from parser.mail.model import Line
 from parser.orders.model import Script, Source
-from parser.orders.script import read_script
+from parser.orders.script import open_lists, read_script
 from parser.understanding.outcome import Understanding, understand
 from parser.understanding.plain import is_plain, may_ask_to_join
 
@@ -85,7 +85,7 @@ def situation_of(request: Request) -> Situation:
     hold = held_orders.answered_hold(request)
     is_answer = context.hold is not None or (hold is not None and context.campaign is None)
     held = hold.content if hold and not isinstance(hold.content, AddressChange) else None
-    asked = held_orders.statements_of(held, request.transaction.app.list_limits) if held else []
+    asked = held_orders.statements_of(held, None) if held else []
     return Situation(
         campaign,
         actor.person,
@@ -132,4 +132,7 @@ def _scripts(request: Request, understanding: Understanding, typed: Script) -> I
 
 def script_of_orders(request: Request, orders: list[str]) -> Script:
     lines = [Line(line, "typed") for order in orders for line in order.split("\n")]
-    return read_script(Source(lines, list(request.attachments)), request.transaction.app.list_limits)
+    script = read_script(Source(lines, list(request.attachments)), None)
+    if request.requester.proof != "none":
+        open_lists(script, request.transaction.lists)
+    return script

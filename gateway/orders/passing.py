@@ -8,7 +8,7 @@ from engine.core.names import find, fold, match
 from engine.core.orders.armies import EVERYONE
 from engine.core.orders.messages import REFEREES, SENDER, text_of
 from gateway.messages import Message, ReplyContext, private
-from gateway.orders import refusals, replies
+from gateway.orders import refusals, replies, third_parties
 from gateway.orders.request import Request, Result
 from gateway.storage import passed_words, rate_limits
 from gateway.storage.rate_limits import DAY
@@ -51,6 +51,8 @@ def pass_on(request: Request, readers: list[PersonId], text: str) -> replies.Pas
     transaction, id = request.transaction, request.opened.row.id
     _check(request, readers)
     if not request.is_dry_run:
+        if not {request.requester.person, *readers} <= set(request.campaign.people):
+            third_parties.count_mail(request)
         _count(request)
         passed = passed_words.note_writer(transaction.connection, id, request.requester.person, transaction.now)
         facts = private(writer=request.requester.person, text=text, is_answer=request.context.passed is not None)

@@ -7,6 +7,10 @@ class TooManyOrders(Reason, frozen=True, tag="too_many_orders"):
     most: int
 
 
+class TooManyMailsToOthers(Reason, frozen=True, tag="too_many_mails_to_others"):
+    most: int
+
+
 class NoCampaign(Reason, frozen=True, tag="no_campaign"): ...
 
 

@@ -22,6 +22,7 @@ from gateway.orders.own_notices import OwnNotices
 from gateway.storage import campaigns, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.rate_limits import HOUR
+from parser.rosters.model import ListBudget
 
 _BATTLE_NEWS = ("report", "disputed", "dispute", "result", "guest_result")
 
@@ -32,7 +33,8 @@ class GameTransaction:
         self.connection = connection
         self.now = app.clock()
         self.at = self.now  # the moment that its orders count from (C9)
-        self.queued_job = False
+        self.lists = ListBudget(app.list_limits)  # of the message in hand
+        self.jobs: list[jobs.Job] = []
         self.own_notices = OwnNotices()  # of the request in hand
         self.postscript: Reply | None = None  # a channel's own remark, for the next answer that is sent
         self._from_mailbox = False
@@ -81,8 +83,10 @@ class GameTransaction:
             opened.catch_up()
 
     def queue(self, job: jobs.Job) -> None:
-        jobs.add(self.connection, job, self.now)
-        self.queued_job = True
+        """Once, however often one message asks for it."""
+        if job not in self.jobs:
+            jobs.add(self.connection, job, self.now)
+            self.jobs.append(job)
 
 
 class OpenCampaign:
@@ -155,5 +159,5 @@ def game_transaction(app: App) -> Iterator[GameTransaction]:
         transaction = GameTransaction(app, connection)
         yield transaction
     app.messages_wait.set()
-    if transaction.queued_job:
+    if transaction.jobs:
         app.jobs_wait.set()

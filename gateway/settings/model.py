@@ -95,6 +95,7 @@ class Outbound(Account, frozen=True):
     port: Port = 587
     security: Security = "starttls"
     sends_per_day: Count | None = None
+    game_mail_percent: Annotated[int, Meta(ge=0, le=100)] = 25
 
 
 class OAuth(Table, frozen=True):
@@ -143,6 +144,8 @@ class Limits(Table, frozen=True):
     hold_days: Count = 3
     passed_messages_per_day: Count = 20
     story_characters_per_digest: Count = 50_000
+    third_party_mails_per_day: Count = 5
+    held_bytes: Count = 10 * MEBIBYTE
     waiting_bytes: Count = 50 * MEBIBYTE
     strangers_bytes_per_day: Count = 2 * MEBIBYTE
 

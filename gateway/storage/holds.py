@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from engine.core.ids import PersonId
 from gateway.messages import ReplyContext
@@ -95,6 +95,10 @@ def find(connection: Connection, *, person: str | None = None, lapsed_by: dateti
         Hold(row.id, row.person, row.lapses, _CONTENT.decode(documents.upgraded("hold", row.document, row.format)))
         for row in connection.execute(query)
     ]
+
+
+def total_bytes(connection: Connection) -> int:
+    return connection.scalar(select(func.sum(func.length(holds.c.document)))) or 0
 
 
 def remove(connection: Connection, id: int) -> None:

@@ -63,8 +63,9 @@ def has_ready(connection: Connection, now: datetime) -> bool:
     return connection.execute(_READY, {"now": now, "most": 1}).first() is not None
 
 
-def lease(connection: Connection, now: datetime, most: int) -> list[Outgoing]:
-    mails = [Outgoing(*row) for row in connection.execute(_READY, {"now": now, "most": most})]
+def lease(connection: Connection, now: datetime, most: int, priorities: tuple[int, ...] = ()) -> list[Outgoing]:
+    ready = _READY.where(outbox.c.priority.in_(priorities)) if priorities else _READY
+    mails = [Outgoing(*row) for row in connection.execute(ready, {"now": now, "most": most})]
     _change(connection, mails, due=now + LEASE, leased_by=holder())
     return mails
 
@@ -112,9 +113,9 @@ def _change(connection: Connection, mails: list[Outgoing], **values: object) -> 
         connection.execute(_CHANGE, [{"mail": mail.id, **values} for mail in mails])
 
 
-def taken_since(connection: Connection, since: datetime, now: datetime) -> int:
-    """Mail sent since then, and mail that some process is sending now."""
-    count = select(func.count()).select_from(outbox)
+def taken_since(connection: Connection, since: datetime, now: datetime, priority: int) -> int:
+    """Mail of this priority or a lower one that was sent since then, or that some process is sending now."""
+    count = select(func.count()).select_from(outbox).where(outbox.c.priority >= priority)
     sending = count.where(UNSENT, outbox.c.leased_by.is_not(None), outbox.c.due > now)
     return sum(connection.scalar(query) or 0 for query in (count.where(outbox.c.sent > since), sending))
 

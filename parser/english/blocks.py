@@ -14,7 +14,7 @@ from parser.english.courtesies import first_word
 from parser.english.hedges import PROSE
 from parser.mail.model import HIDDEN_MARK, Attachment, Line
 from parser.readings import IgnoredLine, Mistake, Reading
-from parser.rosters.model import ArmyList, ListBudget, ListLimits, UnreadableList
+from parser.rosters.model import ArmyList, ListBudget, UnreadableList
 from parser.rosters.reader import read_within
 
 END = re.compile(
@@ -97,9 +97,9 @@ def _is_list_entry(text: str, reading: Reading) -> bool:
 class BlockFiller:
     """Gives each block's action its content. Attached lists go, in order, to the orders that have none pasted."""
 
-    def __init__(self, attachments: Sequence[Attachment], limits: ListLimits) -> None:
+    def __init__(self, attachments: Sequence[Attachment], budget: ListBudget) -> None:
         self._attachments = list(attachments)
-        self._budget = ListBudget(limits)
+        self._budget = budget
         self.unread: list[IgnoredLine] = []
 
     def fill(self, action: Action, lines: Sequence[Line]) -> Action:

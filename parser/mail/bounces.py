@@ -1,11 +1,15 @@
 """Which addresses a bounce says have failed for good, and why."""
 
+import logging
 import re
 
 from parser.decoding import decode_text
 from parser.mail.fields import Fields
 from parser.mail.headers import addresses_in
 from parser.mail.model import SENTINEL
+
+# It logs a traceback for each of its detectors that an odd header trips, and anyone can send one.
+logging.getLogger("flufl.bounce").setLevel(logging.CRITICAL)
 
 # The report comes first; the rest is our own mail. The cuts also bound the time of flufl.bounce's expressions.
 _REPORT_BYTES = 64 * 1024

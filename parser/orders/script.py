@@ -21,7 +21,7 @@ from parser.mail.text import may_be_wrapped, visible
 from parser.mail.vocabulary import FORWARD_PREFIX
 from parser.orders.model import Script, Source, Statement
 from parser.readings import OPENING_MARK, IgnoredLine, IgnoreReason, Mistake, Reading
-from parser.rosters.model import ListLimits
+from parser.rosters.model import ListBudget, ListLimits
 
 _DEFAULT_LIMITS = ListLimits()
 _MOST_LINES_BELOW = 300  # of a signature or an unmarked quote, that are searched for orders to report
@@ -104,12 +104,12 @@ def read_script(source: Source, limits: ListLimits | None) -> Script:
     """Without limits, no army list is opened: its order has no units until `open_lists` gives it them."""
     script = _ScriptReader(source).read()
     if limits is not None:
-        open_lists(script, limits)
+        open_lists(script, ListBudget(limits))
     return script
 
 
-def open_lists(script: Script, limits: ListLimits) -> None:
-    filler = BlockFiller(script.source.attachments, limits)
+def open_lists(script: Script, budget: ListBudget) -> None:
+    filler = BlockFiller(script.source.attachments, budget)
     for statement in script.statements:
         if takes_list(statement.action):
             _fill(statement, filler)
@@ -144,7 +144,7 @@ class _ScriptReader:
         self._lines, self._readings = source.lines, _readings_of(source.lines)
         self._script = Script(source, is_cut_short=len(self._readings) < len(source.lines))
         self._ends = BlockEnds(self._lines, self._readings)
-        self._filler = BlockFiller((), _DEFAULT_LIMITS)
+        self._filler = BlockFiller((), ListBudget(_DEFAULT_LIMITS))
         self._place = 0
 
     def read(self) -> Script:

@@ -61,6 +61,7 @@ class ListBudget:
 
     def __init__(self, limits: ListLimits) -> None:
         self.limits = limits
+        self.results: dict[bytes | str, ArmyList | UnreadableList] = {}  # each reading of a sentence asks again
         self._spent: Counter[str] = Counter()
 
     def spend(

@@ -24,6 +24,18 @@ def read_roster(content: bytes | str, limits: ListLimits = DEFAULT_LIMITS) -> Ar
 
 
 def read_within(content: bytes | str, budget: ListBudget) -> ArmyList:
+    if content not in budget.results:
+        try:
+            budget.results[content] = _read_anew(content, budget)
+        except UnreadableList as error:  # a copy, since its traceback would keep the unpacked file
+            budget.results[content] = UnreadableList(error.reason, error.units, **error.facts)
+    result = budget.results[content]
+    if isinstance(result, UnreadableList):
+        raise result
+    return result
+
+
+def _read_anew(content: bytes | str, budget: ListBudget) -> ArmyList:
     budget.spend("lists", 1)
     if isinstance(content, str):
         budget.spend("unpacked_bytes", len(content))

@@ -11,7 +11,9 @@ from tests.support.club import ROSTER, compose
 from tests.support.listening import ANY_PORT, listening
 from tests.support.publishing import digest_text, open_war
 
-LIMITS = "[limits]\nwaiting_bytes = 500_000\nstrangers_bytes_per_day = 300_000\nlist_bytes = 200\n"
+LIMITS = (
+    "[limits]\nwaiting_bytes = 500_000\nstrangers_bytes_per_day = 300_000\nlist_bytes = 200\nheld_bytes = 300_000\n"
+)
 LARGE = {"scan.pdf": bytes(150_000)}
 
 
@@ -39,7 +41,7 @@ def test_no_list_is_opened_before_its_sender_is_proven(post, monkeypatch):
 
 
 def test_the_lists_of_a_mail_have_one_budget(post):
-    files = dict.fromkeys(("a.csv", "b.csv", "c.csv"), ROSTER.encode())
+    files = {f"{name}.csv": f"{ROSTER}\nTroops: {name}, 5".encode() for name in "abc"}
     text = "check\n" + "".join(f"create force {name}\nend\n" for name in ("Pike", "Bill", "Bow"))
     post.club.does("ref", "give 100 ap to all")
     (answer,) = post.send(compose("ann", text, files=files, answering=post.club.mail("ann")[-1]))
@@ -64,6 +66,16 @@ def test_large_mail_must_come_again_later_while_too_much_waits(post):
     assert refusal.value.smtp_code == 451
     assert len(post.send(compose("newcomer", "help"), compose("ann", "status", files=LARGE))) == 5
     assert len(post.send(late)) == 1
+
+
+def test_large_holds_have_a_limit_beyond_which_the_sender_is_asked_to_reply(post):
+    text = "create force Pike\nend"
+    answers = [post.send(compose(who, text, files=LARGE))[0] for who in ("eve", "ann")]
+    assert "scan.pdf" in answers[0] and "too large for me to hold" in answers[1]
+    assert "confirm" in post.send(compose("ann", "I lost", files=LARGE))[0]
+    assert 200_000 < bytes_in(post, tables.holds.c.document) < 205_000
+    post.send(compose("ann", "I won", answering=answers[1]))
+    assert post.club.state["battles"][0]["status"] == "reported"
 
 
 def test_stories_share_a_digests_room_and_no_one_is_crowded_out(make_club):

@@ -50,3 +50,8 @@ def test_lines_that_are_nearly_a_delimiter_have_a_limit():
 def test_a_pile_of_accents_is_thinned_and_a_row_of_symbols_is_not():
     assert without_piled_accents("a" + "\u0301\u0316" * 1000 + "b") == "a" + "\u0301\u0316" * 15 + "b"
     assert without_piled_accents("─" * 80 + "🐉" * 80) == "─" * 80 + "🐉" * 80
+
+
+def test_a_bounce_with_odd_headers_puts_nothing_in_the_log(caplog):
+    assert read_mail(b"From: MAILER-DAEMON\xff\r\n\r\nNo such user").reason == "bounce"
+    assert caplog.records == []

@@ -106,19 +106,20 @@ def test_every_reason_has_wording_and_all_wording_has_a_test():
 @pytest.mark.parametrize(
     ("content", "limits"),
     [
-        (zipped({"a.ros": XML}), ListLimits(unpacked_bytes=2 * len(XML) + 1)),
-        (XML, ListLimits(tree_parts=2 * (XML.count(b"<") + XML.count(b"=")))),
-        ("HQ: Boss, 90\n", ListLimits(text_lines=2)),
-        ("HQ: Boss, 90\n", ListLimits(text_bytes=30)),
-        ("HQ: Boss, 90\n", ListLimits(lists=2)),
+        (lambda n: zipped({f"{n}.ros": XML}), ListLimits(unpacked_bytes=2 * len(XML) + 1)),
+        (lambda n: XML + b" " * n, ListLimits(tree_parts=2 * (XML.count(b"<") + XML.count(b"=")))),
+        ("HQ: Boss, 9{}\n".format, ListLimits(text_lines=2)),
+        ("HQ: Boss, 9{}\n".format, ListLimits(text_bytes=30)),
+        ("HQ: Boss, 9{}\n".format, ListLimits(lists=2)),
     ],
     ids=["unpacked", "parts", "lines", "text", "lists"],
 )
 def test_the_lists_of_one_mail_share_each_limit(content, limits):
     budget = ListBudget(limits)
-    assert read_within(content, budget).units and read_within(content, budget).units
+    for number in 1, 2, 1, 2:
+        assert read_within(content(number), budget).units
     with pytest.raises(UnreadableList, match="too_much_together"):
-        read_within(content, budget)
+        read_within(content(3), budget)
 
 
 def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():

@@ -115,6 +115,7 @@ def meet_trouble(club):
         "repeated": {"times": 11},
         "no_post": {"number": 1},
         "not_drawn": {},
+        "not_held": {},
         "halted": {},
         "still_paused": {"since": club.now},
         "crowded": {"army": "Map", "places": 2, "armies": 3},

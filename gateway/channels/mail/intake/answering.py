@@ -1,26 +1,27 @@
 """The checks on a person's mail that depend on what it means, in order, and then its answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from engine.core.actions import Join
-from engine.core.orders.requests import Confirm, CreateCampaign, Follow, Help, ListCampaigns
-from engine.rulesets import every_order
+from engine.core.orders.requests import CreateCampaign, Follow, Help, ListCampaigns
 from gateway.channels.mail.bounces import clear_bounces
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
+from gateway.channels.mail.intake.unproven import is_answered_in_one_confirmation, lone_request, without_repeats
 from gateway.channels.mail.keys import without_keys
 from gateway.messages import Message, private
 from gateway.orders.challenges import challenge
 from gateway.orders.conversation import respond
 from gateway.orders.interpretation import Interpretation, interpret, script_of_orders
 from gateway.orders.passing import is_member
+from gateway.orders.receipt import confirmation
+from gateway.orders.runner import run_script
 from gateway.orders.transaction import GameTransaction
 from gateway.storage import campaigns, members, people, rate_limits
 from gateway.storage.inbox import Verdict
 from gateway.storage.rate_limits import HOUR
 
-# The answer to a question goes only to the address that asked, so asking needs no proof.
-_NEEDS_NO_PROOF = {Confirm, *(order.action for order in every_order() if order.question)}
 _HEDGED = ("question", "condition", "negation", "roundabout")
 
 
@@ -65,16 +66,23 @@ def _unproven(transaction: GameTransaction, incoming: IncomingMail, meant: Inter
     requester, script = incoming.requester, meant.script
     if requester.proof != "none":
         return None
-    if not may_answer(transaction, incoming):
+    is_joining = any(isinstance(statement.action, Join) for statement in script.statements)
+    if not may_answer(transaction, incoming, is_joining=is_joining):
         return Verdict("not answered: over the reply caps")
     words = meant.understanding.words
     if not script.statements and words and words.audience == "referee" and is_member(meant.request):
         script = script_of_orders(meant.request, [f"say to referee\n{words.text}\nend"])
-    is_harmless = all(type(s.action) in _NEEDS_NO_PROOF for s in script.statements if s.action)
-    if is_harmless or len(script.statements) > transaction.app.settings.limits.orders_per_mail:
+    if len(script.statements) > transaction.app.settings.limits.orders_per_mail:
         return _respond(transaction, incoming, meant)
-    challenge(transaction, requester, script)
-    return Verdict("held for confirm")
+    asked = without_repeats(script)
+    if is_answered_in_one_confirmation(asked):
+        return _respond(transaction, incoming, replace(meant, scripts=[asked]) if asked.statements else meant)
+    if not meant.understanding.is_doubtful and (lone := lone_request(asked)):
+        receipt = run_script(transaction, requester, lone)
+        if not receipt.is_answered_by_jobs:
+            transaction.send(requester.identity, confirmation(transaction, requester, receipt))
+        return Verdict(receipt.summary)
+    return Verdict("held for confirm" if challenge(transaction, requester, script) else "too large to hold")
 
 
 def _without_orders(transaction: GameTransaction, incoming: IncomingMail, meant: Interpretation) -> Verdict | None:

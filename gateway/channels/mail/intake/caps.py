@@ -2,6 +2,7 @@
 
 from engine.core.orders.requests import Confirm
 from gateway.channels.mail.intake.incoming import IncomingMail
+from gateway.channels.mail.outgoing import quota
 from gateway.orders.transaction import GameTransaction
 from gateway.storage import members, rate_limits
 from gateway.storage.rate_limits import DAY, HOUR
@@ -9,22 +10,33 @@ from gateway.storage.rate_limits import DAY, HOUR
 _LONG_CONVERSATION = 8  # references
 
 
-def may_answer(transaction: GameTransaction, incoming: IncomingMail) -> bool:
+def may_answer(transaction: GameTransaction, incoming: IncomingMail, *, is_joining: bool = False) -> bool:
     """For mail that is unproven or has no order: so many replies to a sender, in a thread, and overall.
 
-    Proven mail, mail in a member's name and strangers' mail are counted apart, so that none can starve another.
+    Each kind of sender is counted apart, and so is asking to join, so that none can starve another.
     """
-    limits, requester = transaction.app.settings.limits, incoming.requester
-    is_member = bool(members.of_person(transaction.connection, requester.person))
-    kind = "proven" if requester.proof != "none" else "member" if is_member else "stranger"
+    settings, requester = transaction.app.settings, incoming.requester
+    limits, sender = settings.limits, _kind_of_sender(transaction, incoming)
+    kind = f"{sender} joining" if is_joining else sender
     caps = [(f"replies {kind} {requester.identity}", limits.unproven_replies_per_sender_per_hour, HOUR)]
     if requester.thread and requester.thread.references:
-        who = "" if kind == "stranger" else requester.person  # a responder may change its address each time
+        who = "" if sender == "stranger" else requester.person  # a responder may change its address each time
         caps.append(
             (f"thread {kind} {who} {requester.thread.references[0]}", limits.unproven_replies_per_thread_per_day, DAY)
         )
     caps.append((f"replies {kind}", limits.unproven_replies_per_hour, HOUR))
+    if sender == "stranger" and (share := quota.share_of(settings, quota.FOR_STRANGERS)):
+        caps.append((f"daily replies {kind}", (share + 1) // 2, DAY))  # any more would only pile up unsent
     return all(rate_limits.take(transaction.connection, *cap, transaction.at) for cap in caps)
+
+
+def _kind_of_sender(transaction: GameTransaction, incoming: IncomingMail) -> str:
+    """Anyone can get a key or follow a campaign, so neither puts them with the players."""
+    roles = {member.role for member in members.of_person(transaction.connection, incoming.requester.person)}
+    standing = "member" if roles & {"player", "referee"} else "invited" if "invited" in roles else ""
+    if incoming.requester.proof != "none":
+        return f"proven {standing}"
+    return standing or ("follower" if roles else "stranger")
 
 
 def may_refuse_again(transaction: GameTransaction, incoming: IncomingMail, order: str) -> bool:

@@ -25,6 +25,7 @@ from parser.orders.echoes import find_echo
 from parser.orders.model import Script, Source
 from parser.orders.script import open_lists, script_of_mail
 from parser.readings import IgnoredLine
+from parser.rosters.model import ListBudget
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class IncomingMail:
     requester: Requester
     sender: Contact  # as it stood when the proof was weighed
     keys: QuotedKeys
+    lists: ListBudget
     summary: bytes
     is_redelivery: bool
 
@@ -52,17 +54,18 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
     if stored.oversize and mail.kind != "automatic":
         mail = replace(mail, kind="unreadable", reason="too_large")
     is_proven = bool(keys.live) or (mail.kind == "human" and _is_signed(app, stored))
+    lists = ListBudget(app.list_limits)
     if is_proven and mail.kind == "human":  # a held mail's lists are opened on `confirm`
-        open_lists(script, app.list_limits)
+        open_lists(script, lists)
     requester = Requester(
         identity=sender.identity,
         person=sender.person.id,
         proof="sender" if is_proven else "none",
         context=_digest_answered(connection, mail.headers) or keys.context or ReplyContext(),
-        thread=thread_of(mail.headers),
+        thread=thread_of(mail.headers, is_proven=is_proven),
     )
     script = script if mail.kind == "human" else Script(Source([]))
-    return IncomingMail(stored, mail, script, requester, sender, keys, summary, is_repeat)
+    return IncomingMail(stored, mail, script, requester, sender, keys, lists, summary, is_repeat)
 
 
 def _without_our_words(connection: Connection, mail: Mail, script: Script, person: PersonId) -> tuple[Mail, Script]:
@@ -75,9 +78,9 @@ def _without_our_words(connection: Connection, mail: Mail, script: Script, perso
     return echo.mail, script
 
 
-def thread_of(headers: Headers) -> Thread:
+def thread_of(headers: Headers, *, is_proven: bool) -> Thread:
     earlier = headers.references or [headers.in_reply_to]
-    return Thread(without_keys(headers.subject), tuple(filter(None, [*earlier, headers.message_id])))
+    return Thread(without_keys(headers.subject), tuple(filter(None, [*earlier, headers.message_id])), is_proven)
 
 
 def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:

@@ -101,6 +101,7 @@ def _verdict_on(transaction: GameTransaction, incoming: IncomingMail) -> inbox.V
     if incoming.is_redelivery:
         inbox.forget_raw(transaction.connection, incoming.stored.id)
         return inbox.Verdict(inbox.CAME_AGAIN)
+    transaction.lists = incoming.lists
     verdict = admit(transaction, incoming)
     if verdict.status == "done":
         limit_what_is_kept(transaction, incoming)
@@ -145,5 +146,5 @@ def _tell_sender(transaction: GameTransaction, stored: StoredMail) -> None:
     else:
         if mail.kind == "automatic":
             return
-        thread = thread_of(mail.headers)
+        thread = thread_of(mail.headers, is_proven=False)
     transaction.send(Identity(MAIL, stored.sender), Message("parked", [private(id=stored.id)], thread=thread))

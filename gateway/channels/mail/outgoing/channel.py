@@ -14,16 +14,13 @@ from gateway.channels.mail.keys import Keyring
 from gateway.channels.mail.outgoing.calendar import calendar_of
 from gateway.channels.mail.outgoing.maps import MAP_HEADER, map_header
 from gateway.channels.mail.outgoing.mime import encoded, mailbox, pack
+from gateway.channels.mail.outgoing.quota import priority_of
 from gateway.channels.mail.outgoing.text import MailText, fingerprints, mail_text, reply_address
 from gateway.identity import Contact
 from gateway.messages import Message
 from gateway.settings.model import Settings
 from gateway.storage import members, notices, outbox, sent_words
 
-_FIRST, _USUAL, _LAST = range(3)
-_PRIORITIES = {"challenge": _LAST, "new_address": _LAST} | dict.fromkeys(
-    ("pairing", "report", "dispute", "sheet", "attack"), _FIRST
-)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 
@@ -57,7 +54,7 @@ class MailChannel:
             recipient=address,
             kind=message.kind,
             message_id=headers["Message-ID"],
-            priority=_LAST if message.is_digest else _PRIORITIES.get(message.kind, _USUAL),
+            priority=priority_of(settings, connection, reader.person.id, message),
             raw=pack(headers, text, message.attachments + calendar_of(app, message, now)),
             now=now,
             is_suspended=is_suspended,

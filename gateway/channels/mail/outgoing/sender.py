@@ -7,6 +7,7 @@ from pathlib import Path
 from gateway.app import App
 from gateway.channels.mail import bounces
 from gateway.channels.mail.dkim import sign
+from gateway.channels.mail.outgoing import quota
 from gateway.channels.mail.outgoing.illustrator import Illustrator
 from gateway.channels.mail.transports.outbound import open_transport
 from gateway.channels.mail.transports.refusals import SendFailure
@@ -15,7 +16,6 @@ from gateway.orders.transaction import game_transaction
 from gateway.storage import outbox
 from gateway.storage.leases import LEASE, back_off
 from gateway.storage.outbox import Outgoing
-from gateway.storage.rate_limits import DAY
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +63,9 @@ class Sender:
             with app.database.reading() as connection:
                 if not (may_send and outbox.has_ready(connection, now)):
                     return []
-        quota = app.settings.outbound and app.settings.outbound.sends_per_day
         with app.database.writing() as connection:
             outbox.mark_sent(connection, self._sent, now)
-            most = min(_BATCH, quota - outbox.taken_since(connection, now - DAY, now)) if quota else _BATCH
-            batch = outbox.lease(connection, now, most) if may_send and most > 0 else []
+            batch = quota.lease(app.settings, connection, now, _BATCH) if may_send else []
         self._sent = []
         return batch
 
