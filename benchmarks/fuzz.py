@@ -23,7 +23,6 @@ with atheris.instrument_imports(include=["parser"]):
     from parser.decoding import decode_text
     from parser.english.interpreter.lexicon import senses
     from parser.english.interpreter.situation import Situation
-    from parser.understanding.outcome import understand
     from parser.mail.fields import decode_base64, decode_words
     from parser.mail.fingerprints import fingerprints_of, packed
     from parser.mail.reader import read_mail
@@ -31,6 +30,7 @@ with atheris.instrument_imports(include=["parser"]):
     from parser.orders.script import script_of_mail, script_of_text
     from parser.rosters.model import UnreadableList
     from parser.rosters.reader import read_roster
+    from parser.understanding.outcome import understand
     from tests.support.club import Club, address_of
     from tests.support.publishing import open_hex_war, open_war
 

@@ -108,10 +108,21 @@ SHAPES: dict[str, Callable[[], bytes]] = {
     "sentences": lambda: part(numbered(b"Force 0 should march on Node # and I think that Army 1 won #\r\n")),
     "one sentence": lambda: part(filled(b"move Force 0 to Node 1 and then I won and ", 2 * MB)),
     "a letter": lambda: part(numbered(b"Army 1 beat me on Friday, so move Force 0 to Node #, or not? ", 18_000)),
+    "numbers": lambda: part(b"I " + b"1 " * 10_000),
+    "words in a column": lambda: part(b"I " + b"a\r\n" * 10_000),
     "a letter of slips": lambda: part(numbered(b"Armi# Forse# mvoe# Nodee# ", 18_000)),
     "sentences and lists": lambda: mixed(
         part(b"create force Spear\r\nend\r\nI think I will move Force 0 to Node 1 or Node 5"),
         file(roster(UNIT + b"<selection/>" * 190_000), "a.ros"),
+    ),
+    "a little of everything": lambda: mixed(
+        part(
+            b"create force A\r\nend\r\ncreate force B\r\nend\r\n"
+            + numbered(b"On 4 Jan 2027 at 09:15, a#@b.example said\r\n> x\r\n", MB)
+        ),
+        file(roster(UNIT + b"<selection/>" * 190_000), "a.ros"),
+        file(b"Total: 5\n" + numbered(b"Troops: 10 Mob #, axe (2), 60 pts\n", 380_000), "b.csv"),
+        file(filled(b"%PDF", 14 * MB), "c.pdf"),
     ),
     "story": lambda: part(b"story Long\r\n" + filled(b"We marched. " * 80 + b"\r\n", 3 * MB) + b"end\r\n"),
     "messages": lambda: part((b"say to all\r\n" + filled(b"We marched.\r\n", 1900) + b"end\r\n") * 200),

@@ -2,6 +2,7 @@
 
 import binascii
 import re
+from contextlib import suppress
 from itertools import islice
 from urllib.parse import unquote_to_bytes
 
@@ -67,6 +68,8 @@ def read_fields(raw: bytes, start: int = 0, end: int | None = None) -> tuple[Fie
 def decode_base64(encoded: bytes) -> bytes:
     """Decode what can be decoded, whatever is wrong with the padding. Some programs pad every line, but none more."""
     clean, decoded, start = encoded.translate(None, _NOT_BASE64), bytearray(), 0
+    with suppress(binascii.Error):  # a sound file needs none of the copies below
+        return binascii.a2b_base64(clean, strict_mode=True)
     for padding in islice(_PADDING.finditer(clean), _SPARE_PADS + len(encoded) // _BYTES_TO_A_PAD):
         decoded += _unpadded(clean[start : padding.start()])
         start = padding.end()

@@ -15,6 +15,10 @@ from parser.understanding.plain import is_whole_order
 LONGEST_TEXT = 6000
 """Characters of prose. The rest of a longer message is not read, so nothing in it is run unasked."""
 
+# Readers compare terms and clauses in pairs. Prose of that length has fewer than these.
+_MOST_TERMS = 1500
+_MOST_CLAUSES = 300
+
 
 @dataclass(frozen=True)
 class Placed:
@@ -65,9 +69,11 @@ def message_of(script: Script, situation: Situation) -> Message:
             break
         terms += terms_of(typed, situation, start, min(end, start + room))
         room -= end - start
-    clauses = clauses_of(terms)
+    every_clause = clauses_of(terms[:_MOST_TERMS])
+    clauses = every_clause[:_MOST_CLAUSES]
+    is_too_long = room < 0 or len(terms) > _MOST_TERMS or len(every_clause) > _MOST_CLAUSES
     _mark_quotations(typed, clauses)
-    return Message(Text(typed, clauses), statements, room < 0 or script.is_cut_short)
+    return Message(Text(typed, clauses), statements, is_too_long or script.is_cut_short)
 
 
 def _fits(statement: Statement, situation: Situation) -> bool:

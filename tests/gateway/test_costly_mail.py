@@ -48,6 +48,15 @@ def test_the_lists_of_a_mail_have_one_budget(post):
     assert "in a mail of its own" in answer
 
 
+@pytest.mark.parametrize("filler", ["1 " * 2000, "so\n" * 1000], ids=["terms", "clauses"])
+def test_a_sentence_among_very_many_short_words_is_not_run_unasked(post, filler):
+    pairing = post.club.mail("ann", "Battle 1")[0]
+    assert post.send(compose("ann", f"Pale Court beat me.\n\n{filler}", answering=pairing))
+    assert post.club.state["battles"][0]["status"] == "open"
+    post.send(compose("ann", "Pale Court beat me.", answering=pairing))
+    assert post.club.events("battle_settled")
+
+
 def test_strangers_mail_is_kept_only_up_to_a_days_allowance_and_a_players_always(post):
     mails = [compose(f"eve{number}", "help", files=LARGE) for number in range(5)]
     assert [len(post.send(raw)) for raw in mails] == [1] * 5
@@ -72,7 +81,7 @@ def test_large_holds_have_a_limit_beyond_which_the_sender_is_asked_to_reply(post
     text = "create force Pike\nend"
     answers = [post.send(compose(who, text, files=LARGE))[0] for who in ("eve", "ann")]
     assert "scan.pdf" in answers[0] and "too large for me to hold" in answers[1]
-    assert "confirm" in post.send(compose("ann", "I lost", files=LARGE))[0]
+    assert "Did you send this?" in post.send(compose("ann", "I lost", files=LARGE))[0]
     assert 200_000 < bytes_in(post, tables.holds.c.document) < 205_000
     post.send(compose("ann", "I won", answering=answers[1]))
     assert post.club.state["battles"][0]["status"] == "reported"

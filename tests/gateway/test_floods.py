@@ -38,7 +38,7 @@ def follower(post):
 )
 def test_an_unproven_mail_gets_one_answer(post, text, is_held):
     (answer,) = post.send(compose("victim", f"campaign ford\n{text}"))
-    assert ("«confirm»" in answer and "held" in answer) == is_held and len(answer.raw) < 60_000
+    assert ("Did you send this?" in answer) == is_held and len(answer.raw) < 60_000
 
 
 def test_a_proven_mail_gets_each_thing_that_it_asks_for_once(post):

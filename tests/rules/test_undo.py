@@ -45,7 +45,7 @@ def test_c35_the_whole_last_message_goes_and_questions_and_refusals_do_not_count
     assert "«move Spear to Ruin»" in answer and "«story Dust»" in answer
     assert club.does("bo", "history").count("(void)") == 3
     with club.app.database.reading() as connection:
-        news = sources_of(connection, campaigns.named(connection, "cross"), club.campaign).records()
+        news = sources_of(club.app, connection, campaigns.named(connection, "cross"), club.campaign).records()
     kinds = [event.kind for record in news for event in record.events]
     assert "story" not in kinds and kinds.count("moved") == 1 and kinds[-1] == "undid"
 

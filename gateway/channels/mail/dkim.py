@@ -16,6 +16,7 @@ from parser.mail.headers import addresses_in, headers_from
 MAX_AGE = timedelta(days=3)
 MAX_CLOCK_ERROR = timedelta(hours=24)
 _MAX_SIGNATURES_TRIED = 3
+_LARGE_MAIL_BYTES = 8 * 1024 * 1024  # each try hashes it all again
 _MAX_HEAD_BYTES = 64 * 1024
 _MAX_PIECES = 500_000  # dkimpy keeps an object for each line and word. A file that fills a mail has 350,000
 
@@ -53,7 +54,7 @@ def is_signed_by_sender(
         if _is_sound(tags, sender, now) and _covers_meaning(tags, fields, body, is_ours)
     ]
     outage = None
-    for index, tags in candidates[:_MAX_SIGNATURES_TRIED]:
+    for index, tags in candidates[: _MAX_SIGNATURES_TRIED if len(raw) < _LARGE_MAIL_BYTES else 1]:
         name = f"{tags['s']}._domainkey.{tags['d']}".lower()
         try:
             record = lookup(name)
