@@ -95,4 +95,10 @@ def _with_sizes(campaign: HexCampaign, battle: PublicBattle) -> PublicHexBattle:
         battle.points if battle.challenge else campaign.game.assault_in(battle.id).fielded_by(army)
         for army in (battle.attacker, battle.defender)
     )
-    return PublicHexBattle(**asdict(battle), base=battle.points, attacker_fields=attacker, defender_fields=defender)
+    return PublicHexBattle(
+        **asdict(battle),
+        base=battle.points,
+        attacker_fields=attacker,
+        defender_fields=defender,
+        fielded={battle.attacker: attacker, battle.defender: defender},
+    )

@@ -48,6 +48,7 @@ def test_h5_everyone_hears_once_what_happened_as_the_orders_resolve(club):
 
 def test_h12_the_attack_notice_says_how_much_of_each_side_is_in_reserve(club):
     battle(club, bronze=600, declared=2000)
+    assert club.state["battles"][0]["fielded"] == {"Amber": 1200, "Bronze": 600}
     assert "They field 1,200, of which 600 are in extended reserve" in last_mail(club, "bo", "attacks you")
     assert "You field 600, with none in reserve" in last_mail(club, "bo", "attacks you")
 

@@ -13,6 +13,7 @@ class PublicHexBattle(PublicBattle, frozen=True):
     base: int
     attacker_fields: int
     defender_fields: int
+    fielded: dict[ArmyName, int]
 
 
 class PublicHexState(PublicState, frozen=True):
