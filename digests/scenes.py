@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from digests.pictures import scenes
-from digests.pictures.scenes import Scene, Symbol
+from digests.pictures.scenes import Badge, Scene, Symbol
+from engine.core.colours import colour_places
 from engine.core.events import Event, facts_of
 from engine.core.outputs.events import ControlChanged
 from engine.core.state import AnyCampaign
@@ -31,7 +32,17 @@ def scene_of(
     """The map, with the changes that `events` made marked on it."""
     if not has_map(campaign.setup.rules):
         return None
-    return replace(_CONVERTERS[campaign.setup.rules](campaign, events), subtitle=subtitle, highlight=highlight)
+    return replace(
+        _CONVERTERS[campaign.setup.rules](campaign, events),
+        subtitle=subtitle,
+        highlight=highlight,
+        badges=badges_of(campaign),
+    )
+
+
+def badges_of(campaign: AnyCampaign) -> tuple[Badge, ...]:
+    places = colour_places(campaign)
+    return tuple(Badge(army.name, places[army.name], army.emblem) for army in campaign.armies.values())
 
 
 def changes_of_hands(events: Sequence[Event]) -> dict[str, tuple[str | None, str | None]]:

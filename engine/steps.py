@@ -164,7 +164,9 @@ def _changes_nothing(entry: Entry, before: AnyCampaign) -> bool:
 
     def timeless(campaign: AnyCampaign) -> AnyCampaign:
         put, then = msgspec.structs.replace, before.clock
-        armies = {name: put(army, heard=then, silence_reported=False) for name, army in campaign.armies.items()}
+        armies = {
+            name: put(army, heard=then, silence_reported=False, days_waited=0) for name, army in campaign.armies.items()
+        }
         return put(campaign, armies=armies, clock=then, last_entry=0)
 
     return not (entry.notices or entry.public_events) and timeless(entry.campaign) == timeless(before)
@@ -186,15 +188,15 @@ def _first_postdated(campaign: AnyCampaign) -> Sealed | None:
 def _run_postdated(campaign: AnyCampaign, sealed: Sealed, inputs: StepInputs) -> Entry:
     """N32: it is checked and paid for now. A refusal leaves nothing but the player's notice."""
     player = campaign.armies[sealed.army].player
-    transition, refusal = _attempt(campaign, player, sealed, inputs)
-    transition.campaign.sealed.remove(sealed)
+    others = [other for other in campaign.sealed if other is not sealed]
+    transition, refusal = _attempt(msgspec.structs.replace(campaign, sealed=others), player, sealed, inputs)
     transition.notify(player, PostdatedNotice(text=sealed.text, refusal=refusal))
     return transition.entry
 
 
 def _run_scripted(campaign: AnyCampaign, scripted: Scripted, inputs: StepInputs) -> Entry:
-    transition, refusal = _attempt(campaign, scripted.referee, scripted, inputs)
-    transition.campaign.scripted.remove(scripted)
+    rest = msgspec.structs.replace(campaign, scripted=[other for other in campaign.scripted if other is not scripted])
+    transition, refusal = _attempt(rest, scripted.referee, scripted, inputs)
     transition.notify(scripted.referee, ScriptedNotice(text=scripted.text, refusal=refusal))
     return transition.entry
 

@@ -65,7 +65,7 @@ def take_back(campaign: AnyCampaign, person: PersonId, journal: Journal, inputs:
 
     restored = structs.replace(replay.campaign, last_entry=campaign.last_entry, clock=campaign.clock)
     transition = Transition(rules_of(campaign), restored, inputs, Actor(person))
-    army = campaign.army_of(person)
+    army = restored.army_of(person) or campaign.army_of(person)
     announce_undo(transition, army.name if army else None, message)
     transition.entry.cause = TookBack(person)
     return Undoing([past.number for past in message], replayed, transition.entry)
@@ -150,9 +150,9 @@ class _Replay:
         """People have been told these numbers, so none comes to mean something else."""
         campaign = self.campaign = rules_of(original).copy(self.campaign)
         campaign.last_battle = max(campaign.last_battle, original.last_battle)
-        for name in campaign.armies.keys() & original.armies.keys():
-            army = campaign.armies[name]
-            army.last_sealed = max(army.last_sealed, original.armies[name].last_sealed)
+        for army in campaign.armies.values():
+            if same := original.armies.get(army.name) or original.army_of(army.player):
+                army.last_sealed = max(army.last_sealed, same.last_sealed)
         claims, originals = _claims(campaign), _claims(original)
         for key in claims.keys() & originals.keys():
             claims[key].entry = max(claims[key].entry, originals[key].entry)

@@ -85,6 +85,6 @@ def _feed(site: Site, data: BoardData) -> str:
 def _context(site: Site, edition: Edition) -> dict[str, Any]:
     return (
         edition.context
-        | look_of(edition.theme, edition.armies)
+        | look_of(edition.theme, edition.armies, edition.badges)
         | {"club": site.club, "name": edition.name, "root": "../"}
     )

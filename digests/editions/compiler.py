@@ -12,7 +12,7 @@ from digests.editions.battles import finished_battles, pending_battles
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
 from digests.editions.writings import fitted
 from digests.pictures.scenes import ScoreChart, Series
-from digests.scenes import changes_of_hands, scene_of
+from digests.scenes import badges_of, changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record, facts_of
 from engine.core.facts import DigestSection
 from engine.core.ids import PersonId
@@ -94,6 +94,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         scene=None,
         chart=ScoreChart("", "", (), ()),
         writings_left_out=left_out,
+        badges=badges_of(campaign),
     )
     scene = scene_of(campaign, events, wording.phrase("digest", "map_subtitle", edition.context))
     return replace(edition, scene=scene, chart=_chart(edition, previous, wording))
@@ -169,4 +170,4 @@ def _chart(edition: Edition, previous: Edition | None, wording: Wording) -> Scor
     before = {series.army: series.scores for series in previous.chart.series} if previous else {}
     scores = {line.army: line.score for line in edition.table}
     series = tuple(Series(army, (*before.get(army, ()), scores[army])) for army in edition.armies)
-    return ScoreChart(title, unit, (*(previous.chart.labels if previous else ()), label), series)
+    return ScoreChart(title, unit, (*(previous.chart.labels if previous else ()), label), series, edition.badges)

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from digests.editions.battles import BattleNote
-from digests.pictures.scenes import Scene, ScoreChart
+from digests.pictures.scenes import Badge, Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, MaybeArmy
 from engine.core.scoring.standings import Standing
 from engine.core.state import Phase
 
@@ -51,7 +51,7 @@ class Act(Struct):
 
 
 class Holder(Struct):
-    army: str
+    army: MaybeArmy
     times: int
     is_new: bool
 
@@ -76,7 +76,7 @@ class Edition(Struct, kw_only=True):
     secret_hash: str
     secret: str | None  # C19: in the final edition only
 
-    armies: list[ArmyName]  # in order of joining, which fixes their colours
+    armies: list[ArmyName]  # in order of joining
     table: list[Line]
     teams: list[TeamLine]
     totals: dict[str, dict[str, int]] = {}  # in the final edition: each army's VP, by what they were for
@@ -92,6 +92,7 @@ class Edition(Struct, kw_only=True):
     scene: Scene | None
     chart: ScoreChart
     writings_left_out: int = 0
+    badges: tuple[Badge, ...] = ()
 
     @property
     def dated(self) -> datetime:

@@ -17,7 +17,7 @@ def html_of(issue: Issue, address_of: AddressOf, wording: Wording, sentinel: str
     """A whole page. A digest that is too long for a mail loses the ends of its longest parts, and says so."""
     edition, document = issue.edition, issue.addressed(address_of)
     frame = {"headline": issue.headline, "sentinel": sentinel, "footer": footer}
-    context = edition.context | look_of(edition.theme, edition.armies) | frame
+    context = edition.context | look_of(edition.theme, edition.armies, edition.badges) | frame
     for version in _ever_shorter(document):
         html = wording.render(
             "digest/mail.html", context | {"document": for_web(version), "is_cut": version != document}

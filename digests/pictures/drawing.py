@@ -6,6 +6,7 @@ Each function is safe to call from any thread, and gives the same bytes for the 
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from digests.pictures.chart import paint_chart
 from digests.pictures.encoding import gif_of, png_of, png_within
@@ -29,7 +30,7 @@ def draw_map(scene: Scene, style: Style) -> bytes:
 
 def draw_chart(chart: ScoreChart, style: Style) -> bytes:
     """A PNG of at most CHART_BYTES."""
-    return png_within(paint_chart(chart, style), CHART_BYTES)
+    return png_within(paint_chart(chart, _with_badges(style, chart)), CHART_BYTES)
 
 
 def draw_timelapse(scenes: Sequence[Scene], style: Style) -> bytes:
@@ -46,4 +47,9 @@ def draw_honour(name: str, pixels: int = 96) -> bytes:
 
 
 def paint_map(scene: Scene, style: Style) -> Sheet:
+    style = _with_badges(style, scene)
     return paint_nodes(scene, style) if isinstance(scene, NodeScene) else paint_hexes(scene, style)
+
+
+def _with_badges(style: Style, subject: Scene | ScoreChart) -> Style:
+    return replace(style, badges={badge.army: badge for badge in subject.badges})

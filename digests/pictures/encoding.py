@@ -78,7 +78,7 @@ def _palette(image: Image.Image, colours: list[str], blends: int) -> list[bytes]
     for _ in range(blends):
         palette.append(seen[np.argmax(error * counts)].tobytes())
         error = np.minimum(error, error_of(palette[-1]))
-    return list(dict.fromkeys(palette))
+    return list(dict.fromkeys(palette))[:256]
 
 
 def _in_colours(image: Image.Image, palette: list[bytes]) -> Image.Image:

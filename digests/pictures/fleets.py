@@ -37,12 +37,14 @@ def draw_fleets(sheet: Sheet, scene: HexScene, fleets: Sequence[Fleet], at: Poin
 
 def _ship(sheet: Sheet, scene: HexScene, army: str, points: int, at: Point, size: float) -> None:
     """An empty transport is hollow."""
-    (colour, emblem), (x, y), theme = tokens.liveries(sheet, scene.armies)[army], at, sheet.theme
+    (colour, emblem, picture), (x, y), theme = tokens.liveries(sheet, scene.armies)[army], at, sheet.theme
     hull, rim = (colour, theme.outline) if points else (theme.void, colour)
     if army == scene.highlight:
         sheet.draw(shapes.SHIP, at, size, edge=theme.spotlight, line=size * 0.24)
     sheet.draw(shapes.SHIP, at, size, fill=hull, edge=rim, line=size * (0.05 if points else 0.1))
-    if emblem is not None:
+    if picture is not None:
+        sheet.paste(picture, (x - size * 0.61, y), size * 0.28)
+    elif emblem is not None:
         sheet.draw(shapes.DISC, (x - size * 0.61, y), size * 0.24, fill=ink_on(colour))  # or a cross reads as a plus
         sheet.draw(emblem, (x - size * 0.61, y), size * 0.155, fill=colour)
     tokens.fitted(sheet, f"{points:,}", (x + size * 0.27, y), size * 0.42, size * 1.18, ink_on(hull))

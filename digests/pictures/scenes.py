@@ -1,13 +1,24 @@
 """What a picture shows, as plain data that can be stored and drawn again later.
 
-Armies are named everywhere. An army's place in `armies`, the order of joining, fixes its colour and its emblem.
+Armies are named everywhere. An army's place in `armies`, the order of joining, gives it a colour and an emblem,
+unless it has a badge.
 """
 
 from typing import Literal
 
 from msgspec import Struct
 
+from engine.core.ids import MaybeArmy
+
 Symbol = Literal["city", "port", "space", "ground"]
+
+
+class Badge(Struct, frozen=True):
+    """What an army has chosen to be drawn with."""
+
+    army: str
+    colour: int  # a place in the theme's palette
+    emblem: str | None = None  # the name of a picture
 
 
 class Force(Struct, frozen=True):
@@ -35,6 +46,7 @@ class NodeScene(Struct, frozen=True, tag="node"):
     nodes: tuple[Node, ...]
     links: tuple[tuple[str, str], ...] = ()  # pairs of node names, either way round
     highlight: str | None = None  # the army whose forces should stand out
+    badges: tuple[Badge, ...] = ()
 
 
 class Hex(Struct, frozen=True):
@@ -73,6 +85,7 @@ class HexScene(Struct, frozen=True, tag="hex"):
     arrows: tuple[Arrow, ...] = ()
     highlight: str | None = None
     is_cropped: bool = False  # to the fronts of that army, for a phone
+    badges: tuple[Badge, ...] = ()
 
 
 Scene = NodeScene | HexScene
@@ -81,7 +94,7 @@ Scene = NodeScene | HexScene
 class Series(Struct, frozen=True):
     """One army's score in each edition. None is an edition before it joined; a short series is a late joiner's too."""
 
-    army: str
+    army: MaybeArmy
     scores: tuple[int | None, ...]
 
 
@@ -90,3 +103,4 @@ class ScoreChart(Struct, frozen=True, tag="scores"):
     unit: str
     labels: tuple[str, ...]  # one for each edition, oldest first
     series: tuple[Series, ...]  # in order of joining
+    badges: tuple[Badge, ...] = ()

@@ -9,6 +9,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
+from digests.pictures import emblems
 from digests.pictures.lettering import CAP_HEIGHT, Typeface, find_font
 from digests.pictures.shapes import Point, polygon
 from digests.pictures.style import THEMES, Style
@@ -16,6 +17,7 @@ from digests.pictures.style import THEMES, Style
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 Smooth = Literal["all", "pieces", "none"]  # which edges are anti-aliased: hard ones take far fewer bytes
 _AGG: Any = RendererAgg  # it has no type annotations
+_MOST_COLOURS = 190  # with the blends along edges, they must fit a palette of 256
 
 
 class Box(NamedTuple):
@@ -51,6 +53,12 @@ class _Mark(NamedTuple):
     line: float
 
 
+class _Pasted(NamedTuple):
+    png: bytes
+    at: Point
+    radius: float
+
+
 class Sheet:
     """Collects marks, and paints them only at the end: the height is not known until the legend is set."""
 
@@ -61,7 +69,7 @@ class Sheet:
         self.plain = Typeface(self.theme.typeface, preferred)
         self.bold = Typeface(f"{self.theme.typeface}-Bold", preferred)
         self.texts: list[tuple[str, Box]] = []
-        self._marks: list[_Mark] = []
+        self._marks: list[_Mark | _Pasted] = []
 
     def draw(
         self,
@@ -74,6 +82,9 @@ class Sheet:
         line: float = 2,
     ) -> None:
         self._marks.append(_Mark(path, at, size, fill, edge, line))
+
+    def paste(self, png: bytes, at: Point, radius: float) -> None:
+        self._marks.append(_Pasted(png, at, radius))
 
     def write(
         self,
@@ -105,8 +116,11 @@ class Sheet:
 
     def colours(self) -> list[str]:
         """Every colour that was asked for, as opposed to the blends along edges."""
-        used = {self.theme.paper, *(colour for mark in self._marks for colour in (mark.fill, mark.edge) if colour)}
-        return sorted(used)
+        drawn = [mark for mark in self._marks if isinstance(mark, _Mark)]
+        used = {self.theme.paper, *(colour for mark in drawn for colour in (mark.fill, mark.edge) if colour)}
+        pasted = dict.fromkeys(mark.png for mark in self._marks if isinstance(mark, _Pasted))
+        share = max(0, _MOST_COLOURS - len(used)) // max(1, len(pasted))
+        return sorted(used.union(*(emblems.colours_in(png)[:share] for png in pasted)))
 
     def image(self, *, background: str | None = None, smooth: Smooth = "all", zoom: int = 1) -> Image.Image:
         """The marks as RGBA pixels. Agg is used without a Figure, so there is no shared state and nothing to close."""
@@ -115,7 +129,13 @@ class Sheet:
         pen.set_snap(False)
         pen.set_capstyle("round")
         paper = _Mark(Box(0, 0, self.width, self.height).outline(), None, 1, background or self.theme.paper, None, 0)
-        for path, at, size, fill, edge, line in (paper, *self._marks):
+        for mark in (paper, *self._marks):
+            if isinstance(mark, _Pasted):
+                disc = emblems.disc_of(mark.png, max(2, round(mark.radius) * 2 * zoom))
+                left, bottom = round(mark.at[0]) * zoom, (self.height - round(mark.at[1])) * zoom
+                renderer.draw_image(pen, left - disc.width // 2, bottom - disc.height // 2, np.asarray(disc)[::-1])
+                continue
+            path, at, size, fill, edge, line = mark
             hard = smooth == "none" or (smooth == "pieces" and at is None)
             pen.set_antialiased(not hard)
             pen.set_linewidth(max(0.2, line * zoom - hard) if edge else 0)  # hard edges fatten a line by a pixel

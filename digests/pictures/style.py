@@ -7,6 +7,9 @@ from typing import Any, Literal
 from jinja2 import Template
 from msgspec import Struct, field
 
+from digests.pictures.scenes import Badge
+from engine.core.colours import PALETTES
+
 ThemeName = Literal["scifi", "parchment"]
 
 
@@ -20,6 +23,8 @@ class Style(Struct, frozen=True):
     theme: ThemeName = "scifi"
     font: str | None = None  # a family or a file, for scripts beyond DejaVu's Latin, Greek and Cyrillic
     words: Mapping[str, str] = field(default_factory=english_words)  # every block of common/legend.txt
+    badges: Mapping[str, Badge] = {}  # by army, of the picture in hand
+    emblems: Mapping[str, bytes] = {}  # PNG files, by the names that badges give
 
 
 class Theme(Struct, frozen=True, kw_only=True):
@@ -44,8 +49,6 @@ class Theme(Struct, frozen=True, kw_only=True):
     armies: tuple[str, ...]
 
 
-# The first seven armies' hues follow Okabe and Ito's palette for colour-blind readers. Each colour after the eighth is
-# the one furthest from all before it under simulated protanopia, deuteranopia and tritanopia.
 # fmt: off
 THEMES: dict[ThemeName, Theme] = {
     "scifi": Theme(
@@ -54,8 +57,7 @@ THEMES: dict[ThemeName, Theme] = {
         void="#060a14", land="#1f2f4d", coast="#5fb8e8", shallows=((20, 0.09), (9, 0.24), (3.5, 0.9)),
         border="#0a101e", wash=0.48, road="#b4c4dc", plate="#0a101e",
         neutral="#77869e", outline="#05080f", alarm="#d81e3c", spotlight="#ffffff",
-        armies=("#e69f00", "#56b4e9", "#00a878", "#f5ec62", "#d9541a", "#3a6ff0", "#d982b5", "#f2f2f2",
-                "#995c3d", "#b22db2", "#66ff99", "#98b262", "#598080", "#ffb2b2", "#7a6b99", "#8c9fff"),
+        armies=tuple(PALETTES["scifi"].values()),
     ),
     "parchment": Theme(
         in_space=False, typeface="DejaVuSerif",
@@ -64,8 +66,7 @@ THEMES: dict[ThemeName, Theme] = {
         shallows=((20, 0.07), (10, 0.16), (3.5, 1)),
         border="#a08a60", wash=0.42, road="#6e5230", plate="#faf2dc",
         neutral="#cdb98c", outline="#2b1d0c", alarm="#b3161f", spotlight="#ffd21f",
-        armies=("#e09a10", "#56b4e9", "#00876a", "#f0e050", "#b8400f", "#1f4fa8", "#c56fa0", "#33302e",
-                "#9f40ff", "#998e54", "#661a66", "#804033", "#e6aca1", "#8fcc70", "#9f8cff", "#e63973"),
+        armies=tuple(PALETTES["parchment"].values()),
     ),
 }
 # fmt: on
@@ -77,9 +78,10 @@ def army_colour(index: int, theme: ThemeName) -> str:
     return colours[index % len(colours)]
 
 
-def look_of(theme: ThemeName, armies: Sequence[str]) -> dict[str, Any]:
+def look_of(theme: ThemeName, armies: Sequence[str], badges: Sequence[Badge] = ()) -> dict[str, Any]:
     """The colours of a campaign's maps, for the pages and mails around them."""
-    return {"theme": THEMES[theme], "colours": {army: army_colour(place, theme) for place, army in enumerate(armies)}}
+    places = {army: place for place, army in enumerate(armies)} | {badge.army: badge.colour for badge in badges}
+    return {"theme": THEMES[theme], "colours": {army: army_colour(place, theme) for army, place in places.items()}}
 
 
 def ink_on(colour: str) -> str:

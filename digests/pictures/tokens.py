@@ -5,6 +5,7 @@ from typing import NamedTuple
 from matplotlib.path import Path
 
 from digests.pictures import shapes
+from digests.pictures.scenes import Badge
 from digests.pictures.shapes import Point
 from digests.pictures.sheet import Sheet
 from digests.pictures.style import army_colour, ink_on
@@ -17,13 +18,16 @@ class Livery(NamedTuple):
 
     colour: str
     emblem: Path | None = None
+    picture: bytes | None = None  # an emblem of the army's own, which takes that one's place on a piece
 
 
 def liveries(sheet: Sheet, armies: tuple[str, ...]) -> dict[str | None, Livery]:
     """Each army's livery, and under None that of no army."""
     dressed: dict[str | None, Livery] = {None: Livery(sheet.theme.neutral)}
     for index, army in enumerate(armies):
-        dressed[army] = Livery(army_colour(index, sheet.style.theme), shapes.emblem(index))
+        badge = sheet.style.badges.get(army, Badge(army, index))
+        picture = sheet.style.emblems.get(badge.emblem or "")
+        dressed[army] = Livery(army_colour(badge.colour, sheet.style.theme), shapes.emblem(index), picture)
     return dressed
 
 
@@ -36,7 +40,9 @@ def wash(sheet: Sheet, owner: str | None, highlight: str | None) -> float:
 
 def piece(sheet: Sheet, shape: Path, at: Point, size: float, livery: Livery) -> None:
     sheet.draw(shape, at, size, fill=livery.colour, edge=sheet.theme.outline, line=max(1, size * 0.11))
-    if livery.emblem is not None:
+    if livery.picture is not None:
+        sheet.paste(livery.picture, at, size * (0.8 if shape is shapes.DISC else 0.6))
+    elif livery.emblem is not None:
         sheet.draw(livery.emblem, at, size * 0.5, fill=ink_on(livery.colour))
 
 
@@ -44,7 +50,9 @@ def force(sheet: Sheet, at: Point, size: float, livery: Livery) -> None:
     """A shield with a bright rim, which is what tells a force from the place that it stands on."""
     sheet.draw(shapes.SHIELD, at, size, edge=sheet.theme.outline, line=size * 0.42)
     sheet.draw(shapes.SHIELD, at, size, fill=livery.colour, edge="#ffffff", line=size * 0.17)
-    if livery.emblem is not None:
+    if livery.picture is not None:
+        sheet.paste(livery.picture, at, size * 0.7)
+    elif livery.emblem is not None:
         sheet.draw(livery.emblem, at, size * 0.54, fill=ink_on(livery.colour))
 
 

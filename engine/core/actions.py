@@ -239,3 +239,23 @@ class SetSetting(Action, frozen=True, tag="SetSetting"):
 
 class SetEnd(Action, frozen=True, tag="SetEnd"):
     last_day: Day
+
+
+class RenameArmy(Action, frozen=True, tag="RenameArmy"):
+    name: str
+
+
+class RenameForce(Action, frozen=True, tag="RenameForce"):
+    force: str
+    name: str
+
+
+class ChooseFaction(Action, frozen=True, tag="ChooseFaction"):
+    faction: str
+
+
+class ChooseColour(Action, frozen=True, tag="ChooseColour"):
+    colour: str
+
+
+class DescribeArmy(BlockAction, frozen=True, tag="DescribeArmy"): ...

@@ -28,6 +28,10 @@ class Event(Struct, omit_defaults=True):
     private: bool = False  # shown to the sender alone, and never stored
 
     @property
+    def facts_class(self) -> type[EventFacts] | None:
+        return _event_class(self.kind)
+
+    @property
     def typed(self) -> EventFacts | None:
         """None for a reply, or a kind that this version does not know. Raises ValidationError if it is damaged."""
         kind = None if self.private else _event_class(self.kind)

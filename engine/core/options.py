@@ -16,6 +16,7 @@ Value = str | int | date
 NameKind = Literal["army", "force", "node", "deed", "name"]
 BlankKind = (
     NameKind
+    | Literal["colour"]
     | Literal["hex", "unit", "result", "points", "number", "date", "text", "address", "roster", "units", "casualties"]
 )
 

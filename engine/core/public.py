@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from engine.core.colours import colours_of
 from engine.core.outputs.state import PublicArmy, PublicBattle, PublicProposal, PublicState
 from engine.core.ruleset import AnyRuleSet
 from engine.core.scoring.standings import Standing, standings
@@ -21,6 +22,7 @@ def public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> dict[str, Any]:
 def typed_public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> PublicState:
     setup = campaign.setup
     table = {line.army: line for line in standings(rules, campaign)}
+    colours = colours_of(campaign)
     common = PublicState(
         slug=setup.slug,
         name=setup.name,
@@ -31,7 +33,7 @@ def typed_public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> PublicState:
         ends=campaign.timers.get("end"),
         secret_hash=campaign.secret_hash,
         winners=campaign.winners,
-        armies=[_army(army, table[army.name]) for army in campaign.armies.values()],
+        armies=[_army(army, table[army.name], colours[army.name]) for army in campaign.armies.values()],
         battles=[_battle(battle) for battle in campaign.battles.values()],
         offers=[
             PublicProposal(one.id, one.by, one.terms, one.waiting, one.timers["lapse"]) for one in campaign.proposals
@@ -40,7 +42,7 @@ def typed_public_state(rules: AnyRuleSet, campaign: AnyCampaign) -> PublicState:
     return rules.publish(campaign, common)
 
 
-def _army(army: Army, standing: Standing) -> PublicArmy:
+def _army(army: Army, standing: Standing, colour: str) -> PublicArmy:
     return PublicArmy(
         name=army.name,
         faction=army.faction,
@@ -52,6 +54,8 @@ def _army(army: Army, standing: Standing) -> PublicArmy:
         losses=army.losses,
         to_come=standing.to_come,
         figures=standing.figures,
+        colour=colour,
+        background=army.background,
     )
 
 

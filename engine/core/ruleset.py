@@ -100,6 +100,10 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     retire: Callable[[TransitionT, Army], None] = _nothing
     hand_over: Callable[[TransitionT, Army], None] = _nothing  # the army has a new player
     went_away: Callable[[TransitionT, Army], None] = _nothing  # C17
+    check_faction: Callable[[TransitionT, str], None] = _nothing  # raises Refusal if the army may not change to it
+    forces: Callable[[Campaign[SetupT, GameT]], Mapping[str, ArmyName]] = lambda _: {}  # each one's army, by its name
+    first_force_name: Callable[[str], str | None] = _nothing  # if an army is given a force that is named after it
+    has_nothing_to_do: Callable[[TransitionT, Army], bool] = lambda _, __: False  # but to wait for others (C17)
     final_scoring: Callable[[TransitionT], None] = _nothing
 
     report_parts: Callable[[Battle], tuple[str, ...]] = lambda _: ()  # the further parts that a report needs

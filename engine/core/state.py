@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from engine.core.ids import ArmyName, PersonId
+from engine.core.ids import ArmyName, MaybeArmy, PersonId
 from engine.core.setup import Mission, Setup
 
 Phase = Literal["muster", "running", "paused", "closing", "ended"]
@@ -35,6 +35,11 @@ class Army(Struct, omit_defaults=True):
     silence_reported: bool = False
     challenges: list[date] = []  # the days on which its latest ones were opened (C34)
     last_sealed: int = 0  # counted for each army, so that a number says nothing of a rival's orders
+    days_waited: int = 0  # for others, since it was last heard. They are no silence (C17)
+    background: str = ""
+    colour: int | None = None  # a place in the palette; None until some army chooses one (C53)
+    chose_colour: bool = False
+    emblem: str | None = None  # the name that its picture is kept under
 
 
 class Claim(Struct, kw_only=True):
@@ -80,7 +85,7 @@ class Battle(Struct, kw_only=True):
     timers: dict[str, datetime] = {}
     time_left: timedelta | None = None  # on the clock that a report has stopped (C13)
     report: Report | None = None
-    annexes: dict[str, ReportPart] = {}
+    annexes: dict[MaybeArmy, ReportPart] = {}
     dispute: Dispute | None = None
     overdue: bool = False  # the report went unanswered, and the referees have been asked (C12)
     wants_random: list[ArmyName] = []
@@ -89,6 +94,8 @@ class Battle(Struct, kw_only=True):
     stand_ins: dict[ArmyName, ArmyName] = {}  # from each to the side that it plays for (C33)
     allies: dict[ArmyName, ArmyName] = {}  # from each to the side that it joins
     is_challenge: bool = False  # C34
+    opened: datetime | None = None  # on the clock of `Army.heard`
+    opened_by: ArmyName | None = None  # whose order brought it about
 
     @property
     def sides(self) -> tuple[ArmyName, ArmyName]:
@@ -188,6 +195,16 @@ class Scripted(Struct):
     given: datetime
 
 
+class NameChange(Struct, frozen=True):
+    """C51. Its names are those of its own moment, and no later change alters them."""
+
+    entry: int
+    what: Literal["army", "force"]
+    old: str
+    new: str
+    owner: str | None = None  # of a force
+
+
 SetupT = TypeVar("SetupT", bound=Setup, covariant=True)
 GameT = TypeVar("GameT", covariant=True)
 
@@ -218,6 +235,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     last_entry: int = 0
     last_battle: int = 0
     voided: list[tuple[int, int]] = []  # first and last entry of each rollback
+    renames: list[NameChange] = []
 
     @property
     def zone(self) -> ZoneInfo:

@@ -12,9 +12,10 @@ from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
 from engine.core.facts import Draw, EventFacts, NoticeFacts, Reply
 from engine.core.ids import PersonId
-from engine.core.names import find, validate_new_name
+from engine.core.names import find, match, validate_new_name
 from engine.core.outputs.events import Roll
 from engine.core.outputs.refusals import NotAPlayer
+from engine.core.renaming import present_name
 from engine.core.ruleset import AnyRuleSet
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Army, Campaign, GameT, SetupT
@@ -112,7 +113,10 @@ class Transition(Generic[SetupT, GameT]):
         return deadline_after(due, delay, self.campaign.zone)
 
     def find_army(self, typed: str) -> Army:
-        return self.campaign.armies[find(typed, self.campaign.armies, "army", "C2")]
+        """By its name, or by a former one that no army has taken since (C51)."""
+        armies = self.campaign.armies
+        name = match(typed, armies) or match(present_name(self.campaign, typed, "army"), armies)
+        return armies[name or find(typed, armies, "army", "C2")]
 
     def validate_new_name(self, typed: str, taken: Iterable[str], what: str) -> str:
         return validate_new_name(typed, taken, what, self._inputs.name_length)

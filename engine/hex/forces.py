@@ -16,9 +16,13 @@ def emit_for_report(transition: HexTransition, event: EventFacts) -> None:
     transition.game.chronicle.append(transition.emit(event))
 
 
+def first_fleet_name(army: str) -> str:
+    return f"{army} Fleet"
+
+
 def launch(transition: HexTransition, army: ArmyName, start: str, points: int) -> None:
     """H2."""
-    transition.game.fleets.append(Fleet(f"{army} Fleet", army, start, points))
+    transition.game.fleets.append(Fleet(first_fleet_name(army), army, start, points))
     transition.emit(PointsChanged(army=army, change=points, why="start", place=start))
 
 

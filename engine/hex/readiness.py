@@ -63,6 +63,10 @@ def waiting_for(transition: HexTransition) -> list[ArmyName]:
     ]
 
 
+def has_nothing_to_do(transition: HexTransition, army: Army) -> bool:
+    return army.name not in waiting_for(transition) and not transition.campaign.battles_of(army.name)
+
+
 def is_all_in(transition: HexTransition) -> bool:
     return not waiting_for(transition) and not transition.campaign.paired_battles
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.core.order_book import OrderBook
 from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.renames import rename_force
 from engine.core.orders.reports import report
 from engine.core.ruleset import RuleSet
 from engine.hex import (
@@ -20,6 +21,7 @@ from engine.hex import (
     turn_orders,
     views,
 )
+from engine.hex.forces import first_fleet_name
 from engine.hex.late_orders import missed_step
 from engine.hex.options import OFFERS
 from engine.hex.setup import HexSetup
@@ -31,6 +33,7 @@ HEX = RuleSet(
     game_type=HexGame,
     orders=OrderBook(
         *turn_orders.ORDERS,
+        rename_force,
         readiness.ready,
         readiness.unready,
         answers.stand,
@@ -52,6 +55,9 @@ HEX = RuleSet(
     capacity=lambda setup: len(board.starting_hexes(setup)),
     check_start=turn.check_start,
     admit=turn.admit,
+    forces=lambda campaign: {fleet.name: fleet.army for fleet in campaign.game.fleets},
+    first_force_name=first_fleet_name,
+    has_nothing_to_do=readiness.has_nothing_to_do,
     start=turn.start,
     on_timer=turn.on_timer,
     settled=casualties.take_losses,

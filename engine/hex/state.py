@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from engine.core.events import Event
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.state import Campaign, Outcome
 from engine.core.transition import Transition
 from engine.hex.setup import HexSetup
@@ -14,7 +14,7 @@ StepName = Literal["orders", "answers", "battles", "reinforce"]
 
 
 class Fleet(Struct):
-    name: str
+    name: ForceName
     army: ArmyName
     hex: str
     points: int

@@ -8,20 +8,22 @@ from engine.core.events import Refusal
 from engine.core.names import find, fold, match, read_pair
 from engine.core.order_book import ALWAYS, BUILDING, Order
 from engine.core.orders.messages import text_of
+from engine.core.renaming import present_name
 from engine.core.units import Unit
 from engine.node.action_points import spend
 from engine.node.actions import AddUnits, CopyForce, Describe, RetireUnit
 from engine.node.factions import cost_of
 from engine.node.outputs.events import Described, ForceCreated, UnitRetired, UnitsAdded
 from engine.node.outputs.refusals import Engaged, LacksCategory, NotYourForce, OverLimit, WhichUnit
-from engine.node.outputs.replies import OtherTotal, Rosters, UnitsRead
+from engine.node.outputs.replies import ForceList, OtherTotal, Rosters, UnitsRead
 from engine.node.setup import NodeSettings
 from engine.node.state import Force, NodeCampaign, NodeGame, NodeTransition
 
 
 def own_force(transition: NodeTransition, typed: str) -> Force:
     forces = transition.game.forces
-    if (name := match(typed, forces)) and forces[name].army != transition.army.name:
+    name = match(typed, forces) or match(present_name(transition.campaign, typed, "force"), forces)  # C51
+    if name and forces[name].army != transition.army.name:
         raise Refusal("C2", NotYourForce(force=forces[name]))
     return forces[
         name or find(typed, (force.name for force in transition.game.forces_of(transition.army.name)), "force")
@@ -199,25 +201,28 @@ def retire_unit(transition: NodeTransition, action: RetireUnit) -> None:
 
 @Order(
     Roster,
-    "reader",
+    "anyone",
     ALWAYS,
     title="roster",
     usage="roster FORCE",
     example="roster First Spear",
-    help="Any battleforce's units and background. With no name, all of your own.",
+    help="Any battleforce's units and background, or all of an army's. With no name, your own.",
     question=True,
     everyday=False,
     ending="known name",
     may_be_prose=True,
 )
 def roster(transition: NodeTransition, action: Roster) -> None:
-    forces = transition.game.forces
-    shown = (
-        [forces[find(action.force, forces, "force")]]
-        if action.force
-        else transition.game.forces_of(transition.army.name)
-    )
-    transition.reply(Rosters(forces=shown))
+    game, typed = transition.game, action.force
+    if typed is None and transition.acting_for is None:
+        transition.reply(ForceList(forces=list(game.forces.values())))
+    elif typed is None:
+        transition.reply(Rosters(forces=game.forces_of(transition.army.name)))
+    elif not match(typed, game.forces) and (army := match(typed, transition.campaign.armies)):
+        forces = game.forces_of(army)
+        transition.reply(Rosters(forces=forces) if forces else ForceList(forces=[]))
+    else:
+        transition.reply(Rosters(forces=[game.forces[find(typed, game.forces, "force")]]))
 
 
 ORDERS = (create_force, copy_force, describe, add_units, retire_unit, roster)

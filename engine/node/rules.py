@@ -5,6 +5,8 @@ from engine.core.names import match, nearest
 from engine.core.order_book import OrderBook
 from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.renames import rename_force
+from engine.core.outputs.identity import FactionIsFixed
 from engine.core.outputs.refusals import UnknownName
 from engine.core.ruleset import RuleSet
 from engine.core.state import Army
@@ -28,11 +30,31 @@ from engine.node.setup_checks import check_setup
 from engine.node.state import NodeGame, NodeTransition
 
 
-def _admit(transition: NodeTransition, army: Army) -> None:
+def _check_spelling(transition: NodeTransition, faction: str) -> None:
     listed = [faction.name for faction in transition.setup.factions]
-    if army.faction and not match(army.faction, listed) and (meant := nearest(army.faction, listed, likeness=80)):
+    if faction and not match(faction, listed) and (meant := nearest(faction, listed, likeness=80)):
         # A slip here would silently cost the faction's rules for the whole campaign.
-        raise Refusal("N26", UnknownName(what="faction", typed=army.faction, suggestion=meant, choices=listed))
+        raise Refusal("N26", UnknownName(what="faction", typed=faction, suggestion=meant, choices=listed))
+
+
+def _check_faction(transition: NodeTransition, faction: str) -> None:
+    """C52: or an army could take up whichever rules suit its next order."""
+    _check_spelling(transition, faction)
+    listed = [faction.name for faction in transition.setup.factions]
+    with_rules = match(transition.army.faction, listed) or (transition.army.faction and match(faction, listed))
+    if with_rules and transition.campaign.status != "muster" and not transition.by_proxy:
+        raise Refusal("C52", FactionIsFixed(faction=with_rules))
+
+
+def _is_held_up(transition: NodeTransition, army: Army) -> bool:
+    """Every force that it has on the map queues behind a battle of others (N17)."""
+    game = transition.game
+    deployed = [force for force in game.forces_of(army.name) if force.node]
+    return bool(deployed) and all(force.node in game.fights and not game.is_fighting(force) for force in deployed)
+
+
+def _admit(transition: NodeTransition, army: Army) -> None:
+    _check_spelling(transition, army.faction)
     action_points.gain(transition, army.name, transition.setup.settings.start_ap, "start")
 
 
@@ -43,6 +65,7 @@ NODE = RuleSet(
     orders=OrderBook(
         *movement.ORDERS,
         *forces.ORDERS,
+        rename_force,
         fielding.field,
         scoring.perform,
         postdate,
@@ -60,6 +83,9 @@ NODE = RuleSet(
     check_setup=check_setup,
     capacity=lambda setup: len(NodeMap(setup).starting_nodes()),
     admit=_admit,
+    check_faction=_check_faction,
+    forces=lambda campaign: {name: force.army for name, force in campaign.game.forces.items()},
+    has_nothing_to_do=_is_held_up,
     start=movement.deploy_at_start,
     midnight=scoring.midnight,
     settled=aftermath.carry_out_results,

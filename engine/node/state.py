@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from msgspec import Struct
 
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.state import Campaign
 from engine.core.transition import Transition
 from engine.core.units import Unit
@@ -12,7 +12,7 @@ from engine.node.setup import NodeSetup
 
 
 class Force(Struct, omit_defaults=True):
-    name: str
+    name: ForceName
     army: ArmyName
     units: dict[int, Unit]  # a number is never used twice (N4)
     last_unit: int
@@ -33,19 +33,19 @@ class Fight(Struct):
     """The forces in the battle at a node."""
 
     battle: int
-    attacker: str
-    defender: str
+    attacker: ForceName
+    defender: ForceName
 
 
 class NodeGame(Struct):
     ap: dict[ArmyName, int] = {}
-    forces: dict[str, Force] = {}
+    forces: dict[ForceName, Force] = {}
     control: dict[str, ArmyName] = {}
     fights: dict[str, Fight] = {}  # by node; a node with one is contested
     arrivals: int = 0
     deeds: dict[ArmyName, dict[str, list[datetime]]] = {}  # when each army performed each deed
     closed: dict[str, date | None] = {}  # each closed node, with the day on which it opens (N34)
-    unfinished: list[str] = []  # forces whose roster a mail has left illegal so far (N6)
+    unfinished: list[ForceName] = []  # forces whose roster a mail has left illegal so far (N6)
 
     def forces_of(self, army: ArmyName) -> list[Force]:
         return [force for force in self.forces.values() if force.army == army]

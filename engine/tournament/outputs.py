@@ -1,7 +1,7 @@
 """A tournament's own events, draws, notices, replies, refusals and public state."""
 
 from engine.core.facts import Draw, Manoeuvre, Milestone, NoticeFacts, Reason, RefereeAct, Reply, Untold
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.outputs.state import PublicState
 from engine.tournament.state import ArmyRoster
 
@@ -37,7 +37,7 @@ class ByeWithdrawn(RefereeAct, frozen=True, tag="bye_withdrawn"):
 
 class RosterFiled(Manoeuvre, frozen=True, tag="roster_filed"):
     army: ArmyName
-    force: str
+    force: ForceName
     points: int
     units: int
 

@@ -47,7 +47,7 @@ def create_force(transition: TournamentTransition, action: CreateForce) -> None:
 
 @Order(
     Roster,
-    "reader",
+    "anyone",
     ALWAYS,
     title="roster",
     usage="roster ARMY",

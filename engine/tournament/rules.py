@@ -6,6 +6,7 @@ from engine.core.events import Refusal
 from engine.core.order_book import OrderBook
 from engine.core.orders.awards import award
 from engine.core.orders.common import COMMON_ORDERS
+from engine.core.orders.renames import rename_force
 from engine.core.outputs.refusals import TooFewArmies
 from engine.core.outputs.state import PublicState
 from engine.core.ruleset import RuleSet, Settlement
@@ -69,6 +70,7 @@ TOURNAMENT = RuleSet(
     orders=OrderBook(
         rosters.create_force,
         rosters.roster,
+        rename_force,
         *COMMON_ORDERS,
         award,
         pair,
@@ -78,6 +80,8 @@ TOURNAMENT = RuleSet(
     check_start=_check_start,
     amended=_amended,
     admit=_admit,
+    forces=lambda campaign: {roster.name: army for army, roster in campaign.game.rosters.items()},
+    has_nothing_to_do=lambda transition, army: not transition.campaign.battles_of(army.name),
     start=_start,
     settled=_settled,
     final_scoring=score_stories,

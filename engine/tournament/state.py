@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Days, Positive, Settings, Setup
 from engine.core.state import Campaign
@@ -29,7 +29,7 @@ class TournamentSetup(Setup, frozen=True, kw_only=True):
 class ArmyRoster(Struct):
     """T3."""
 
-    name: str
+    name: ForceName
     army: ArmyName
     points: int
     units: tuple[Unit, ...]

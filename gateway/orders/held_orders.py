@@ -11,6 +11,7 @@ from engine.core.days import deadline_after
 from engine.core.events import Refusal
 from engine.core.order_book import load_action
 from engine.core.orders import requests
+from engine.core.renaming import changes_since, renamed
 from engine.rulesets import every_order, rules_of
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import identity_changes, refusals, replies
@@ -103,7 +104,11 @@ def confirm(request: Request, _: requests.Confirm) -> Result:
         chosen=None,
         held_at=held.entries,
     )
-    return Result([replies.Released()], then=as_then, released=statements_of(held, transaction.app.list_limits))
+    statements = statements_of(held, transaction.app.list_limits)
+    for id, entry in held.entries.items():
+        changes = changes_since(transaction.open_campaign(id).campaign, entry)  # C51
+        statements = [msgspec.structs.replace(one, action=renamed(one.action, changes)) for one in statements]
+    return Result([replies.Released()], then=as_then, released=statements)
 
 
 def answered_hold(request: Request) -> Hold | None:

@@ -13,6 +13,7 @@ from digests.board.campaign import BoardData, Site, campaign_pages, digest_page
 from digests.board.front import front_pages
 from digests.editions.compiler import compile_edition
 from engine.core.events import Honour
+from engine.core.renaming import in_todays_names
 from engine.core.scoring.honours import careers
 from gateway.app import App
 from gateway.errors import UserError
@@ -104,7 +105,8 @@ def _write_campaign(app: App, site: Site, id: int, folder: Path, editions_writte
     with app.database.reading() as connection:
         row, campaign = campaigns.load(connection, id)
         with campaigns.naming_faults(row.slug):
-            issues, records = editions.every(connection, id), list(campaigns.records(connection, id))
+            issues = editions.every(connection, id)
+            records = in_todays_names(campaign, campaigns.records(connection, id))
         today = compile_edition(sources_of(app, connection, row, campaign), app.wording, campaign.clock)
         data = BoardData(campaign, today, issues, records)
         if today.secret:

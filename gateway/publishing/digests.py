@@ -13,6 +13,7 @@ from digests.editions.issue import Issue
 from digests.editions.model import Edition
 from digests.pictures.style import Style, ThemeName
 from engine.core.events import Record
+from engine.core.renaming import changes_since, in_todays_names, renamed
 from engine.core.scoring.honours import careers
 from engine.core.state import AnyCampaign
 from gateway.app import App
@@ -46,12 +47,13 @@ def picture_cache(app: App, theme: ThemeName) -> PictureCache:
 
 def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: AnyCampaign) -> Sources:
     def journal(first: int, last: int) -> list[Record]:
-        return list(campaigns.records(connection, row.id, after=first - 1, until=last))
+        return in_todays_names(campaign, campaigns.records(connection, row.id, after=first - 1, until=last))
 
     previous = editions.latest(connection, row.id)
     people = careers(campaigns.all_merits(connection, until=campaign.clock))
+    edition = renamed(previous.edition, changes_since(campaign, previous.edition.entry)) if previous else None
     room = app.settings.limits.story_characters_per_digest
-    return Sources(campaign, journal, previous.edition if previous else None, people, row.secret, room)
+    return Sources(campaign, journal, edition, people, row.secret, room)
 
 
 def make_edition(app: App, row: CampaignRow, campaign: AnyCampaign, interim_at: datetime | None) -> Digest:
@@ -90,7 +92,9 @@ def battle_document(app: App, id: int, number: int) -> Document | None:
     """None if there is no such battle, or a rollback has voided it."""
     with app.database.reading() as connection:
         _, campaign = campaigns.load(connection, id)
-        standing = [record for record in campaigns.records(connection, id) if not record.void]
+        standing = [
+            record for record in in_todays_names(campaign, campaigns.records(connection, id)) if not record.void
+        ]
     notes = {note.battle: note for note in (*finished_battles(standing), *pending_battles(campaign))}
     return write_battle(campaign, notes[number], app.wording) if number in notes else None
 

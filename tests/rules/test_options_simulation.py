@@ -34,6 +34,7 @@ DISRUPTIVE = {
     "team",
     "close step",
     "drop all orders",
+    "faction",
 }
 EAGER = {
     "move",

@@ -45,6 +45,8 @@ def open_battle(
         mission=mission,
         points=points,
         is_challenge=is_challenge,
+        opened=transition.game_time,
+        opened_by=transition.acting_for.name if transition.acting_for else None,
     )
     absences = [campaign.armies[army].away_until or transition.clock_time for army in battle.sides]
     absence = max(*absences, transition.clock_time) - transition.clock_time  # C17

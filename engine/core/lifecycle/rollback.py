@@ -9,12 +9,15 @@ from engine.core.names import match
 from engine.core.outputs.events import RolledBack
 from engine.core.outputs.notices import RollbackNotice
 from engine.core.outputs.replies import Voided
+from engine.core.renaming import changes_since, renamed, undoing
 from engine.core.state import AnyCampaign
 from engine.core.transition import AnyTransition
 
 
 def carry_over(earlier: AnyCampaign, current: AnyCampaign) -> AnyCampaign:
     """An earlier state with what a rollback does not restore: the counters, and who the people are."""
+    back = undoing(changes_since(current, earlier.last_entry), current.last_entry + 1)  # C51
+    current = renamed(current, back)
     armies = {
         name: replace(army, player=current.armies[name].player) if match(name, current.armies) == name else army
         for name, army in earlier.armies.items()
@@ -26,6 +29,7 @@ def carry_over(earlier: AnyCampaign, current: AnyCampaign) -> AnyCampaign:
         # C3: as with `replace`, an army's new player must not be shown what the old one had sealed.
         sealed=[one for one in earlier.sealed if armies[one.army].player == earlier.armies[one.army].player],
         invited=current.invited,
+        renames=[*current.renames, *back],
         last_entry=current.last_entry,
         last_battle=current.last_battle,
         voided=[*current.voided, (earlier.last_entry + 1, current.last_entry)],

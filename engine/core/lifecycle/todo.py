@@ -39,15 +39,39 @@ def waiting_for(transition: AnyTransition, referee: PersonId) -> Waiting:
 
 
 def notice_silence(transition: AnyTransition) -> None:
-    """C17. A player who said that they would be away is not silent."""
-    longest = transition.setup.settings.silent_days * ONE_DAY
-    for army in transition.campaign.active_armies:
-        away = army.away_until is not None and army.away_until > transition.now
-        if not army.silence_reported and not away and transition.game_time - army.heard >= longest:
+    """C17, at each midnight. The count starts again after an absence, and stands still while others are awaited."""
+    campaign = transition.campaign
+    for army in campaign.active_armies:
+        back = army.away_until - campaign.paused_for if army.away_until else army.heard
+        if army.silence_reported or back > transition.game_time:
+            continue
+        if _waits_for_others(transition, army):
+            army.days_waited += 1
+        elif (
+            transition.game_time - max(army.heard, back)
+            >= (campaign.setup.settings.silent_days + army.days_waited) * ONE_DAY
+        ):
             army.silence_reported = True
             request_todo(transition)
+
+
+def _waits_for_others(transition: AnyTransition, army: Army) -> bool:
+    battles = transition.campaign.battles_of(army.name)
+    if not battles:
+        return transition.rules.has_nothing_to_do(transition, army)
+    return all(_has_done_its_part(army, battle) for battle in battles)
+
+
+def _has_done_its_part(army: Army, battle: Battle) -> bool:
+    """Whoever has written since a pairing, or brought it about, may well be waiting for the game."""
+    if battle.report is None:
+        return battle.opened_by == army.name or (battle.opened is not None and army.heard > battle.opened)
+    return not battle.awaits(army.name) or (
+        battle.dispute is not None and battle.dispute.by == battle.side_of(army.name)
+    )
 
 
 def hear_from(transition: AnyTransition, army: Army) -> None:
     army.heard = transition.game_time
     army.silence_reported = False
+    army.days_waited = 0

@@ -1,6 +1,6 @@
 """The table that each rule set adds its own offers to."""
 
-from engine.core.offers import amendments, battles, campaign, games, requests
+from engine.core.offers import amendments, battles, campaign, games, profiles, requests
 from engine.core.ruleset import OfferTable
 from engine.core.transition import AnyTransition
 
@@ -9,5 +9,6 @@ COMMON_OFFERS: OfferTable[AnyTransition] = {
     **games.OFFERS,
     **campaign.OFFERS,
     **amendments.OFFERS,
+    **profiles.OFFERS,
     **requests.OFFERS,
 }

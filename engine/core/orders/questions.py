@@ -65,7 +65,7 @@ def status(transition: AnyTransition, _: Status) -> None:
 def _possible(transition: AnyTransition) -> list[Order]:
     campaign = replace(transition.campaign, last_entry=transition.entry.number - 1)  # a question takes no entry
     options = Options(transition.rules, campaign, transition.actor, transition.now)
-    return [order for order in options.orders if order.role != "anyone"]
+    return [order for order in options.orders if order.role != "anyone" or (order.run and order.question)]
 
 
 @Order(

@@ -20,6 +20,8 @@ class PublicArmy(Struct, frozen=True):
     losses: int
     to_come: int  # what the final count would add to its score today
     figures: dict[str, int]  # the rule set's columns, which JSON and templates get beside the other fields
+    colour: str
+    background: str
 
 
 class PublicBattle(Struct, frozen=True):

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType
 
 from engine.core.facts import Manoeuvre, Milestone, RefereeAct, Untold
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.hex.state import StepName
 
 LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
@@ -61,42 +61,42 @@ class WipedOut(Milestone, frozen=True, tag="out"):
 
 class FleetSplit(Manoeuvre, frozen=True, tag="split"):
     army: ArmyName
-    fleet: str
-    part: str
+    fleet: ForceName
+    part: ForceName
     points: int
 
 
 class Flew(Manoeuvre, frozen=True, tag="flew"):
     army: ArmyName
-    fleet: str
+    fleet: ForceName
     source: str
     target: str
 
 
 class Embarked(Manoeuvre, frozen=True, tag="embarked"):
     army: ArmyName
-    fleet: str
+    fleet: ForceName
     source: str
     points: int
 
 
 class Landed(Manoeuvre, frozen=True, tag="landed"):
     army: ArmyName
-    fleet: str
+    fleet: ForceName
     target: str
     points: int
 
 
 class Merged(Manoeuvre, frozen=True, tag="merged"):
     army: ArmyName
-    fleet: str
-    part: str
+    fleet: ForceName
+    part: ForceName
     place: str
 
 
 class Renamed(Manoeuvre, frozen=True, tag="renamed"):
     army: ArmyName
-    fleet: str
+    fleet: ForceName
     name: str
 
 

@@ -1,7 +1,7 @@
 """What the dice of the node campaign decide."""
 
 from engine.core.facts import Draw
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 
 
 class FirstForceDraw(Draw, frozen=True, tag="first_force"):
@@ -22,5 +22,5 @@ class SizeDraw(Draw, frozen=True, tag="size"):
 
 class RetreatDraw(Draw, frozen=True, tag="retreat"):
     army: ArmyName
-    force: str
+    force: ForceName
     battle: int

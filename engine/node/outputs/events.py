@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.core.facts import Manoeuvre, Milestone, Untold
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 
 ApCause = Literal["start", "income", "gift", "spent", "trailing"]
 
@@ -24,26 +24,26 @@ class ApChanged(Untold, frozen=True, tag="ap"):
 
 class ForceCreated(Manoeuvre, frozen=True, tag="force_created"):
     army: ArmyName
-    force: str
+    force: ForceName
     points: int
     units: int
 
 
 class Described(Untold, frozen=True, tag="described"):
     army: ArmyName
-    force: str
+    force: ForceName
 
 
 class UnitsAdded(Manoeuvre, frozen=True, tag="units_added"):
     army: ArmyName
-    force: str
+    force: ForceName
     units: int
     points: int
 
 
 class UnitRetired(Manoeuvre, frozen=True, tag="unit_retired"):
     army: ArmyName
-    force: str
+    force: ForceName
     unit: str
     points: int
 
@@ -60,20 +60,20 @@ class Fielded(Untold, frozen=True, tag="fielded"):
 
 class Deployed(Manoeuvre, frozen=True, tag="deployed"):
     army: ArmyName
-    force: str
+    force: ForceName
     node: str
 
 
 class Moved(Manoeuvre, frozen=True, tag="moved"):
     army: ArmyName
-    force: str
+    force: ForceName
     start: str
     route: list[str]
 
 
 class Queued(Manoeuvre, frozen=True, tag="queued"):
     army: ArmyName
-    force: str
+    force: ForceName
     node: str
     behind: int
 
@@ -81,18 +81,18 @@ class Queued(Manoeuvre, frozen=True, tag="queued"):
 class Retreated(Manoeuvre, frozen=True, tag="retreated"):
     node: str
     army: ArmyName
-    force: str
+    force: ForceName
     battle: int
 
 
 class Destroyed(Milestone, frozen=True, tag="destroyed"):
     army: ArmyName
-    force: str
+    force: ForceName
     battle: int
 
 
 class DeedPerformed(Manoeuvre, frozen=True, tag="deed"):
     army: ArmyName
-    force: str
+    force: ForceName
     deed: str
     node: str

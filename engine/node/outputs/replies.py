@@ -28,3 +28,7 @@ class Postdated(Reply, frozen=True, tag="postdated"):
     due: datetime
     number: int | None
     text: str
+
+
+class ForceList(Reply, frozen=True, tag="force_list"):
+    forces: list[Force]

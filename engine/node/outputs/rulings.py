@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from engine.core.facts import Milestone, Reason, RefereeAct, Reply
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.node.state import Force
 
 
@@ -14,7 +14,7 @@ class Handed(RefereeAct, frozen=True, tag="handed"):
 
 class Placed(RefereeAct, frozen=True, tag="placed"):
     army: ArmyName
-    force: str
+    force: ForceName
     start: str | None
     node: str | None  # None is off the map
 
