@@ -278,3 +278,4 @@ def test_c33_the_console_and_the_board_show_how_a_battle_is_arranged_and_how_it_
     page = (tmp_path / "board" / club.slug / "battles.html").read_text()
     for words in ("at Cross, 12-7", "Iron Choir stood in", "Ash Band fought", "750 points", "They play on Sat 9 Jan"):
         assert words in page
+    assert ">+15<" in (tmp_path / "board" / club.slug / "index.html").read_text()
