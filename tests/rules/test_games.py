@@ -196,7 +196,8 @@ def test_c36_an_offer_is_chased_once_and_then_lapses(club):
     begin(club)
     club.does("ann", "challenge Pale Court")
     club.is_refused("ann", "challenge Pale Court", "C36")
-    club.wait(days=3)
+    club.wait(days=2)
+    club.wait(days=1)
     assert (told(club, "Reminder: Rust Host challenges"), told(club, "lapsed")) == (["bo"], ["ann"])
     club.is_refused("bo", "accept", "C36")
 
