@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from engine.core.events import Record
 from engine.core.outputs.battle_events import BattleLapsed, BattleSettled, arrangements
+from engine.core.outputs.corrections import BattleCorrected
 from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.events import Roll
 from engine.core.state import AnyCampaign, Battle, GameScore, HowSettled
@@ -28,6 +29,7 @@ class BattleNote(Struct, kw_only=True, omit_defaults=True):
     total: bool = False
     score: GameScore | None = None
     die: int | None = None
+    is_corrected: bool = False
     playing_on: date | None = None
     paired_points: int | None = None
     stand_ins: dict[str, str] = {}
@@ -60,12 +62,17 @@ def _pending(battle: Battle, paused: bool) -> BattleNote:
 
 def finished_battles(records: Iterable[Record]) -> list[BattleNote]:
     """Oldest first. The records must not be void."""
-    notes, dice = [], {}
+    notes: dict[int, BattleNote] = {}
+    dice = {}
     for record in records:
         for event in record.events:
             if (draw := event.read(ResultDraw)) and (roll := event.read(Roll)):
                 dice[draw.battle] = roll.value
             elif over := event.read(BattleSettled) or event.read(BattleLapsed):
                 status: Literal["settled", "lapsed"] = "settled" if isinstance(over, BattleSettled) else "lapsed"
-                notes.append(BattleNote(**over.facts, status=status, ended=record.at, die=dice.get(over.battle)))
-    return notes
+                notes[over.battle] = BattleNote(**over.facts, status=status, ended=record.at, die=dice.get(over.battle))
+            elif right := event.read(BattleCorrected):
+                facts = {key: value for key, value in right.facts.items() if not key.startswith("was_")}
+                ended = notes[right.battle].ended if right.battle in notes else None  # before these records
+                notes[right.battle] = BattleNote(**facts, status="settled", ended=ended, is_corrected=True)
+    return list(notes.values())

@@ -24,7 +24,7 @@ from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
 from templates.wording import Wording
 
-_SOURCES = dict.fromkeys(("win", "draw", "loss"), "battles") | {"bye_withdrawn": "bye"}
+_SOURCES = dict.fromkeys(("win", "draw", "loss", "correction"), "battles") | {"bye_withdrawn": "bye"}
 
 Journal = Callable[[int, int], list[Record]]
 """The records from one entry to another, both included."""

@@ -33,7 +33,7 @@ def _of_the_campaign(edition: Edition) -> Iterator[Angle]:
 
 
 def _of_the_fighting(edition: Edition) -> Iterator[Angle]:
-    settled = [battle for battle in edition.results if battle.status == "settled"]
+    settled = [battle for battle in edition.results if battle.status == "settled" and battle.ended]
     if played := [battle for battle in settled if battle.how == "played"]:
         best = max(played, key=lambda b: (b.winner is not None, b.total, _upset(edition, b), b.points))
         won = "rout" if best.total else "upset" if _upset(edition, best) >= _UPSET else "victory"

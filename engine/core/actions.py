@@ -259,3 +259,10 @@ class ChooseColour(Action, frozen=True, tag="ChooseColour"):
 
 
 class DescribeArmy(BlockAction, frozen=True, tag="DescribeArmy"): ...
+
+
+class Correct(Action, frozen=True, tag="Correct"):
+    battle: int
+    winner: str | None = None
+    margin: Literal["marginal", "total"] | None = None
+    score: tuple[int, int] | None = None

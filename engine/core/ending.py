@@ -1,7 +1,9 @@
 """From closing to the final table (C8)."""
 
-from engine.core.events import Award, Event
+from engine.core.events import Award, Event, Honour, Revocation
+from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleLapsed, arrangements, describe
+from engine.core.outputs.corrections import HonourLost, WinnersChanged
 from engine.core.outputs.events import ClosingBegan, Ended, HonourEarned, TableHeld
 from engine.core.outputs.notices import ClosingNotice
 from engine.core.proposals import end_proposals
@@ -51,14 +53,43 @@ def end_if_nothing_holds(transition: AnyTransition) -> None:
 def _end(transition: AnyTransition) -> None:
     campaign = transition.campaign
     transition.rules.final_scoring(transition)
-    table = standings(transition.rules, campaign)
     campaign.status = "ended"
     campaign.timers = {}
-    campaign.paused_at = None
-    campaign.winners = [line.army for line in table if line.rank == 1 and not line.retired]
+    campaign.paused_at = campaign.resumes_at = None
+    campaign.winners = _leaders(transition)
     transition.emit(Ended(winners=campaign.winners))
-    for army, honour in final_honours(campaign, table, transition.rules.winners_honour):
-        transition.entry.merits.append(Award(campaign.armies[army].player, honour))
+    _honour(transition, earned_honours(transition))
+
+
+def recount(transition: AnyTransition, honours: list[tuple[ArmyName, Honour]]) -> None:
+    """A result was corrected after the end, when those were the honours (C44)."""
+    campaign = transition.campaign
+    if (winners := _leaders(transition)) != campaign.winners:
+        campaign.winners = winners
+        transition.emit(WinnersChanged(winners))
+    earned = earned_honours(transition)
+    for army, honour in honours:
+        if (army, honour) not in earned:
+            transition.entry.merits.append(Revocation(campaign.armies[army].player, honour))
+            transition.emit(HonourLost(army, honour))
+    _honour(transition, [one for one in earned if one not in honours])
+
+
+def earned_honours(transition: AnyTransition) -> list[tuple[ArmyName, Honour]]:
+    table = standings(transition.rules, transition.campaign)
+    return final_honours(transition.campaign, table, transition.rules.winners_honour)
+
+
+def _leaders(transition: AnyTransition) -> list[ArmyName]:
+    return [
+        line.army for line in standings(transition.rules, transition.campaign) if line.rank == 1 and not line.retired
+    ]
+
+
+def _honour(transition: AnyTransition, honours: list[tuple[ArmyName, Honour]]) -> None:
+    """And publish the final edition."""
+    for army, honour in honours:
+        transition.entry.merits.append(Award(transition.campaign.armies[army].player, honour))
         transition.emit(HonourEarned(army=army, honour=honour))
     transition.entry.edition = True
 

@@ -144,6 +144,24 @@ class Unrepeatable(Cause, tag="unrepeatable"):
 AnyCause = Ordered | Heard | TookBack | Timer | Unrepeatable
 
 
+class Revision(Struct, tag="revision"):
+    """A corrected battle's duel takes the place of the one that was kept, in the order of earning (C44)."""
+
+    entry: int  # that holds the duel
+    index: int  # among that entry's duels
+    outcome: Outcome
+
+
+class Revocation(Struct, tag="revocation"):
+    """A corrected result has cost someone an honour of this campaign (C44)."""
+
+    person: PersonId
+    honour: Honour
+
+
+Merit = Duel | Award | Revision | Revocation
+
+
 class Entry(Struct, kw_only=True):
     """One numbered step of the journal, with the state that it left."""
 
@@ -152,7 +170,7 @@ class Entry(Struct, kw_only=True):
     campaign: AnyCampaign
     events: list[Event] = []
     notices: list[Notice] = []
-    merits: list[Duel | Award] = []
+    merits: list[Merit] = []
     revoked: list[PersonId] = []  # people whose reply keys must stop working
     edition: bool = False  # a digest is due
     cause: AnyCause = msgspec.field(default_factory=Unrepeatable)

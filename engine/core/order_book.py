@@ -19,6 +19,7 @@ RUNNING: tuple[Phase, ...] = ("running",)
 BUILDING: tuple[Phase, ...] = ("muster", "running")
 BEFORE_CLOSING: tuple[Phase, ...] = ("muster", "running", "paused")
 UNDER_WAY: tuple[Phase, ...] = ("running", "paused", "closing")
+SINCE_START: tuple[Phase, ...] = (*UNDER_WAY, "ended")
 UNTIL_ENDED: tuple[Phase, ...] = ("muster", *UNDER_WAY)
 ALWAYS: tuple[Phase, ...] = (*UNTIL_ENDED, "ended")
 

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from engine.core.actions import Action
-from engine.core.events import Honour
+from engine.core.events import Event, FactsT, Honour, Record, facts_of
 from engine.core.ids import ArmyName
 from engine.core.options import Offer
 from engine.core.order_book import OrderBook
@@ -52,6 +52,23 @@ class Settlement(Struct):
     def scored_by(self, army: ArmyName) -> int:
         """At the table. It is 0 if no score was given."""
         return self.score[self.battle.sides.index(army)] if self.score else 0
+
+
+class Correction(Struct, Generic[SetupT, GameT]):
+    """A settled battle, and the result that it should have had (C44)."""
+
+    was: Settlement
+    now: Settlement
+    records: list[Record]  # the journal from the entry that settled it
+    before: Campaign[SetupT, GameT] | None  # just before that entry, if the state is still kept
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for record in self.records for event in record.events]
+
+    def of_battle(self, kind: type[FactsT]) -> list[FactsT]:
+        """What its settlement, and any earlier correction, published."""
+        return facts_of(kind, (event for event in self.events if event.facts.get("battle") == self.now.battle.id))
 
 
 class Score(Struct):
@@ -97,6 +114,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     midnight: Callable[[TransitionT, bool], None] = _nothing  # told whether a week has ended
     settled: Callable[[TransitionT, list[Settlement]], None]
     score_challenge: Callable[[TransitionT, Settlement], None] = _nothing  # `settled` never hears of one (C34)
+    corrected: Callable[[TransitionT, Correction[SetupT, GameT]], None] = _nothing
     retire: Callable[[TransitionT, Army], None] = _nothing
     hand_over: Callable[[TransitionT, Army], None] = _nothing  # the army has a new player
     went_away: Callable[[TransitionT, Army], None] = _nothing  # C17

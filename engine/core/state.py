@@ -184,6 +184,13 @@ class Sealed(Struct):
     by_proxy: bool = False  # a referee filed it
 
 
+class Appeal(Struct):
+    """A dispute of a settled battle (C45)."""
+
+    by: ArmyName
+    reason: str
+
+
 class Scripted(Struct):
     """A referee's order for a later date. Only its author may see it until then (C43)."""
 
@@ -220,6 +227,7 @@ class Campaign(Struct, Generic[SetupT, GameT], kw_only=True):
     battles: dict[int, Battle] = {}  # unsettled only; the rest live in the journal
     proposals: list[Proposal] = []
     sealed: list[Sealed] = []
+    appeals: dict[int, Appeal] = {}  # by battle
     scripted: list[Scripted] = []
     last_scripted: dict[PersonId, int] = {}
     timers: dict[str, datetime] = {}

@@ -12,6 +12,7 @@ from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
 from engine.core.facts import Draw, EventFacts, NoticeFacts, Reply
 from engine.core.ids import PersonId
+from engine.core.journal import JournalReader
 from engine.core.names import find, match, validate_new_name
 from engine.core.outputs.events import Roll
 from engine.core.outputs.refusals import NotAPlayer
@@ -40,6 +41,7 @@ class Actor:
     answering: ReplyTopic = ReplyTopic()  # noqa: RUF009 (frozen)
     follows: bool = False
     other_campaigns: Callable[[], list[AnyCampaign]] = list  # newest first
+    journal: JournalReader | None = None
 
 
 class Transition(Generic[SetupT, GameT]):

@@ -30,39 +30,65 @@ def take_losses(transition: HexTransition, settlements: list[Settlement]) -> Non
             if (settled := event.read(BattleSettled)) and settled.battle == battle.id
         ]
         for army, place in ((assault.attacker, assault.source), (assault.defender, assault.target)):
+            filed = CasualtyList.of(battle.annexes[army].content if settlement.how == "played" else {})
+            fielded = assault.fielded_by(army)
+            points = _losses_of(transition, settlement, army, filed, fielded)
             assault.lost[army] = lose(
-                transition, army, place, _losses_of(transition, settlement, army), "battle", battle=battle.id
+                transition, army, place, points, "battle", battle.id, listed=filed.content, fielded=fielded
             )
     end_early_if_all_in(transition)
 
 
-def _losses_of(transition: HexTransition, settlement: Settlement, army: ArmyName) -> int:
-    settings, battle, result = transition.setup.settings, settlement.battle, settlement.result_for(army)
-    filed = CasualtyList.of(battle.annexes[army].content if settlement.how == "played" else {})
-    if units := list(filed.units):
-        left_off = filed.unexplained(transition.game.assault_in(battle.id).fielded_by(army))
-        if left_off and result == "loss" and settings.unlisted_points_test:  # H20
-            units.append(Casualty(_LEFT_OFF, left_off, "intact"))
+def _losses_of(
+    transition: HexTransition, settlement: Settlement, army: ArmyName, filed: CasualtyList, fielded: int
+) -> int:
+    settings = transition.setup.settings
+    if filed.units:
+        units = units_at_risk(settings, settlement, army, filed, fielded)
         return sum(unit.points for unit in units if _is_lost(transition, settlement, army, unit))
-    percent = {"win": settings.winner_percent, "draw": settings.draw_percent, "loss": settings.loser_percent}[result]
-    return battle.points * percent // 100 if filed.points is UNSET else filed.points  # H22
+    return default_losses(settings, settlement, army) if filed.points is UNSET else filed.points
+
+
+def units_at_risk(
+    settings: HexSettings, settlement: Settlement, army: ArmyName, filed: CasualtyList, fielded: int
+) -> list[Casualty]:
+    """H20."""
+    units = [unit for unit in filed.units if unit.state != "never came on"]
+    if (
+        (left_off := filed.unexplained(fielded))
+        and settlement.result_for(army) == "loss"
+        and settings.unlisted_points_test
+    ):
+        units.append(Casualty(_LEFT_OFF, left_off, "intact"))
+    return units
+
+
+def default_losses(settings: HexSettings, settlement: Settlement, army: ArmyName) -> int:
+    """H22."""
+    percents = {"win": settings.winner_percent, "draw": settings.draw_percent, "loss": settings.loser_percent}
+    return settlement.battle.points * percents[settlement.result_for(army)] // 100
+
+
+def is_lost_outright(unit: Casualty) -> bool:
+    """H17."""
+    return unit.state in ("destroyed", "falling back")
 
 
 def _is_lost(transition: HexTransition, settlement: Settlement, army: ArmyName, unit: Casualty) -> bool:
     battle = settlement.battle.id
-    if unit.state == "never came on":  # H20
-        return False
-    if unit.state in ("destroyed", "falling back"):  # H17
+    if is_lost_outright(unit):
         transition.emit(UnitLost(state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points))
         return True
-    needs = _needs(transition.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
+    needs = tenacity_needed(transition.setup.settings, settlement, army, is_devastated=unit.state == "devastated")
     if needs is None:
         return False
     tenacity = TenacityDraw(needs=needs, state=unit.state, battle=battle, army=army, unit=unit.name, points=unit.points)
     return transition.roll(tenacity) < needs
 
 
-def _needs(settings: HexSettings, settlement: Settlement, army: ArmyName, *, is_devastated: bool) -> int | None:
+def tenacity_needed(
+    settings: HexSettings, settlement: Settlement, army: ArmyName, *, is_devastated: bool
+) -> int | None:
     """H18's table."""
     table, result = settings.tenacity, settlement.result_for(army)
     other, devastated = {

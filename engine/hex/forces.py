@@ -1,4 +1,6 @@
-"""Moving and losing points. They change only here: they are never created, and every loss is an event (H24)."""
+"""Moving and losing points. They change only here: only a referee creates any, and every loss is an event (H24)."""
+
+from typing import Any
 
 from msgspec import UNSET, UnsetType
 
@@ -6,8 +8,10 @@ from engine.core.events import Refusal
 from engine.core.facts import EventFacts
 from engine.core.ids import ArmyName
 from engine.core.outputs.events import ControlChanged
+from engine.hex.board import board_of
 from engine.hex.outputs.events import LossCause, PointsChanged
 from engine.hex.outputs.refusals import BadAmount
+from engine.hex.outputs.rulings import PointsPutRight
 from engine.hex.state import Arrow, Fleet, Garrison, HexTransition
 
 
@@ -27,11 +31,17 @@ def launch(transition: HexTransition, army: ArmyName, start: str, points: int) -
 
 
 def lose(
-    transition: HexTransition, army: ArmyName, place: str, points: int, why: LossCause, battle: int | UnsetType = UNSET
+    transition: HexTransition,
+    army: ArmyName,
+    place: str,
+    points: int,
+    why: LossCause,
+    battle: int | UnsetType = UNSET,
+    **record: Any,
 ) -> int:
     lost = min(points, transition.game.points_at(army, place))
     _take(transition, army, place, lost, battle)
-    emit_for_report(transition, PointsChanged(army=army, change=-lost, why=why, place=place, battle=battle))
+    emit_for_report(transition, PointsChanged(army=army, change=-lost, why=why, place=place, battle=battle, **record))
     return lost
 
 
@@ -70,6 +80,20 @@ def _take(transition: HexTransition, army: ArmyName, place: str, points: int, ba
     elif points:
         next(fleet for fleet in transition.game.fleets_of(army) if fleet.hex == place).points -= points
         remove_empty_fleets(transition)
+
+
+def put_points_right(transition: HexTransition, army: ArmyName, place: str, change: int, battle: int) -> None:
+    """H31."""
+    game = transition.game
+    emit_for_report(transition, PointsPutRight(army=army, place=place, change=change, battle=battle))
+    if change < 0:
+        _take(transition, army, place, -change, battle)
+    elif board_of(transition.setup).is_planet(place):
+        land(transition, army, place, change)
+    elif fleet := next((fleet for fleet in game.fleets_of(army) if fleet.hex == place), None):
+        fleet.points += change
+    else:
+        game.fleets.append(Fleet(f"{army} Fleet", army, place, change))
 
 
 def remove_empty_fleets(transition: HexTransition) -> None:

@@ -1,8 +1,9 @@
 """What can be ordered now in a hex campaign."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from engine.core.actions import Move, ReportResult, Rule
+from engine.core.actions import Correct, Move, ReportResult, Rule
 from engine.core.events import passes
 from engine.core.ids import ArmyName
 from engine.core.offers import battles
@@ -112,6 +113,7 @@ OFFERS: OfferTable[HexTransition] = {
     actions.Withdraw: _withdraw,
     ReportResult: _report,
     Rule: _rule,
+    Correct: partial(battles.correct, with_margins=True),
     actions.Casualties: _casualties,
     actions.Losses: _losses,
     actions.SetGarrison: offer_garrisons,

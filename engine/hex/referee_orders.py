@@ -1,4 +1,4 @@
-"""A referee's hand on the running board (H40)."""
+"""A referee's hand on the running board (H30)."""
 
 from collections.abc import Iterator
 
@@ -42,14 +42,14 @@ def set_garrison(transition: HexTransition, action: SetGarrison) -> None:
     game, board, place = transition.game, board_of(transition.setup), read_hex(action.hex)
     board.check(place, board.planet_hexes)
     if not board.is_planet(place):
-        raise Refusal("H40", NoGarrisonInSpace(place))
+        raise Refusal("H30", NoGarrisonInSpace(place))
     holder = game.owner_of(place)
     held, points = game.points_at(holder, place) if holder else 0, action.points
     army = None if points == 0 else active_army(transition, action.army).name if action.army else holder
     if points and army is None:
-        raise Refusal("H40", WhoseGarrison(place, points))
+        raise Refusal("H30", WhoseGarrison(place, points))
     if (army, points) == (holder, held):
-        raise Refusal("H40", GarrisonUnchanged(place))
+        raise Refusal("H30", GarrisonUnchanged(place))
     _check_engaged(transition, place, army, points)
     emit_for_report(transition, GarrisonSet(place, army, points, holder, held))
     transition.refereeing = False
@@ -69,7 +69,7 @@ def _check_engaged(transition: HexTransition, place: str, army: ArmyName | None,
         side = assault.attacker if place == assault.source else assault.defender
         least = assault.fielded_by(side) if assault.outcome is None else 1
         if army != side or points < least:
-            raise Refusal("H40", GarrisonEngaged(place, side, least))
+            raise Refusal("H30", GarrisonEngaged(place, side, least))
         if assault.battle in transition.campaign.battles:
             check_impartial(transition, transition.campaign.battles[assault.battle])
 

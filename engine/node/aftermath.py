@@ -8,7 +8,7 @@ from engine.node.ground import begin_fight, enemies_at, put, release, take
 from engine.node.node_map import NodeMap
 from engine.node.outputs.draws import RetreatDraw
 from engine.node.outputs.events import Destroyed, Retreated
-from engine.node.state import Force, NodeTransition
+from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
 def carry_out_results(transition: NodeTransition, settlements: list[Settlement]) -> None:
@@ -23,7 +23,8 @@ def carry_out_results(transition: NodeTransition, settlements: list[Settlement])
     contested = {*transition.game.fights, *(settlement.battle.place for settlement, _, pair in decided if pair)}
     for settlement, beaten, _ in decided:
         for force in beaten:
-            _retreat(transition, force, settlement, contested)
+            battle = settlement.battle
+            retreat(transition, force, battle.id, refuges(transition.campaign, force, battle.place, contested))
     for settlement, _, pair in decided:
         if pair:
             begin_fight(transition, settlement.battle.place, *pair)
@@ -50,7 +51,7 @@ def _decide(transition: NodeTransition, settlement: Settlement) -> tuple[list[Fo
     if not remaining:
         return beaten, None
     holder = next((force for force in fighters if force.army == settlement.winner), remaining[0])
-    if enemies := enemies_at(transition, holder, node):
+    if enemies := enemies_at(transition.campaign, holder, node):
         return beaten, (holder, enemies[0]) if holder.arrival > enemies[0].arrival else (enemies[0], holder)
     for force in remaining:
         force.queued_since = None
@@ -58,14 +59,10 @@ def _decide(transition: NodeTransition, settlement: Settlement) -> tuple[list[Fo
     return beaten, None
 
 
-def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, contested: set[str]) -> None:
-    here = settlement.battle.place
-    refuges = _own_neighbours(transition, force, here, contested) or _further_refuges(
-        transition, force, here, contested
-    )
-    army, battle = force.army, settlement.battle.id
-    if refuges:
-        refuge = transition.pick(RetreatDraw(army=army, force=force.name, battle=battle), refuges)
+def retreat(transition: NodeTransition, force: Force, battle: int, options: list[str]) -> None:
+    army = force.army
+    if options:
+        refuge = transition.pick(RetreatDraw(army=army, force=force.name, battle=battle), options)
         put(transition, force, refuge)
         transition.emit(Retreated(node=refuge, army=army, force=force.name, battle=battle))
         take(transition, army, refuge, battle=battle)
@@ -73,33 +70,37 @@ def _retreat(transition: NodeTransition, force: Force, settlement: Settlement, c
         transition.emit(Destroyed(army=army, force=force.name, battle=battle))  # N23
 
 
-def _own_neighbours(transition: NodeTransition, force: Force, here: str, contested: set[str]) -> list[str]:
-    node_map, campaign = NodeMap(transition.setup), transition.campaign
+def refuges(campaign: NodeCampaign, force: Force, here: str, contested: set[str]) -> list[str]:
+    return _own_neighbours(campaign, force, here, contested) or _further_refuges(campaign, force, here, contested)
+
+
+def _own_neighbours(campaign: NodeCampaign, force: Force, here: str, contested: set[str]) -> list[str]:
+    node_map = NodeMap(campaign.setup)
     return [
         node
         for node in node_map.neighbours(here)
         if node not in contested
-        and node in transition.game.control
-        and campaign.allied(force.army, transition.game.control[node])
-        and not enemies_at(transition, force, node)  # a referee may have handed it over their heads (N33)
+        and node in campaign.game.control
+        and campaign.allied(force.army, campaign.game.control[node])
+        and not enemies_at(campaign, force, node)  # a referee may have handed it over their heads (N33)
         and may_enter(campaign, force.army, node_map[here], node_map[node])
     ]
 
 
-def _further_refuges(transition: NodeTransition, force: Force, here: str, contested: set[str]) -> list[str]:
+def _further_refuges(campaign: NodeCampaign, force: Force, here: str, contested: set[str]) -> list[str]:
     """N35: the nearest nodes that are its own or no one's, by a way that is clear of enemies."""
-    node_map, campaign, reach = NodeMap(transition.setup), transition.campaign, transition.setup.settings.retreat_links
+    node_map, reach = NodeMap(campaign.setup), campaign.setup.settings.retreat_links
     if reach is None:
         return []
 
     def is_clear(start: str, end: str) -> bool:
-        is_blocked = end in contested or enemies_at(transition, force, end)
+        is_blocked = end in contested or enemies_at(campaign, force, end)
         return not is_blocked and may_enter(campaign, force.army, node_map[start], node_map[end])
 
     links = {
         node: len(route)
         for node, route in node_map.routes_from(here, is_clear).items()
-        if 0 < len(route) <= reach and campaign.allied(force.army, transition.game.control.get(node, force.army))
+        if 0 < len(route) <= reach and campaign.allied(force.army, campaign.game.control.get(node, force.army))
     }
     return [node for node in links if links[node] == min(links.values())]
 

@@ -12,7 +12,7 @@ from engine.node.node_map import NodeMap
 from engine.node.outputs.draws import DefenderDraw, SizeDraw
 from engine.node.outputs.events import Queued
 from engine.node.outputs.notices import TakenNotice
-from engine.node.state import Fight, Force, NodeTransition
+from engine.node.state import Fight, Force, NodeCampaign, NodeTransition
 
 
 def put(transition: NodeTransition, force: Force, node: str) -> None:
@@ -22,13 +22,11 @@ def put(transition: NodeTransition, force: Force, node: str) -> None:
 
 def is_hostile(transition: NodeTransition, force: Force, node: str) -> bool:
     """Whether entering the node means a battle, now or in its queue."""
-    return node in transition.game.fights or bool(enemies_at(transition, force, node))
+    return node in transition.game.fights or bool(enemies_at(transition.campaign, force, node))
 
 
-def enemies_at(transition: NodeTransition, force: Force, node: str) -> list[Force]:
-    return [
-        other for other in transition.game.forces_at(node) if not transition.campaign.allied(force.army, other.army)
-    ]
+def enemies_at(campaign: NodeCampaign, force: Force, node: str) -> list[Force]:
+    return [other for other in campaign.game.forces_at(node) if not campaign.allied(force.army, other.army)]
 
 
 def arrive(transition: NodeTransition, force: Force, node: str) -> None:
@@ -36,7 +34,7 @@ def arrive(transition: NodeTransition, force: Force, node: str) -> None:
     if fight := transition.game.fights.get(node):
         force.queued_since = transition.game_time
         transition.emit(Queued(army=force.army, force=force.name, node=node, behind=fight.battle))
-    elif enemies := enemies_at(transition, force, node):
+    elif enemies := enemies_at(transition.campaign, force, node):
         begin_fight(
             transition, node, force, transition.pick(DefenderDraw(node=node), enemies, lambda enemy: enemy.name)
         )
@@ -52,7 +50,7 @@ def occupy(transition: NodeTransition, node: str, holder: Force | None = None, b
     if not present:
         return
     holder = holder or present[0]
-    if not (enemies := enemies_at(transition, holder, node)):
+    if not (enemies := enemies_at(transition.campaign, holder, node)):
         take(transition, holder.army, node, battle)
     elif not transition.campaign.is_closing:  # C8
         begin_fight(transition, node, *sorted((holder, enemies[0]), key=lambda force: -force.arrival))

@@ -17,7 +17,7 @@ from engine.tournament.fixed_pairs import pair
 from engine.tournament.options import OFFERS
 from engine.tournament.outputs import PublicTournamentState, SeatDraw
 from engine.tournament.rounds import next_round, rivals_in
-from engine.tournament.scoring import score_settlement, scores
+from engine.tournament.scoring import put_right, score_settlement, scores
 from engine.tournament.state import TournamentCampaign, TournamentGame, TournamentSetup, TournamentTransition
 
 
@@ -84,6 +84,7 @@ TOURNAMENT = RuleSet(
     has_nothing_to_do=lambda transition, army: not transition.campaign.battles_of(army.name),
     start=_start,
     settled=_settled,
+    corrected=put_right,
     final_scoring=score_stories,
     scores=scores,
     briefing=lambda campaign, _: {"rosters": campaign.game.rosters},

@@ -20,6 +20,7 @@ from gateway.orders.horizon import horizon_of
 from gateway.orders.undo import plan_undo
 from gateway.storage import campaigns, members
 from gateway.storage.campaigns import CampaignRow
+from gateway.storage.journals import StoredJournal
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
             continue
         campaign, at = _brought_forward(app, connection, row)
         follows = any(member.campaign == row.id and member.role == "follower" for member in memberships)
-        offered = steps.options(campaign, Actor(person, follows=follows), at)
+        offered = steps.options(campaign, Actor(person, follows=follows, journal=StoredJournal(connection, row)), at)
         options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
         if row.id in own:
             options += _undo(app, connection, row, campaign, person, at)

@@ -4,7 +4,17 @@ from engine.core.ids import PersonId
 from gateway.messages import Message
 
 # A notice that asks for an answer or brings a calendar entry is in neither list, and stays a message of its own.
-_TOLD_BY_ITS_EVENTS = ("start", "paused", "resumed", "closing", "rolled_back", "result", "guest_result", "news")
+_TOLD_BY_ITS_EVENTS = (
+    "start",
+    "paused",
+    "resumed",
+    "closing",
+    "rolled_back",
+    "result",
+    "guest_result",
+    "corrected",
+    "news",
+)
 PRINTED_WHOLE = ("welcome",)
 
 

@@ -17,6 +17,7 @@ from gateway.orders import refusals
 from gateway.orders.drafts import Drafts
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import campaigns, members
+from gateway.storage.journals import StoredJournal
 from parser.mail.model import Attachment
 from parser.orders.model import Statement
 
@@ -109,7 +110,9 @@ class Request:
             about = ReplyTopic(about.battle, self.held_at[id], about.place)
         is_outsider = campaign.army_of(person) is None and person not in campaign.setup.referees
         follows = is_outsider and any(m.campaign == id and m.role == "follower" for m in self.memberships)
-        return Actor(person, about, follows, self._other_campaigns)
+        return Actor(
+            person, about, follows, self._other_campaigns, StoredJournal(self.transaction.connection, self.opened.row)
+        )
 
     def _other_campaigns(self) -> list[AnyCampaign]:
         return campaigns.others_played_by(self.transaction.connection, self.requester.person, self.opened.row.id)

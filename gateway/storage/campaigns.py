@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from engine.core.events import Award, Duel, Entry, Event, Record
+from engine.core.events import Award, Duel, Entry, Event, Merit, Record
 from engine.core.ids import PersonId
+from engine.core.scoring.honours import as_corrected
 from engine.core.state import AnyCampaign
 from engine.rulesets import RULE_SETS
 from engine.steps import next_due
@@ -47,7 +48,7 @@ _DUE = select(campaigns.c.id).where(campaigns.c.next_due <= bindparam("until")).
 _APPEND = insert(journal)
 _POINT = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
 _EVENTS = msgspec.json.Decoder(list[Event])
-_MERIT = msgspec.json.Decoder(Duel | Award)
+_MERIT = msgspec.json.Decoder(Merit)
 
 
 def every(connection: Connection, limit: int | None = None) -> list[CampaignRow]:
@@ -156,9 +157,15 @@ def void_after(connection: Connection, row: CampaignRow, entry: int) -> None:
 
 
 def records(
-    connection: Connection, id: int, *, after: int = 0, until: int | None = None, newest_first: bool = False
+    connection: Connection,
+    id: int,
+    *,
+    after: int = 0,
+    until: int | None = None,
+    newest_first: bool = False,
+    holding: str = "",
 ) -> Iterator[Record]:
-    """The entries that hold a public event, void ones too."""
+    """The entries that hold a public event, void ones too. `holding` skips those that cannot have such a kind."""
     columns = journal.c
     query = (
         select(columns.entry, columns.at, columns.events, columns.format, columns.void)
@@ -167,21 +174,24 @@ def records(
     )
     with connection.execute(query if until is None else query.where(columns.entry <= until)) as rows:
         for number, at, events, format, void in rows:
+            if holding.encode() not in events:
+                continue
             yield Record(number, at, _EVENTS.decode(documents.upgraded("events", events, format)), void)
 
 
 def all_merits(connection: Connection, until: datetime | None = None) -> list[Duel | Award]:
     """Of every campaign, in the order that they were earned. One that is damaged stops no other campaign's digest."""
-    query = select(campaigns.c.slug, *merits.c["document", "format"]).join(campaigns).order_by(*merits.c["at", "id"])
+    columns = merits.c["campaign", "entry", "document", "format"]
+    query = select(campaigns.c.slug, *columns).join(campaigns).order_by(*merits.c["at", "id"])
     found = []
-    for slug, *stored in connection.execute(query.where(merits.c.at <= until) if until else query):
+    for slug, id, entry, *stored in connection.execute(query.where(merits.c.at <= until) if until else query):
         try:
-            found.append(_MERIT.decode(documents.upgraded("merit", *stored)))
+            found.append((id, entry, _MERIT.decode(documents.upgraded("merit", *stored))))
         except (ValueError, msgspec.DecodeError):
             log.warning("A result in the campaign %s cannot be read, and is left out of the ratings.", slug)
-    return found
+    return as_corrected(found)
 
 
-def merits_of(connection: Connection, id: int) -> list[Duel | Award]:
+def merits_of(connection: Connection, id: int) -> list[Merit]:
     rows = connection.execute(select(*merits.c["document", "format"]).where(merits.c.campaign == id))
     return [_MERIT.decode(documents.upgraded("merit", *row)) for row in rows]

@@ -1,4 +1,4 @@
-"""N33, N34, H40: a referee's hand on the running map."""
+"""N33, N34, H30: a referee's hand on the running map."""
 
 import pytest
 
@@ -121,10 +121,10 @@ def hex_game(club, **file):
     club.does("ref", "start")
 
 
-def test_h40_set_garrison_fills_changes_hands_over_and_empties_a_hex(club):
+def test_h30_set_garrison_fills_changes_hands_over_and_empties_a_hex(club):
     hex_game(club)
-    club.is_refused("ref", "set garrison C2 to 500", "H40")
-    club.is_refused("ref", "set garrison A1 to 500 for Rust Host", "H40")
+    club.is_refused("ref", "set garrison C2 to 500", "H30")
+    club.is_refused("ref", "set garrison A1 to 500 for Rust Host", "H30")
     club.is_refused("ref", "set garrison Z9 to 500 for Rust Host", "H1")
     club.does("ref", "set garrison c2 to 1,500 for Rust Host\nset garrison C2 to 700")
     assert garrisons(club) == {"C2": ("Rust Host", 700)}
@@ -135,7 +135,7 @@ def test_h40_set_garrison_fills_changes_hands_over_and_empties_a_hex(club):
     assert garrisons(club) == {}
 
 
-def test_h40_a_garrison_under_attack_keeps_its_owner_and_what_it_fields(club):
+def test_h30_a_garrison_under_attack_keeps_its_owner_and_what_it_fields(club):
     hex_game(club)
     club.does("ref", "set garrison C2 to 2000 for Rust Host\nset garrison D2 to 1500 for Pale Court")
     club.does("ann", "attack D2 from C2 with 1500")
@@ -143,6 +143,6 @@ def test_h40_a_garrison_under_attack_keeps_its_owner_and_what_it_fields(club):
     assert "answers step of turn 1 of 10, due Wed 6 Jan" in (status := club.does("ref", "status"))
     assert "Missing: Pale Court" in status
     for order in ("D2 to 0", "D2 to 1499", "D2 to 2000 for Rust Host", "C2 to 1000"):
-        club.is_refused("ref", f"set garrison {order}", "H40")
+        club.is_refused("ref", f"set garrison {order}", "H30")
     club.does("ref", "set garrison D2 to 1800")
     club.is_refused("ref", "team Pact: Rust Host, Pale Court", "C5")

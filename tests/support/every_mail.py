@@ -59,6 +59,8 @@ def play_node(club):
     club.does("ann", "I won")
     club.wait(days=7)
     club.does("ref", "approve\ngive 5 ap to all")
+    club.does("bo", f"dispute battle 1 {REASON}")
+    club.does("ref", "correct battle 1 draw")
     club.reply("bo", "resign\nstatus")
     club.does("ref", "add referee ref2@club.example\nremove referee ref2@club.example")
     club.does("ref", "replace Approve with al@players.example")

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from engine import steps
 from engine.core.dice import dice_from, hash_of
+from engine.core.events import Record
 from engine.core.transition import Actor, StepInputs
 from engine.rulesets import rules_of
 from parser.campaigns import read_campaign
@@ -34,9 +35,10 @@ class OptionTable:
         self.campaign = steps.create(setup, hash_of(str(seed)), self._inputs(MONDAY)).campaign
         self.tried = Counter()  # by title
         self._names_given = 0
+        self._entries, self._last = {}, None
 
     def options(self, person, campaign=None):
-        return steps.options(campaign or self.campaign, Actor(person), self.now)
+        return steps.options(campaign or self.campaign, Actor(person, journal=self), self.now)
 
     def outcome(self, person, option, text):
         """The campaign that the order would leave. Of an order for the gateway, only its reading is checked."""
@@ -47,7 +49,8 @@ class OptionTable:
             steps.authorize(self.campaign, Actor(person), action, inputs)
             return self.campaign
         try:
-            campaign = steps.apply(self.campaign, Actor(person), action, inputs, text).campaign
+            self._last = steps.apply(self.campaign, Actor(person, journal=self), action, inputs, text)
+            campaign = self._last.campaign
             rules_of(campaign).check_whole(campaign)
         except Exception as error:
             raise AssertionError(f"{person} was offered {text!r}") from error
@@ -55,6 +58,8 @@ class OptionTable:
 
     def give(self, person, option):
         self.campaign = self.outcome(person, option, self.filled(option))
+        if self._last and self._last.campaign is self.campaign:
+            self._entries[self._last.number] = self._last
         self.wait()
 
     def filled(self, option):
@@ -78,7 +83,20 @@ class OptionTable:
     def wait(self, **duration):
         self.now += timedelta(**duration)
         while (due := steps.next_due(self.campaign)) and due <= self.now:
-            self.campaign = steps.fire_next(self.campaign, self._inputs(due)).campaign
+            entry = steps.fire_next(self.campaign, self._inputs(due))
+            self.campaign, self._entries[entry.number] = entry.campaign, entry
+
+    # The table is the engine's JournalReader.
+
+    def holding(self, kind):
+        tag = kind.__struct_config__.tag
+        return (one for one in reversed(self._entries.values()) if any(event.kind == tag for event in one.events))
+
+    def since(self, entry):
+        return [Record(one.number, one.at, one.public_events) for one in self._entries.values() if one.number >= entry]
+
+    def state_after(self, entry):
+        return self._entries[entry].campaign if entry in self._entries else None
 
     def check_every_option(self, person):
         for option in self.options(person):

@@ -51,7 +51,7 @@ def forfeited(battle: Battle, by: ArmyName) -> Settlement:
 
 
 def _record(transition: AnyTransition, settlement: Settlement) -> None:
-    battle, armies = settlement.battle, transition.campaign.armies
+    battle = settlement.battle
     winner, how, total = settlement.winner, settlement.how, settlement.total
     for army in battle.sides:
         notify_army(transition, battle, army, partial(ResultNotice, winner=winner, how=how, total=total))
@@ -67,15 +67,24 @@ def _record(transition: AnyTransition, settlement: Settlement) -> None:
     end_proposals(transition, lambda terms: terms.battle == battle.id)
     if how != "played":
         return  # C15, C16: no wins and no rating
+    transition.entry.merits.append(duel_of(transition, settlement))
+    count_result(transition, settlement)
+
+
+def duel_of(transition: AnyTransition, settlement: Settlement) -> Duel:
+    battle, armies = settlement.battle, transition.campaign.armies
     (attacker, *attackers), (defender, *defenders) = (
         [armies[army].player for army in battle.at_table(side)] for side in battle.sides
     )
-    transition.entry.merits.append(Duel(attacker, defender, settlement.outcome, tuple(attackers), tuple(defenders)))
+    return Duel(attacker, defender, settlement.outcome, tuple(attackers), tuple(defenders))
+
+
+def count_result(transition: AnyTransition, settlement: Settlement, times: int = 1) -> None:
     for name in settlement.scorers:
-        own = settlement.result_for(name)
-        armies[name].wins += own == "win"
-        armies[name].draws += own == "draw"
-        armies[name].losses += own == "loss"
+        army, own = transition.campaign.armies[name], settlement.result_for(name)
+        army.wins += times * (own == "win")
+        army.draws += times * (own == "draw")
+        army.losses += times * (own == "loss")
 
 
 def _restore_pairing(transition: AnyTransition, battle: Battle) -> None:

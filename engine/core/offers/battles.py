@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from engine.core import actions
+from engine.core.battles.appeals import appeals_for, battle_to_appeal, check_may_appeal
+from engine.core.battles.past import past_battles
 from engine.core.battles.selection import check_seen, judges, own_battle, plays_in
 from engine.core.events import passes
 from engine.core.options import Blank, Offer, between, one_of
@@ -39,9 +41,15 @@ def _approve(transition: AnyTransition) -> Iterator[Offer]:
             continue
         if claims and passes(check_seen, transition, battle, claims):
             yield Offer("approve battle {battle}", battle=battle.id)
+    for past in appeals_for(transition):
+        yield Offer("approve battle {battle}", battle=past.battle.id)
 
 
 def _dispute(transition: AnyTransition) -> Iterator[Offer]:
+    """Of the settled battles, only the one that a bare `dispute` would mean."""
+    past = battle_to_appeal(transition, None) if transition.acting_for else None
+    if past and past.battle.id not in transition.campaign.appeals and passes(check_may_appeal, transition, past):
+        yield Offer("dispute battle {battle} {reason}", battle=past.battle.id, reason=Blank("text", "that is wrong"))
     for battle in own_battles(transition):
         if battle.report and battle.awaits(transition.army.name):
             reason = Blank("text", "the game ended differently")
@@ -67,6 +75,23 @@ def rule(transition: AnyTransition) -> Iterator[Offer]:
         yield Offer("rule battle {battle} draw", battle=battle.id)
 
 
+def correct(transition: AnyTransition, *, with_margins: bool = False) -> Iterator[Offer]:
+    for past in past_battles(transition):
+        battle, result = past.battle, past.result
+        if transition.actor.person not in judges(transition.campaign, battle):
+            continue
+        stands = (result.winner, result.total) if result.how == "played" else ()
+        marginal, total = ([army for army in battle.sides if (army, margin) != stands] for margin in (False, True))
+        yield Offer("correct battle {battle} {winner} wins", battle=battle.id, winner=one_of("army", marginal))
+        if with_margins:
+            winner = one_of("army", total)
+            yield Offer(
+                "correct battle {battle} {winner} wins {margin}", battle=battle.id, winner=winner, margin="total"
+            )
+        if stands != (None, False):
+            yield Offer("correct battle {battle} draw", battle=battle.id)
+
+
 def _forfeit(transition: AnyTransition) -> Iterator[Offer]:
     for battle in battles_to_rule_on(transition):
         yield Offer("forfeit battle {battle} by {army}", battle=battle.id, army=one_of("army", battle.sides))
@@ -85,6 +110,7 @@ OFFERS: OfferTable[AnyTransition] = {
     actions.Random: _random,
     actions.Cancel: _cancel,
     actions.Rule: rule,
+    actions.Correct: correct,
     actions.Forfeit: _forfeit,
     actions.Extend: _extend,
 }

@@ -3,6 +3,7 @@
 from engine.core.orders import (
     armies,
     consent,
+    corrections,
     games,
     messages,
     phases,
@@ -31,6 +32,7 @@ COMMON_ORDERS = (
     *phases.ORDERS,
     *rulings.ORDERS,
     *referees.ORDERS,
+    corrections.correct,
     *settings.ORDERS,
     scripts.schedule,
     *requests.ORDERS,

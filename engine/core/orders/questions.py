@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from engine.core.actions import Rules, Standings, Status
 from engine.core.facts import Reply
-from engine.core.lifecycle.overview import Overview, overview
 from engine.core.lifecycle.todo import waiting_for
 from engine.core.order_book import ALWAYS, Order
 from engine.core.orders.offering import Options
+from engine.core.orders.overview import Overview, overview
 from engine.core.orders.sealed import sealed_by
 from engine.core.scoring.standings import Standing, standings, team_scores
 from engine.core.state import Sealed

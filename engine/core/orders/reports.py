@@ -3,14 +3,16 @@
 from msgspec import UNSET
 
 from engine.core.actions import Approve, DisputeReport, Random, ReportResult
+from engine.core.battles.appeals import appeal, battle_to_appeal, dismiss
 from engine.core.battles.arrangements import agree_to_reported_size
 from engine.core.battles.claims import ask_referees, await_answer, game_score, pass_on
 from engine.core.battles.pairing import notify_side
+from engine.core.battles.past import past_battle
 from engine.core.battles.selection import check_seen, choose_battle, own_battle, plays_in
 from engine.core.battles.settlement import rolled, settle, settle_if_agreed
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
-from engine.core.order_book import RUNNING, UNDER_WAY, Order
+from engine.core.order_book import RUNNING, SINCE_START, UNDER_WAY, Order
 from engine.core.orders.rulings import uphold
 from engine.core.outputs.battle_events import Approved, Disputed, RandomAsked, Reported
 from engine.core.outputs.games import ChallengeNotRolled
@@ -112,7 +114,7 @@ def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -
 @Order(
     Approve,
     "combatant",
-    UNDER_WAY,
+    SINCE_START,
     title="approve",
     usage="approve [battle N]",
     example="approve",
@@ -123,6 +125,10 @@ def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -
     telltale="approved",
 )
 def approve(transition: AnyTransition, action: Approve) -> None:
+    number = action.battle or transition.actor.answering.battle
+    if transition.is_referee and number and number in transition.campaign.appeals:
+        dismiss(transition, past_battle(transition, number, "C45"))
+        return
     if transition.is_referee:
         army = transition.acting_for.name if transition.acting_for else None
         battle = choose_battle(
@@ -161,16 +167,19 @@ def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
 @Order(
     DisputeReport,
     "combatant",
-    UNDER_WAY,
+    SINCE_START,
     title="dispute",
     usage="dispute [battle N] [REASON]",
     example="dispute we stopped at turn 4 and called it even",
-    help="Objects to a report, and asks the referees to decide.",
+    help="Objects to a report or a settled result, and asks the referees to decide.",
     everyday=False,
     needs_a_battle=True,
     ending="free text",
 )
 def dispute(transition: AnyTransition, action: DisputeReport) -> None:
+    if past := battle_to_appeal(transition, action.battle):
+        appeal(transition, past, action.reason or "")
+        return
     battle = own_battle(transition, action.battle, lambda b: b.awaits(transition.army.name))
     army = battle.side_of(transition.army.name)
     if battle.report is None:

@@ -44,11 +44,14 @@ class BattleOpened(BattleEvent, frozen=True, tag="battle_opened"):
     deadline: datetime | None
 
 
-class BattleSettled(BattleEvent, frozen=True, tag="battle_settled"):
+class BattleResult(BattleEvent, frozen=True):
     winner: ArmyName | None
     how: HowSettled
     total: bool
     score: GameScore | UnsetType = UNSET
+
+
+class BattleSettled(BattleResult, frozen=True, tag="battle_settled"): ...
 
 
 class BattleLapsed(BattleEvent, frozen=True, tag="battle_lapsed"): ...

@@ -11,7 +11,18 @@ from engine.core.facts import Milestone, RefereeAct, Untold, Writing
 from engine.core.ids import ArmyName
 
 VpCause = Literal[
-    "win", "draw", "loss", "bye", "bye_withdrawn", "forfeit", "ground", "deed", "award", "stories", "unspent"
+    "win",
+    "draw",
+    "loss",
+    "bye",
+    "bye_withdrawn",
+    "forfeit",
+    "ground",
+    "deed",
+    "award",
+    "stories",
+    "unspent",
+    "correction",
 ]
 
 

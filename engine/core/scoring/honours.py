@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from engine.core.events import Award, Duel, Honour
+from msgspec.structs import replace
+
+from engine.core.events import Award, Duel, Honour, Merit, Revision, Revocation
 from engine.core.ids import ArmyName, PersonId
 from engine.core.scoring.standings import Standing, team_scores
 from engine.core.state import AnyCampaign
@@ -21,6 +23,24 @@ class Career:
     played: int = 0
     wins: int = 0
     honours: Counter[Honour] = field(default_factory=Counter)
+
+
+def as_corrected(merits: Iterable[tuple[int, int, Merit]]) -> list[Duel | Award]:
+    """Each merit comes with its campaign and entry, in the order of earning."""
+    standing: dict[tuple[object, ...], Duel | Award] = {}
+    duels: Counter[tuple[int, int]] = Counter()
+    for campaign, entry, merit in merits:
+        match merit:
+            case Duel():
+                standing[campaign, entry, duels[campaign, entry]] = merit
+                duels[campaign, entry] += 1
+            case Revision() if isinstance(duel := standing.get((campaign, merit.entry, merit.index)), Duel):
+                standing[campaign, merit.entry, merit.index] = replace(duel, outcome=merit.outcome)
+            case Award():
+                standing[campaign, merit.person, merit.honour] = merit
+            case Revocation():
+                standing.pop((campaign, merit.person, merit.honour), None)
+    return list(standing.values())
 
 
 def careers(merits: Iterable[Duel | Award]) -> dict[PersonId, Career]:

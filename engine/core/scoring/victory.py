@@ -41,6 +41,13 @@ def score_battle(
     score(transition, army, vp, result, battle=battle)
 
 
+def rescore(transition: AnyTransition, army: Army, vp: int, scored: list[VpChanged], battle: int) -> None:
+    """A corrected battle is worth so much to an army, in place of what it has scored (C44)."""
+    had = sum(change.change for change in scored if change.army == army.name)
+    army.battle_vp += vp - had
+    score(transition, army, vp - had, "correction", battle=battle)
+
+
 def score_stories(transition: AnyTransition) -> None:
     for army in transition.campaign.active_armies:
         score(transition, army, army.story_vp, "stories")  # N27

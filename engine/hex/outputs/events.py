@@ -1,7 +1,7 @@
 """The events of the hex campaign."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import UNSET, UnsetType
 
@@ -50,6 +50,8 @@ class PointsChanged(Untold, frozen=True, tag="points"):
     why: Literal["start"] | LossCause
     place: str
     battle: int | UnsetType = UNSET
+    listed: dict[str, Any] | UnsetType = UNSET  # the casualty list and the points fielded, for a correction (H31)
+    fielded: int | UnsetType = UNSET
 
 
 class WipedOut(Milestone, frozen=True, tag="out"):

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from engine.core.facts import Milestone, Reason, RefereeAct, Reply
+from engine.core.facts import Manoeuvre, Milestone, Reason, RefereeAct, Reply
 from engine.core.ids import ArmyName, ForceName
 from engine.node.state import Force
 
@@ -26,6 +26,19 @@ class NodeClosed(RefereeAct, frozen=True, tag="node_closed"):
 
 class NodeOpened(Milestone, frozen=True, tag="node_opened"):
     node: str
+
+
+class Returned(Manoeuvre, frozen=True, tag="returned"):
+    army: ArmyName
+    force: ForceName
+    node: str
+    battle: int
+
+
+class ScoredSince(Reply, frozen=True, tag="scored_since"):
+    node: str
+    weeks: int
+    orders: list[str]
 
 
 class StillStanding(Reply, frozen=True, tag="still_standing"):

@@ -2,16 +2,19 @@
 
 from typing import TypedDict
 
+from engine.core.battles.appeals import appeals_for
 from engine.core.ids import ArmyName, PersonId
 from engine.core.lifecycle.waits import awaited
 from engine.core.orders.sealed import scripted_by
-from engine.core.state import Scripted
+from engine.core.outputs.battle_events import BattleResult
+from engine.core.state import Appeal, Scripted
 from engine.core.transition import AnyTransition
 
 
 class Overview(TypedDict):
     missing: list[ArmyName]  # from the present step
     missing_from_battle: dict[int, list[ArmyName]]
+    appeals: list[tuple[BattleResult, Appeal]]
     not_joined: list[PersonId]
     scripted: list[Scripted]  # the reader's own
 
@@ -21,6 +24,7 @@ def overview(transition: AnyTransition) -> Overview:
     return {
         "missing": awaited(transition, None),
         "missing_from_battle": {battle: awaited(transition, battle) for battle in campaign.battles},
+        "appeals": [(past.result, campaign.appeals[past.battle.id]) for past in appeals_for(transition)],
         "not_joined": [person for person in campaign.invited if campaign.army_of(person) is None],
         "scripted": scripted_by(campaign, transition.actor.person),
     }

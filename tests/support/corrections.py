@@ -1,0 +1,20 @@
+"""What the stories of corrected battles share."""
+
+from sqlalchemy import update
+
+from gateway.storage import tables
+
+
+def forget_states(club):
+    """As the host's pruning does, after 60 days."""
+    with club.app.database.writing() as connection:
+        old = tables.journal.c.entry < club.campaign.last_entry
+        connection.execute(update(tables.journal).where(old).values(state=None))
+
+
+def mend(club, confirmation):
+    orders = [
+        line.strip("«»") for line in confirmation.splitlines() if line.startswith(("«hand", "«place", "«set", "«award"))
+    ]
+    assert orders, confirmation
+    club.does("ref", "\n".join(orders))
