@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.core.events import Event
 
 _CUT = " […]"
-_LINE_COST = 60  # the markup of a paragraph, in characters
+_LINE_COST = 20  # the markup of a paragraph, in characters
 _HEADING_COST = 200
 _SHORTEST_EXTRACT = 200
 

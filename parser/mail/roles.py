@@ -1,11 +1,14 @@
 """Give every row its role. Nothing is cut: what is not typed is still there to be reported."""
 
 from parser.mail.attributions import attribution_at, is_between_arrows, may_open_attribution
+from parser.mail.clues import DATE
 from parser.mail.model import SENTINEL, Line, Role
 from parser.mail.text import Row, is_quote, next_filled
 from parser.mail.vocabulary import DEVICE_SIGNATURE
 
 _SIGNATURE_MARK = "--"  # RFC 3676 has a space after it, which many clients lose
+_MOST_LOOKS = 12_000  # for an attribution; more than the longest list that may be pasted has lines
+_COST_WITH_A_DATE = 10
 _QUOTE_MARGINS = ("quote", "boxed", "cut")
 
 
@@ -33,6 +36,7 @@ class _Classifier:
         self._lines: list[Line] = []
         self._unmarked_role: Role = "typed"
         self._is_under_signature_box = False
+        self._looks_left = _MOST_LOOKS
 
     def run(self) -> list[Line]:
         for index, row in enumerate(self._rows):
@@ -53,6 +57,10 @@ class _Classifier:
     def _take_attribution(self, index: int) -> bool:
         rows = self._rows
         if self._unmarked_role == "below" or not may_open_attribution(rows[index].text):
+            return False
+        self._looks_left -= _COST_WITH_A_DATE if DATE.search(rows[index].text[:200]) else 1
+        if self._looks_left < 0:  # what cannot be looked into is not taken for typed
+            self._unmarked_role = "below"
             return False
         found = attribution_at(rows, index)
         if not found:

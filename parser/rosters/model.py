@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
@@ -62,7 +63,7 @@ class ListBudget:
     def __init__(self, limits: ListLimits) -> None:
         self.limits = limits
         self.results: dict[bytes | str, ArmyList | UnreadableList] = {}  # each reading of a sentence asks again
-        self._spent: Counter[str] = Counter()
+        self._spent: defaultdict[str, Fraction] = defaultdict(Fraction)
 
     def spend(
         self, limit: Literal["unpacked_bytes", "tree_parts", "text_bytes", "text_lines", "lists"], amount: int
@@ -71,9 +72,11 @@ class ListBudget:
         if amount > most:
             facts = {"megabytes": most // 2**20} if limit == "unpacked_bytes" else {}
             raise UnreadableList(_TOO_MUCH[limit], (), **facts)
-        if self._spent[limit] + amount > most:
+        share = Fraction(amount, most)
+        account = "parsing" if limit in ("tree_parts", "text_lines") else limit  # their times add up
+        if self._spent[account] + share > 1:
             raise UnreadableList("too_much_together")
-        self._spent[limit] += amount
+        self._spent[account] += share
 
 
 def tidy_unit(name: str, category: str, points: int, wargear: Iterable[str] = (), models: int | None = None) -> Unit:

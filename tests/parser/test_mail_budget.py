@@ -55,3 +55,9 @@ def test_a_pile_of_accents_is_thinned_and_a_row_of_symbols_is_not():
 def test_a_bounce_with_odd_headers_puts_nothing_in_the_log(caplog):
     assert read_mail(b"From: MAILER-DAEMON\xff\r\n\r\nNo such user").reason == "bounce"
     assert caplog.records == []
+
+
+def test_under_very_many_lines_that_may_be_attributions_nothing_is_taken_for_typed():
+    near = "On 4 Jan 2027 we met at last\n"
+    assert "resign" in texts(read_mail(raw_mail(near * 100 + "resign")))
+    assert "resign" in texts(read_mail(raw_mail(near * 2000 + "resign")), "below")
