@@ -48,9 +48,10 @@ def test_n27_the_standings_show_the_bonus_to_come_and_the_final_digest_each_tota
     assert "18 more to come" in club.does("bo", "standings")
     club.wait(days=7)
     assert "To come" in club.mail("ann", "week 1")[0] and "+19" in club.mail("ann", "week 1")[0]
+    club.does("ann", "rename army to Anvil")
     club.does("ref", "end campaign\nfinish")
     final = " ".join(club.mail("ann", "final")[-1].text.split())
-    assert "27 VP: 17 for unspent AP, 5 from battles, 3 from ground, 2 for stories." in final
+    assert "Anvil, 27 VP: 17 for unspent AP, 5 from battles, 3 from ground, 2 for stories." in final
     assert figures(club, "to_come") == [0, 0]
 
 

@@ -280,3 +280,14 @@ def test_c33_the_console_and_the_board_show_how_a_battle_is_arranged_and_how_it_
     for words in ("at Cross, 12-7", "Iron Choir stood in", "Ash Band fought", "750 points", "They play on Sat 9 Jan"):
         assert words in page
     assert ">+15<" in (tmp_path / "board" / club.slug / "index.html").read_text()
+
+
+def test_c33_c51_guests_and_offers_follow_a_change_of_name(club):
+    clash(club, 4)
+    club.does("ref", "as Iron Choir: stand in for Rust Host")
+    club.does("di", "ally with Pale Court")
+    for who, name in (("ann", "Anvil"), ("cy", "Cinder"), ("di", "Dusk"), ("bo", "Bone")):
+        club.does(who, f"rename army to {name}")
+    club.does("cy", "accept")
+    club.does("bo", "accept")
+    assert (shown(club, "stand_ins"), shown(club, "allies")) == ({"Cinder": "Anvil"}, {"Dusk": "Bone"})
