@@ -24,7 +24,7 @@ from engine.core.state import AnyCampaign
 from engine.rulesets import rules_of
 from templates.wording import Wording
 
-_SOURCES = dict.fromkeys(("win", "draw", "loss", "correction"), "battles") | {"bye_withdrawn": "bye"}
+SOURCES_OF_VP = dict.fromkeys(("win", "draw", "loss", "forfeit", "correction"), "battles") | {"bye_withdrawn": "bye"}
 
 Journal = Callable[[int, int], list[Record]]
 """The records from one entry to another, both included."""
@@ -124,7 +124,7 @@ def _totals(sources: Sources) -> dict[str, dict[str, int]]:
     records = [record for record in sources.journal(1, campaign.last_entry) if not campaign.is_void(record.number)]
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for scored in facts_of(VpChanged, (event for record in records for event in record.events)):
-        totals[scored.army][_SOURCES.get(scored.why, scored.why)] += scored.change
+        totals[scored.army][SOURCES_OF_VP.get(scored.why, scored.why)] += scored.change
     return {army: {why: vp for why, vp in parts.most_common() if vp} for army, parts in totals.items()}
 
 

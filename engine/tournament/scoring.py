@@ -32,7 +32,7 @@ def put_right(transition: TournamentTransition, correction: Correction[Tournamen
         game.forfeits_won.remove(was.winner)
         armies[was.winner].wins -= 1
         armies[was.winner].battle_vp += sum(change.change for change in scored)  # which `rescore` takes back
-    for name in now.scorers:
+    for name in () if now.battle.is_challenge else now.battle.sides:  # C33, C34: only a pairing scores here
         rescore(transition, armies[name], getattr(values, now.result_for(name)), scored, now.battle.id)
     game.margins.pop(now.battle.id, None)
     _note_margin(game, now)

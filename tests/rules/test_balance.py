@@ -1,9 +1,14 @@
 """N27, N35 and N36, and the starter campaigns as bots play them."""
 
+from typing import get_args
+
 import pytest
 
 from benchmarks import balance
+from digests.editions.compiler import SOURCES_OF_VP
+from engine.core.outputs.events import VpCause
 from gateway.starters.files import starter_text
+from templates.wording import Wording
 from tests.support.stories import begin, figures, holder, told, where
 
 
@@ -53,6 +58,11 @@ def test_n27_the_standings_show_the_bonus_to_come_and_the_final_digest_each_tota
     final = " ".join(club.mail("ann", "final")[-1].text.split())
     assert "Anvil, 27 VP: 17 for unspent AP, 5 from battles, 3 from ground, 2 for stories." in final
     assert figures(club, "to_come") == [0, 0]
+
+
+def test_n27_the_final_digest_has_words_for_every_cause_of_points():
+    sources = {SOURCES_OF_VP.get(cause, cause) for cause in get_args(VpCause)}
+    assert all(Wording().phrase("digest", f"source_{source}", {}) for source in sources)
 
 
 def test_the_starter_campaigns_are_balanced():

@@ -45,3 +45,27 @@ def test_c34_a_challenge_holds_up_no_round_and_leaves_a_tournaments_table_alone(
     assert club.state["round"] == 2
     club.does("ann", "report battle 2 loss")
     assert (club.state["round"], figures(club, "vp"), career(club, "bo").wins) == (2, [5, 1], 1)
+
+
+def test_c44_a_corrected_challenge_or_ally_gains_no_points_in_a_tournament(club):
+    club.create("cup", settings="rounds = 3")
+    for who, army in ("ann", "Amber"), ("bo", "Bronze"), ("cy", "Cobalt"):
+        club.enlist(who, army)
+    club.does("ref", "start")
+    one, other = club.campaign.battles[1].sides
+    (spare,) = club.campaign.armies.keys() - {one, other}
+    club.does("ref", f"as {spare}: ally with {one}\nas {spare}: challenge {other}")
+    club.does("ref", f"rule battle 2 {other} wins\nrule battle 1 {other} wins")
+    before = club.army(spare)["vp"]
+    club.does("ref", f"correct battle 1 {one} wins\ncorrect battle 2 {spare} wins")
+    assert (club.army(spare)["vp"], club.army(spare)["losses"], club.army(other)["losses"]) == (before, 0, 2)
+
+
+def test_c44_a_corrected_hex_battle_keeps_its_size_and_its_stand_in(club):
+    table = battle(club, players=3)
+    club.does("ref", "as Cobalt: stand in for Amber\nas Amber: resize to 500")
+    club.does("cy", "report loss\nlosses 100\nlosses 50 of Bronze")
+    club.does("bo", "approve")
+    club.does("ref", "correct battle 1 Cobalt wins")
+    assert (table.ground["D2"][0], figures(club, "wins")) == ("Amber", [1, 0, 0])
+    assert (round(career(club, "cy").rating), career(club, "ann")) == (1116, None)
