@@ -8,6 +8,7 @@ from engine.rulesets import declaration_of
 from parser.english.interpreter.meanings import Meaning, Reader
 from parser.english.interpreter.readers import (
     agreement,
+    awards,
     blocks,
     enquiries,
     joining,
@@ -35,6 +36,7 @@ _READERS: tuple[Reader, ...] = (
     steps.read,
     members.read,
     refereeing.read,
+    awards.read,
     enquiries.read,
 )
 _RUN_FIRST, _RUN_LAST = ("drop",), ("losses", "else", "ready")
@@ -81,7 +83,7 @@ def _with_statement(findings: list[Finding], placed: Placed, message: Message) -
     clauses = [clause for clause in message.text.clauses if placed.holds(clause)]
     touching = [one for one in findings if not one.exact and any(map(placed.holds, one.meaning.clauses))]
     if not placed.is_whole:
-        is_chat = placed.statement.action is None and len(message.statements) == 1 and _is_prose(placed, message)
+        is_chat = placed.statement.action is None and _is_prose(placed, message)
         is_doubtful = placed.statement.action is not None and not is_whole_order(placed.statement)
         meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=is_doubtful)
         return findings if touching or is_chat else [*findings, Finding(meaning, placed.start, placed)]
@@ -90,8 +92,10 @@ def _with_statement(findings: list[Finding], placed: Placed, message: Message) -
     if changed and all(type(one.action) is type(placed.statement.action) for one in changed):
         return findings
     meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=bool(changed))
+    touching = [one for one in touching if one not in changed]
     for one in (one for one in touching if type(one.action) is type(placed.statement.action)):
         meaning = replace(meaning, subject=one.meaning.subject, reads=one.meaning.reads)
+        meaning.support = "explicit" if one.meaning.support == "explicit" else meaning.support
         meaning.clauses = list(dict.fromkeys(meaning.clauses + one.meaning.clauses))
     instead = touching[0].meaning if len(touching) == 1 else None
     return [*(one for one in findings if one not in touching), Finding(meaning, placed.start, placed, instead)]
@@ -100,7 +104,9 @@ def _with_statement(findings: list[Finding], placed: Placed, message: Message) -
 def _is_prose(placed: Placed, message: Message) -> bool:
     """It only happens to begin with the verb of an order."""
     terms = [term for clause in message.text.clauses if placed.holds(clause) for term in clause.terms]
-    return sum(not term.senses for term in terms) > 1 and not any(term.means("hex", "node") for term in terms)
+    is_nothing = terms[-1].text in ("none", "nothing", "no", "nil") if terms else False  # in a form
+    is_chatty = len(message.statements) == 1 and sum(not term.senses for term in terms) > 1
+    return (is_nothing or is_chatty) and not any(term.means("hex", "node") for term in terms)
 
 
 def is_same_order(interpreted: Action | None, exact: Action | None) -> bool:

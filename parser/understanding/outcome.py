@@ -48,8 +48,14 @@ def understand(script: Script, situation: Situation) -> Understanding:
     acts = [one for one in findings if not one.is_enquiry and (one.action is not None or one not in orders)]
     if acts and is_retracted(acts, remarks):
         return Understanding(choice=None if choice is None else 0, is_retracted=True, ignored_lines=ignored)
+    if (
+        choice == 1
+        and any(one.meaning.subject == "away" for one in acts)
+        and not any(one.meaning.subject == QUESTION for one in acts)
+    ):
+        choice, orders = None, findings  # a responder says it twice as readily as once
     weighed = [one for one in acts if one in orders or one.meaning.subject == QUESTION] or acts
-    is_doubtful = any(is_in_doubt(finding, remarks) for finding in weighed)
+    is_doubtful = any(is_in_doubt(finding, findings, remarks) for finding in weighed)
     if any(not finding.exact for finding in acts):
         is_doubtful |= message.is_cut_short or script.source.is_hinted or situation.answers_person
     return Understanding(
@@ -94,6 +100,8 @@ def _answer(findings: list[Finding], situation: Situation) -> tuple[int | None, 
             else (None, findings)
         )
     said = answer.meaning.order
+    if again and not any(one.meaning.is_doubtful or one.exact for one in again):
+        answer.meaning.is_doubtful, answer.meaning.support = said == NO, "plain"
     choice = 0 if said == NO else int(said[-1]) if said.startswith(f"{YES} ") and said[-1].isdigit() else 1
     return choice, [one for one in findings if one is not answer and (choice == 0 or one not in again)]
 

@@ -22,7 +22,7 @@ _TAIL_OF_A_NAME = re.compile(
 )
 _JOINING = re.compile(r"(?i)\b(?:join|sign(?:ing)?(?: me)? ?up|enrol|enlist|tak\w+ part|count me in|participat)")
 _NO_DISPUTE = re.compile(
-    r"(?i)\W*(?:is |was |now |all )*(?:resolved|sorted|settled|withdrawn|over|nothing|none|no, all|not needed)\b"
+    r"(?i)\W*(?:is |was |now |all )*(?:resolved|sorted|settled|withdrawn|over|nothing|none|no, all|not needed)\b|.*\bapproved?\W*$"
 )
 
 

@@ -31,17 +31,8 @@ NAMES = {
 }
 _REFEREE = "dave@club.example"
 _ROSTER = "HQ: Gear Baron, 200\nTroops: Scrap Mob, 400\nTroops: Rivet Guard, 400\nend"
-_NO_PART_OF_THE_GAME = {
-    "last_entry",
-    "entry",
-    "first_entry",
-    "heard",
-    "text",
-    "reason",
-    "number",
-    "last_sealed",
-    "models",
-}
+_NO_PART_OF_THE_GAME = {"last_entry", "entry", "first_entry", "heard", "text", "reason", "number", "last_sealed"}
+_NO_PART_OF_THE_GAME |= {"models", "score"}  # a case's `want` leaves these out
 
 
 def cases_in(file):

@@ -1,14 +1,18 @@
 """A message's clauses, and whether what each says is asserted, denied, asked or supposed."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from parser.english.interpreter.terms import Term
 
+PARTIES = ("me", "them", "third_party")
 _ENDS_SENTENCE = (".", "!", "?", "\n", "...")
 _ENDS_CLAUSE = (",", ";", "-", "(", ")")
 _BARS_WHAT_FOLLOWS = ("asking", "supposing", "hearsay", "idiom")
 _BARS_THE_CLAUSE = ("later", "elsewhere")
+_CONDITIONS = ("if", "unless", "once", "when", "provided", "assuming", "suppose", "as long as", "in case")
+_LONGEST_LABEL = 3
 
 
 @dataclass(eq=False)
@@ -54,9 +58,8 @@ class Clause:
     def is_polite(self) -> bool:
         """ "Can you move it?" and "Could it go there, please?" are no questions."""
         is_request = any(term.means("request") or term.text.endswith(" you") for term in self.terms[:3])
-        return (is_request and not self.has("asking")) or any(
-            t.text == "please" for c in self.neighbours for t in c.terms
-        )
+        has_please = any(term.text == "please" for clause in self.neighbours for term in clause.terms)
+        return (is_request and not self.has("asking")) or has_please
 
     @property
     def is_question(self) -> bool:
@@ -64,38 +67,42 @@ class Clause:
 
     def asserts(self, term: Term) -> bool:
         """Whether the writer says this of here and now, be it with a "not"."""
-        barring = [one for one in self.before(term) if one.means(*_BARS_WHAT_FOLLOWS)]
-        if self.is_polite:
-            barring = [one for one in barring if one.text not in ("could", "would")]
+        barring = [one for one in self.before(term) if one.means(*_BARS_WHAT_FOLLOWS) and not self._is_courtesy(one)]
         if any(one.means("permission") for one in self.before(term)):
             barring = [one for one in barring if not one.means("asking")]
         is_barred = any(one.means(*_BARS_THE_CLAUSE) for one in self.terms if one is not term)
         return not (barring or is_barred or self.is_question or self.is_under_condition)
 
+    def _is_courtesy(self, term: Term) -> bool:
+        return term.text in ("could", "would") and self.is_polite
+
     def denies(self, term: Term) -> bool:
         """ "No retreat" is denied, and "no I won" is not."""
-        before = self.before(term)
-        pairs = zip(before, [*before[1:], term], strict=False)
-        denials = [
-            one for one, following in pairs if one.means("not") and not (one.text == "no" and _opens_clause(following))
-        ]
-        return len(denials) % 2 == 1
+        pairs = pairwise([*self.before(term), term])
+        return (
+            sum(one.means("not") and not (one.text == "no" and _opens_clause(after)) for one, after in pairs) % 2 == 1
+        )
 
     def affirmed(self, *senses: str) -> list[Term]:
         return [term for term in self.every(*senses) if self.asserts(term) and not self.denies(term)]
 
-    def denied(self, *senses: str) -> list[Term]:
-        return [term for term in self.every(*senses) if self.asserts(term) and self.denies(term)]
-
     def is_future(self, term: Term) -> bool:
         return any(one.means("future") for one in self.before(term))
 
+    def is_of_someone_else(self, verb: Term) -> bool:
+        """ "Bob is moving" and "my wife is away", but not "the army moves"."""
+        before = self.before(verb)
+        subject = next((term for term in reversed(before) if term.means(*PARTIES, "relation")), None)
+        return subject is not None and not subject.means("me") and not _is_object(before, subject)
+
     @property
     def is_hedged(self) -> bool:
-        supposing = [
-            term for term in self.every("supposing") if not (self.is_polite and term.text in ("could", "would"))
-        ]
+        supposing = [term for term in self.every("supposing") if not self._is_courtesy(term)]
         return bool(supposing) or self.has("hedge", "permission", "hearsay") or self.is_in_marks
+
+
+def _is_object(terms: list[Term], term: Term) -> bool:
+    return any(one.means("to", "with", "from", "by", "tell", "game") for one in terms[: terms.index(term)][-1:])
 
 
 def _opens_clause(term: Term) -> bool:
@@ -103,67 +110,90 @@ def _opens_clause(term: Term) -> bool:
 
 
 def clauses_of(terms: Iterable[Term]) -> list[Clause]:
-    clauses = list(_split(terms))
+    clauses = list(_split(_without_list_numbers(list(terms))))
     sentences: dict[int, list[Clause]] = {}
     for clause in clauses:
         clause.neighbours = sentences.setdefault(clause.sentence, [])
         clause.neighbours.append(clause)
+        _soften_label(clause)
     _spread_conditions(clauses)
     _mark_signature(clauses)
     return clauses
+
+
+def _without_list_numbers(terms: list[Term]) -> Iterator[Term]:
+    texts = ["\n", *(term.text for term in terms), "\n", "\n"]
+    for place, term in enumerate(terms):
+        above, _, mark, rest = texts[place : place + 4]
+        if not (above == "\n" and len(term.text) == 1 and term.means("number") and mark in ".)" and rest != "\n"):
+            yield term
 
 
 def _split(terms: Iterable[Term]) -> Iterator[Clause]:
     clause, sentence = Clause([], 0, opens_line=True), 0
     for term in terms:
         is_mark = term.text in _ENDS_SENTENCE or term.text in _ENDS_CLAUSE
+        sentence += term.text in _ENDS_SENTENCE
         if clause.terms and (is_mark or term.means("conjunction")):
             clause.ending = term.text if is_mark else ""
             yield clause
-            sentence += term.text in _ENDS_SENTENCE
             clause = Clause([], sentence)
-        elif term.text in _ENDS_SENTENCE and not clause.terms:
-            sentence += 1
+        if not clause.terms:
             clause.sentence = sentence
         clause.opens_line |= term.text == "\n"
-        is_list_number = clause.opens_line and not clause.terms and term.means("number") and term.text in "123456789"
         if not is_mark:
-            clause.terms.append(
-                Term(term.text, term.senses | {"filler"}, term.start, term.end, term.value) if is_list_number else term
-            )
+            clause.terms.append(term)
     if clause.terms:
         yield clause
+
+
+def _soften_label(clause: Clause) -> None:
+    """The "Who:" or "Unit:" of a form asks nothing, and needs no explaining."""
+    colon = next((place for place, term in enumerate(clause.terms[: _LONGEST_LABEL + 1]) if term.text == ":"), 0)
+    if clause.opens_line and 0 < colon < len(clause.terms) - 1:
+        for place, term in enumerate(clause.terms[:colon]):
+            if not term.senses or term.means("asking", "army_label", "roster"):
+                clause.terms[place] = replace(term, senses=(term.senses - {"asking"}) | {"filler"})
 
 
 def _spread_conditions(clauses: list[Clause]) -> None:
     is_under_heading = False
     for clause in clauses:
-        earlier = clause.neighbours[: clause.neighbours.index(clause)]
-        is_conditional = any(_is_condition(one) for one in earlier[-3:]) and not clause.terms[0].means("contrast")
-        clause.is_under_condition = is_under_heading or is_conditional
+        place = clause.neighbours.index(clause)
+        is_conditional = any(map(_is_condition, clause.neighbours[max(0, place - 3) : place]))
+        clause.is_under_condition = is_under_heading or (is_conditional and not clause.terms[0].means("contrast"))
         if clause.is_heading:
-            is_under_heading = any(
-                one.has("supposing", "hearsay", "retraction", "unplayed", *_BARS_THE_CLAUSE) and not one.is_polite
-                for one in clause.neighbours
-            )
+            is_under_heading = any(_casts_doubt_below(one) for one in clause.neighbours[-5:])
+
+
+def _casts_doubt_below(clause: Clause) -> bool:
+    return clause.has("supposing", "hearsay", "retraction", "unplayed", *_BARS_THE_CLAUSE) and not clause.is_polite
 
 
 def _is_condition(clause: Clause) -> bool:
     opening = next((term for term in clause.terms if not term.is_neutral), None)
-    return opening is not None and opening.text in ("if", "unless", "once", "when", "provided", "assuming", "suppose")
+    return opening is not None and opening.text in _CONDITIONS
 
 
 def _mark_signature(clauses: list[Clause]) -> None:
     """From a line that holds only a sign-off or the writer's name, unless the message opens with it."""
-    is_signed = False
-    for place, clause in enumerate(clauses):
-        if clause.opens_line and clause.terms[0].text in ("ps", "p"):
+    is_signed = has_begun = False
+    for clause in clauses:
+        if clause.terms[0].means("postscript"):
             is_signed = False
-        elif clause.opens_line and any(one.strays() for one in clauses[:place][-50:]):
-            is_own_name = all(
-                (term.means("person") and term.means("me")) or term.means("referee") for term in clause.terms
-            )
-            is_signed |= (is_own_name and clause.ending in ("\n", "")) or (
-                clause.terms[0].means("sign_off") and len(clause.neighbours) <= 2 and len(clause.strays()) <= 1
-            )
+        elif clause.opens_line and has_begun:
+            is_signed |= _is_own_name(clause) or _is_sign_off(clause)
         clause.is_signature = is_signed
+        has_begun |= bool(clause.strays())
+
+
+def _is_own_name(clause: Clause) -> bool:
+    is_name = all((term.means("person") and term.means("me")) or term.means("referee") for term in clause.terms)
+    return is_name and clause.ending in ("\n", "")
+
+
+def _is_sign_off(clause: Clause) -> bool:
+    is_short = len(clause.neighbours) <= 2 and all(
+        not term.senses or term.means("person") for one in clause.neighbours for term in one.strays()
+    )
+    return clause.terms[0].means("sign_off") and is_short and len(clause.strays()) <= 1

@@ -66,3 +66,7 @@ def _forms(word: str) -> list[str]:
     stem = verb.removesuffix("e")
     stems = [stem, stem + stem[-1]]  # "drop" doubles its last letter; a form that is no word does no harm
     return [verb, f"{verb}s", f"{stem}es", *(stem + ending for stem in stems for ending in ("ed", "ing"))]
+
+
+def listed(senses: str) -> tuple[str, ...]:
+    return tuple(senses.split())

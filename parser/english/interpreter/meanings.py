@@ -7,11 +7,17 @@ from typing import Literal
 from engine.core.ids import ArmyName
 from engine.core.state import Battle
 from parser.english.interpreter.clauses import Clause
+from parser.english.interpreter.lexicon import listed
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
 
-Support = Literal["bare", "plain", "anchored"]
-"""How much a reading rests on: a word such as "yes", a sentence such as "I won", or the campaign's own names too."""
+Support = Literal["bare", "plain", "anchored", "explicit"]
+"""How much a reading rests on: a word such as "yes", a sentence such as "I won", one with a name or a score in it too,
+or one that could be about nothing but this map."""
+
+_CHANGES_AN_ORDER = listed(
+    "number hex node army named_force date days not later elsewhere correction retraction wrong unplayed idiom relation"
+)
 
 
 @dataclass
@@ -43,9 +49,13 @@ class Text:
 Reader = Callable[[Text, Situation], Iterable[Meaning]]
 
 
-def is_loose(clauses: Iterable[Clause], *expected: str) -> bool:
-    """Whether the clauses hold anything that the reading does not explain."""
-    return any(clause.strays(*expected) or clause.is_hedged for clause in clauses)
+def is_loose(clauses: Iterable[Clause], *expected: str, spare: int = 0) -> bool:
+    """Whether the clauses hold what the reading does not explain. So many words may be spare, if they are only colour."""
+    clauses = list(clauses)
+    strays = [term for clause in clauses for term in clause.strays(*expected)]
+    is_changed = any(term.means(*_CHANGES_AN_ORDER) and not term.means("harmless") for term in strays)
+    is_conditional = any(term.means("caution", "until", "asking") and not term.means("harmless") for term in strays)
+    return is_changed or is_conditional or len(strays) > spare or any(clause.is_hedged for clause in clauses)
 
 
 def armies_in(terms: Iterable[Term], situation: Situation) -> list[ArmyName]:

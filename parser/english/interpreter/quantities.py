@@ -60,6 +60,8 @@ def days_at(words: Sequence[str], start: int) -> tuple[int, int] | None:
     if words[start] == "another" and (number := number_at(words, start + 1) if _word(words, start + 1) else None):
         length, count = 1 + number[0], number[1]
     length += _word(words, start + length) in _MORE
+    if _word(words, start + length) in ("hours", "hrs", "h") and count % 24 == 0:
+        return length + 1, count // 24
     days = spelling()["numbers"]["days_in"].get(_word(words, start + length))
     is_counted = (length and words[start] != "the") or days == 14
     return (length + 1 + (_word(words, start + length + 1) == "more"), count * days) if days and is_counted else None

@@ -38,6 +38,7 @@ class Term:
 
 def terms_of(text: str, situation: Situation, start: int = 0, end: int | None = None) -> list[Term]:
     words = [Word(w.text, w.start + start, w.end + start) for w in words_of(text[start:end])]
+    words = list(_rejoined(words, situation))
     texts = [without_slip(word.text, situation.names.words) for word in words]
     terms, place = [], 0
     while place < len(words):
@@ -49,6 +50,16 @@ def terms_of(text: str, situation: Situation, start: int = 0, end: int | None = 
         terms.append(Term(said, of_it, words[place].start, words[place + length - 1].end, value))
         place += length
     return terms
+
+
+def _rejoined(words: list[Word], situation: Situation) -> Iterator[Word]:
+    """Dictation writes "south fall"."""
+    place = 0
+    while place < len(words):
+        pair = words[place : place + 2]
+        is_split = len(pair) == 2 and pair[0].text.isalpha() and pair[0].text + pair[1].text in situation.names.words
+        yield Word(pair[0].text + pair[1].text, pair[0].start, pair[1].end) if is_split else pair[0]
+        place += 1 + is_split
 
 
 def _matches(words: Sequence[str], start: int, situation: Situation, *, is_capitalised: bool) -> Iterator[_Match]:
@@ -65,6 +76,8 @@ def _matches(words: Sequence[str], start: int, situation: Situation, *, is_capit
         length, of_it = phrase
         yield length, of_it | ({"filler"} if _are_neutral(words[start : start + length]) else set()), None
     word = words[start]
+    if word.endswith("ly") and len(word) > 5 and not is_capitalised:  # an adverb that matters is in the vocabulary
+        yield 1, frozenset({"filler"}), word
     yield 1, frozenset({"address"} if "@" in word[1:] else () if word[0].isalnum() else {"mark"}), word
 
 

@@ -35,7 +35,14 @@ def _standard_forms() -> dict[str, list[str]]:
 
 
 def words_of(text: str) -> list[Word]:
-    return [Word(word, *found.span()) for found in _WORD.finditer(text) for word in _standard(found[0])]
+    words = []
+    for found in _WORD.finditer(text):
+        standard, (start, end) = _standard(found[0]), found.span()
+        if standard[1:] == ["'s"]:
+            words += [Word(standard[0], start, end - 2), Word("'s", end - 2, end)]
+        else:
+            words += [Word(word, start, end) for word in standard]
+    return words
 
 
 @lru_cache(maxsize=8192)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from parser.english.interpreter.clauses import Clause
+from parser.english.interpreter.lexicon import listed
 from parser.english.interpreter.meanings import Meaning, Support, Text, is_loose
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
@@ -13,7 +14,8 @@ QUESTION = "question"
 _PLACES = ("first", "second", "third")
 _FOR, _AGAINST = ("approve", "correct"), ("dispute", "wrong")
 _DETAILS = (*_FOR, *_AGAINST, "yes", "no", "not", "report", "game", "army", "battle_number", "unplayed", "correction")
-_MOST_STRAYS = {"approve": 3, "dispute": 3, "correct": 1, "wrong": 1}
+_OF_A_BATTLE = (*_DETAILS, *listed("losses number points won lost beat drew total marginal score"))
+_MOST_STRAYS = {"approve": 3, "dispute": 3, "correct": 2, "wrong": 2}
 
 
 @dataclass
@@ -29,7 +31,7 @@ def agreements_in(text: Text) -> list[Agreement]:
 
 
 def _agreement(clause: Clause) -> Agreement | None:
-    strays = clause.strays(*_DETAILS, "losses", "number", "points", "won", "lost", "beat", "drew", "total", "marginal")
+    strays = clause.strays(*_OF_A_BATTLE)
     words = [
         term
         for term in clause.every(*_FOR, *_AGAINST)
@@ -41,12 +43,10 @@ def _agreement(clause: Clause) -> Agreement | None:
         if any(term.means("dispute") for term in words[:1]) and _opens_as_order(clause, words[0]):
             is_over = any(term.text in ("resolved", "sorted") for term in words)
             return Agreement(is_over, [clause], "plain", is_over)
-        is_doubtful = (
-            bool(strays)
-            or clause.is_hedged
-            or len(stances) > 1
-            or (clause.is_future(words[0]) != clause.denies(words[0]) and clause.is_future(words[0]))
-        )
+        is_about_report = clause.has("report", "game") and words[-1].means("approve", "dispute")
+        is_doubtful = is_loose([clause], *_OF_A_BATTLE, spare=2 * is_about_report) or len(stances) > 1
+        is_doubtful |= clause.is_future(words[0]) and not clause.denies(words[0]) and not is_about_report
+        is_doubtful |= clause.has("third_party") and clause.has("with")
         is_word = not any(term.means("approve", "dispute") for term in words) and len(clause.terms) == 1
         return Agreement(_agrees(clause, words[-1]), [clause], "bare" if is_word else "plain", is_doubtful)
     if (unplayed := clause.every("unplayed")) and not clause.is_question:
@@ -77,6 +77,8 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
     if not situation.answers_question:
         return
     said = agreements_in(text)
+    if not said and any(term.text == "no" for clause in text.clauses[:1] for term in clause.terms[:2]):
+        yield Meaning(NO, text.clauses, QUESTION)  # to drop a question loses nothing
     for agreement in said:
         support: Support = "plain" if agreement.agrees and len(said) > 1 else agreement.support
         yield Meaning(YES if agreement.agrees else NO, agreement.clauses, QUESTION, support, agreement.is_doubtful)

@@ -44,7 +44,7 @@ def _is_asked_for(clause: Clause, words: str) -> bool:
         return False
     is_asking = clause.has(*_ASKING) or clause.ending == "?" or clause.is_polite
     strays = len(clause.strays(*_DETAILS))
-    return (is_question_itself and strays <= 3) or (is_asking and strays <= 1) or len(clause.strays("campaign")) == 1
+    return (is_question_itself and strays <= 5) or (is_asking and strays <= 3) or len(clause.strays("campaign")) == 1
 
 
 def _orders(order: str, clause: Clause, situation: Situation) -> list[str]:

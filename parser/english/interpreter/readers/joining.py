@@ -62,6 +62,15 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
     army = army or (unlabelled.pop(0) if unlabelled else None)
     near = [one for one in unlabelled if army and abs(one.clause.sentence - army.clause.sentence) <= 1]
     faction = faction or (near[0] if near else None)
+    if (
+        army
+        and faction
+        and not unlabelled[1:]
+        and " " in army.name
+        and meant
+        and not _has_other_words(text, army, faction)
+    ):
+        army.is_sure = faction.is_sure = True  # "Count me in! Red Tide, Raiders"
     if army is None or (situation.is_referee and not meant):
         return
     found = [one for one in (army, faction) if one]
@@ -72,6 +81,16 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         or any(c.is_in_marks or c.has("permission", "hedge") for c in meant)
     )
     yield Meaning(order, [*meant, *(one.clause for one in found)], "join", "anchored", is_doubtful)
+
+
+def _has_other_words(text: Text, *names: _Found) -> bool:
+    words = " ".join(name.name for name in names).casefold()
+    strays = (term for name in names for term in name.clause.strays("join", "campaign", "yes", *_LABELS))
+    return (
+        any(term.text not in words for term in strays)
+        or bool(text.every("correction"))
+        or any(not name.name[0].isupper() for name in names)
+    )
 
 
 def asks_to_join(text: Text) -> bool:
@@ -119,7 +138,7 @@ def _name_in(text: Text, terms: list[Term], clause: Clause) -> _Found | None:
     while (
         terms
         and is_typed_small(terms[0])
-        and (terms[0].means("is", "mark", "future", "request") or terms[0].text in ("the", "a"))
+        and (terms[0].means("is", "mark", "future", "request") or terms[0].text in ("the", "a", "my", "some"))
     ):
         terms = terms[1:]
     name = list(

@@ -21,8 +21,8 @@ from parser.english.interpreter.terms import Term
 
 _VERBS = ("move", "attack", "deploy")
 _VALUES = ("node", "named_force")
-_DETAILS = ("via", "force", "place_word", "correction", "not", "there", "army", "yes", "caution")
-_MOST_STRAYS = 4
+_DETAILS = ("via", "force", "place_word", "correction", "not", "there", "army", "yes", "this_turn")
+_MOST_STRAYS = 7
 
 
 def read(text: Text, situation: Situation) -> Iterator[Meaning]:
@@ -58,9 +58,8 @@ def _is_meant(group: Sequence[Clause]) -> bool:
     """Asserted, and of the writer's own force."""
     for clause in group:
         for verb in clause.every(*_VERBS)[:1] or clause.every("node")[:1]:
-            subject = [term for term in clause.before(verb) if term.means("me", "them", "third_party")][-1:]
             is_denied = verb.means(*_VERBS) and clause.denies(verb)
-            if not clause.asserts(verb) or is_denied or any(not term.means("me") for term in subject):
+            if not clause.asserts(verb) or is_denied or clause.is_of_someone_else(verb):
                 return False
     return True
 
@@ -78,8 +77,15 @@ def _march(
     nodes, is_changed = corrected(group, "node")
     has_verb = any(term.means(*_VERBS) for term in terms)
     is_directed = any((word := term_before(group, node)) and (word.means("to") or word.text == ":") for node in nodes)
-    is_alone = not strays and all(not clause.strays() for clause in text.clauses if clause not in group)
-    if not nodes or not _is_meant(group) or len(strays) > _MOST_STRAYS or not (has_verb or is_directed or is_alone):
+    is_alone = not strays and all(
+        not clause.strays() or clause.is_signature for clause in text.clauses if clause not in group
+    )
+    if (
+        not nodes
+        or not _is_meant(group)
+        or len(strays) > _MOST_STRAYS
+        or not (has_verb or is_directed or is_alone or _names_force(terms))
+    ):
         return None
     if not has_verb and strays and not any(term.means("named_force", "force") for term in terms):
         return None
@@ -94,19 +100,25 @@ def _march(
     if not route or (route == [at[fitting[0].name]] and (strays or not has_verb)):
         return None
     orders = [_order(force, at[force.name], route, node_map) for force in fitting]
-    is_doubtful = is_changed or bool(strays) or not (has_verb or is_directed) or len(fitting) > 1 or orders[0][1]
-    is_doubtful |= any(clause.is_hedged for clause in group) or any(len(node.value) > 1 for node in nodes)
-    is_doubtful |= any(term.means(*_VERBS) and term.text.endswith("ed") for term in terms) or any(
-        c.has("correction") for c in group[1:] if c.has("node")
+    is_given = has_verb or is_directed or bool(named)
+    is_doubtful = is_changed or not (is_given or is_alone) or len(fitting) > 1 or orders[0][1]
+    is_doubtful |= is_loose(group, *_VERBS, *_VALUES, *_DETAILS, spare=4 if named or (has_verb and is_directed) else 0)
+    is_doubtful |= any(len(node.value) > 1 for node in nodes) or (bool(starts) and at[fitting[0].name] not in starts)
+    is_doubtful |= any(term.means(*_VERBS) and term.text.endswith("ed") and term.text != "proceed" for term in terms)
+    is_doubtful |= not (has_verb or is_directed or is_alone) or any(
+        term.text in ("at", "in", "is") for term in terms if not has_verb
     )
-    is_doubtful |= bool(starts) and at[fitting[0].name] not in starts
     day = next((term.value for term in terms if term.means("date")), None)
     prefix = f"on {day}: " if day else ""
     meaning = Meaning(
-        prefix + orders[0][0], group, f"march {fitting[0].name}", "anchored", is_doubtful or bool(day), reads=("node",)
+        prefix + orders[0][0], group, f"march {fitting[0].name}", "explicit", is_doubtful or bool(day), reads=("node",)
     )
     meaning.others = [prefix + order for order, _ in orders[1:]]
     return meaning
+
+
+def _names_force(terms: list[Term]) -> bool:
+    return any(term.means("named_force") and term.means("me") for term in terms)
 
 
 def _route(group: list[Clause], nodes: list[Term]) -> tuple[list[str], list[str]]:

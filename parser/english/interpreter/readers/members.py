@@ -1,5 +1,6 @@
 """What people say of their own part in a campaign: being away, leaving, following, and taking back what they sent."""
 
+from parser.english.interpreter.meanings import is_loose
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -7,7 +8,9 @@ from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text
 from parser.english.interpreter.situation import Situation
 
-_LEAVING = ("resign", "campaign", "army", "not", "supposing", "yes")
+_LEAVING = ("resign", "campaign", "army", "force", "yes")
+_WEAKLY_AWAY = ("off", "out", "gone", "can not play")
+_PLAIN_LEAVING = ("resign", "quit", "drop", "pull", "bow")
 _VAGUE_LEAVING = ("leave", "withdraw", "retire", "abandon", "exit", "bail", "give up", "giving up", "back out", "step")
 
 
@@ -27,57 +30,54 @@ def _single_words(text: Text, situation: Situation) -> Iterator[Meaning]:
             )
             if clause.affirmed(sense) and not clause.strays(*expected) and not is_after_order:
                 is_exact = any(term.text.startswith(sense) for term in clause.terms)
-                yield Meaning(sense, [clause], sense, is_doubtful=not is_exact or clause.is_hedged)
+                yield Meaning(
+                    f"follow {situation.campaign.setup.slug}" if sense == "follow" else sense,
+                    [clause],
+                    sense,
+                    is_doubtful=not is_exact or clause.is_hedged,
+                )
 
 
 def _resignation(text: Text, situation: Situation) -> Iterator[Meaning]:
-    """It is drastic, so it is asked about however plainly it is said."""
+    """It is read generously, since a drastic order is asked about however plainly it is said."""
     for clause in text.clauses:
-        for verb in clause.every("resign"):
+        for verb in clause.affirmed("resign"):
             is_of_campaign = any(term.means("campaign") and term.text != "play" for term in clause.after(verb))
             behind = [term for term in clause.after(verb) if not term.is_neutral and not term.means(*_LEAVING)]
-            subject = [term for term in clause.before(verb) if term.means("me", "them", "third_party")][-1:]
-            is_vague = verb.text.startswith(_VAGUE_LEAVING) and (
-                bool(situation.own_battles) or situation.board is not None or " " not in verb.text
+            may_be_a_move = bool(situation.own_battles) or situation.board is not None or " " not in verb.text
+            is_vague = verb.text.startswith(_VAGUE_LEAVING) and may_be_a_move
+            is_clear = is_of_campaign or not (
+                len(behind) > verb.text.startswith(_PLAIN_LEAVING) or is_vague or clause.has("hex", "game")
             )
-            if not is_of_campaign and (behind or is_vague or clause.has("hex", "game")):
-                continue
-            if clause.asserts(verb) and not clause.denies(verb) and all(term.means("me") for term in subject):
-                yield Meaning("resign", [clause], "resign", is_doubtful=True)
+            if is_clear and not clause.is_of_someone_else(verb):
+                yield Meaning("resign", [clause], "resign", is_doubtful=is_loose([clause], *_LEAVING))
 
 
 def _absence(text: Text, situation: Situation) -> Iterator[Meaning]:
-    """Always asked about, since it is what every out-of-office reply says."""
+    """It is what every out-of-office reply says, so it is sure only where nothing else is said, and that not stiffly."""
     said = [clause for clause in text.clauses if _says_away(clause)]
     dated = [clause for clause in text.clauses if clause.has("date", "days") and not clause.is_under_condition]
     until = [clause for clause in dated if clause.has("until")]
-    has_weak_word_only = all(
-        term.text in ("off", "out", "gone", "can not play") for c in said for term in c.every("away")
-    )
+    is_weak = all(term.text in _WEAKLY_AWAY for clause in said for term in clause.every("away"))
     fitting = until or [clause for clause in dated if any(one.sentence == clause.sentence for one in said)]
-    if not said or not fitting or (has_weak_word_only and not until and not fitting[-1].has("days")):
+    if not said or not fitting or (is_weak and not until and not fitting[-1].has("days")):
         return
     if (back := _day_of_return(fitting[-1], situation.today)) > situation.today:
-        yield Meaning(f"away until {back}", [*said, fitting[-1]], "away", is_doubtful=True)
+        clauses = [*said, fitting[-1]]
+        is_doubtful = is_weak or bool(text.every("office")) or len(until) > 1
+        is_doubtful |= is_loose(clauses, "away", "until", "date", "days", "yes", "number", spare=2)
+        yield Meaning(f"away until {back}", clauses, "away", "bare", is_doubtful, reads=("date",))
 
 
 def _says_away(clause: Clause) -> bool:
+    words = [term for term in clause.every("away") if not clause.is_question and not clause.denies(term)]
     words = [
-        t
-        for t in clause.every("away")
-        if not clause.is_question
-        and not clause.denies(t)
-        and not any(b.means("supposing", "hearsay", "asking") for b in clause.before(t))
+        term for term in words if not any(one.means("supposing", "hearsay", "asking") for one in clause.before(term))
     ]
-    subject = (
-        [term for term in clause.before(words[0]) if term.means("me", "them", "third_party")][-1:] if words else []
-    )
-    is_back = (
-        any(term.text.startswith("back") for term in clause.every("until"))
-        and clause.has("date")
-        and not clause.strays("until", "date")
-    )
-    return (bool(words) or is_back) and all(term.means("me") for term in subject) and not clause.has("elsewhere")
+    if words:
+        return not clause.is_of_someone_else(words[0]) and not clause.has("elsewhere")
+    is_back = any(term.text.startswith("back") for term in clause.every("until"))
+    return is_back and clause.has("date") and not clause.strays("until", "date")
 
 
 def _day_of_return(clause: Clause, today: date) -> date:

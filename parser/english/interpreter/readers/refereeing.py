@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.options import spell_name
 from engine.hex.state import HexGame
 from parser.english.interpreter.clauses import Clause
-from parser.english.interpreter.meanings import Meaning, Text, armies_in, corrected, is_loose, with_fragments
+from parser.english.interpreter.meanings import Meaning, Text, armies_in, is_loose
 from parser.english.interpreter.readers.rulings import extensions_in
 from parser.english.interpreter.situation import Situation
 
@@ -28,13 +28,11 @@ _SWITCHES = (
     _Switch("finish", "final_table", "final_table"),
     _Switch("end campaign", "end", "campaign", needs_object=True),
 )
-_GIVING = ("give", "dock", "number", "ap", "vp", "story", "army", "everyone", "both", "correction", "points")
 
 
 def read(text: Text, situation: Situation) -> Iterator[Meaning]:
     if not situation.is_referee:
         return
-    yield from _gifts(text, situation)
     for clause in text.clauses:
         yield from _switches(clause, situation)
         yield from _people(clause, text, situation)
@@ -45,12 +43,18 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         yield from _ready_for(text, situation)
         if due and not situation.campaign.battles:
             for clauses, days, is_doubtful in extensions_in(text, due.astimezone(situation.campaign.zone).date()):
-                yield Meaning(f"extend turn by {days} days", clauses, "extension", "anchored", is_doubtful)
+                yield Meaning(
+                    f"extend turn by {days} days", clauses, "extension", "anchored", is_doubtful, reads=("days", "date")
+                )
 
 
 def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
     for switch in _SWITCHES:
-        verbs = [t for t in clause.affirmed(switch.verb) if not (t.text.endswith("s") and " " not in t.text)]
+        verbs = [
+            t
+            for t in clause.affirmed(switch.verb)
+            if not (t.text.endswith("s") and not t.text.endswith("ss") and " " not in t.text)
+        ]
         has_object = any(
             term.means(switch.object)
             or (switch.object == "step" and term.means("ready", "this_turn") and "turn" in term.text)
@@ -75,7 +79,7 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
             and not (clause.has("date", "days") and switch.order != "pause")
             and not clause.has("army")
         ):
-            is_word = not has_object and verbs[0].text != switch.order
+            is_word = not has_object and verbs[0].text != switch.order and " " not in verbs[0].text
             is_dated = clause.has("date") and not clause.has("until")
             yield Meaning(
                 switch.order,
@@ -85,64 +89,6 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
                 bool(strays) or is_word or is_dated or clause.is_hedged,
             )
             return
-
-
-def _gifts(text: Text, situation: Situation) -> Iterator[Meaning]:
-    """ "Give Ann and Bob 5 AP each", "3 VP to Iron Choir for the paint job"."""
-    for group in with_fragments(
-        text, ("ap", "vp"), ("army", "everyone"), ("give", "dock", "both", "correction", "number")
-    ):
-        for clause in (one for one in group if one.has("ap", "vp")):
-            unit = clause.every("ap", "vp")[0]
-            own = [one for one in group if one is clause or not one.has("ap", "vp")]
-            amounts, is_changed = corrected(own, "number")
-            reason = next(
-                (
-                    t
-                    for t in clause.after(unit)
-                    if t.text in ("for", "because")
-                    and any(not one.is_neutral and not one.means("army", "everyone") for one in clause.after(t)[:2])
-                ),
-                None,
-            )
-            terms = [
-                term
-                for one in own
-                for term in one.terms
-                if reason is None or not reason.start <= term.start <= clause.end
-            ]
-            armies = [spell_name(army) for army in armies_in(terms, situation)]
-            is_ambiguous = any(len(term.value) > 1 for term in terms if term.means("army"))
-            if not armies and any(term.means("everyone") for term in terms):
-                armies = ["all"] if unit.means("ap") else [spell_name(a.name) for a in situation.campaign.active_armies]
-            if not (amounts and armies and clause.asserts(unit)) or clause.denies(unit):
-                continue
-            is_docked = any(
-                (term.means("dock") and not term.is_neutral) or term.means("from") for term in terms
-            ) or text.typed[: amounts[-1].start].endswith(" -")
-            amount = amounts[-1].value * (-1 if is_docked else 1)
-            why = f" for {text.typed[reason.end : clause.end].strip()}" if reason and unit.means("vp") else ""
-            story = " story" if any(term.means("story") for term in terms) else ""
-            orders = [
-                f"give {amount} ap to {army}" if unit.means("ap") else f"award {amount}{story} vp to {army}{why}"
-                for army in armies
-            ]
-            is_doubtful = (
-                is_changed
-                or len(amounts) > 1
-                or clause.is_hedged
-                or any(not t.is_neutral and not t.means(*_GIVING) for t in terms)
-            )
-            is_doubtful |= any(term.text in ("has", "have") for term in terms) or is_docked
-            if is_ambiguous:
-                yield Meaning(orders[0], own, orders[0], "anchored", True, orders[1:])
-            else:
-                yield from (
-                    Meaning(
-                        order, own, f"{unit.text} {army}", "anchored", is_doubtful, reads=("ap", "vp", "number", "army")
-                    )
-                    for order, army in zip(orders, armies, strict=True)
-                )
 
 
 def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meaning]:

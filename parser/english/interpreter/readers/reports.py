@@ -7,7 +7,7 @@ from engine.core.state import Battle
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, battles_meant, for_each_battle, is_loose
 from parser.english.interpreter.readers.agreement import Agreement, agreements_in
-from parser.english.interpreter.readers.results import VERBS, Result, losses_in, margin_in, results_in
+from parser.english.interpreter.readers.results import VERBS, Result, losses_in, margin_in, results_in, score_in
 from parser.english.interpreter.situation import Situation
 
 _LONGEST_REASON = 1500
@@ -36,7 +36,7 @@ def _report(result: Result, text: Text, situation: Situation, battle: Battle) ->
     outcome = "draw" if result.winner is None else "win" if result.winner == situation.me.name else "loss"
     margin, clauses, is_unsure = margin_in(text, situation) if result.winner else ("", [], False)
     is_doubtful = result.is_doubtful or is_unsure or any(not term.means("them") for term in text.every("third_party"))
-    order = f"report battle {battle.id} {outcome}{margin}"
+    order = f"report battle {battle.id} {outcome}{margin}{score_in(text, result)}"
     reads = (*VERBS, "unplayed", *(("number", "losses") if situation.board else ()))
     return Meaning(order, result.clauses + clauses, "result", result.support, is_doubtful, reads=reads)
 
@@ -50,6 +50,7 @@ def _answer(
     said = [] if situation.answers_question else agreements_in(text)
     for agreement in said:
         agreement.is_doubtful |= agreement.support == "bare" and not is_shown
+        agreement.is_doubtful |= agreement.support == "bare" and not agreement.agrees and len(text.clauses) > 1
     winner = battle.winner(battle.report.outcome)
     said += [Agreement((r.winner == winner) != r.is_denied, r.clauses, r.support, r.is_doubtful) for r in results]
     margin, clauses, _ = margin_in(text, situation)
@@ -100,7 +101,9 @@ def _roll(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]
     order = f"random battle {battle.id}"
     for clause in text.clauses:
         if clause.affirmed("roll"):
-            is_doubtful = is_loose([clause], "roll", "game", "battle_number", "yes", "move")
+            is_doubtful = is_loose(
+                [clause], "roll", "game", "battle_number", "yes", "move", "approve", "not", "army", spare=2
+            )
             yield Meaning(order, [clause], "roll", is_doubtful=is_doubtful)
     if situation.me and battle.opponent_of(situation.me.name) in battle.wants_random and not situation.answers_question:
         for agreement in agreements_in(text):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from engine.core.ids import ArmyName
 from engine.core.options import spell_name
@@ -15,9 +16,10 @@ VERBS = ("won", "lost", "beat", "drew")
 PARTIES = ("me", "them", "army", "named_force", "named_fleet")
 _ANCHORS = ("game", "score", "battle_number", "army", "named_force")
 _DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report", "passive", "no_losses")
-_LOSS_DETAILS = ("losses", "number", "amounting", "both", "correction", "no_losses", *_DETAILS)
+_LOSS_DETAILS = ("losses", "number", "amounting", "both", "correction", "no_losses", "manner", *_DETAILS)
 _LEAST_LOSSES = 20  # a smaller number is a score, or counts models
-_MOST_STRAYS = 4
+_HIGHEST_SCORE = 200
+_MOST_STRAYS = 6
 
 
 @dataclass
@@ -53,20 +55,35 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
     winners = [_winner(clause, verb, text, situation, battle) for verb in verbs]
     if winners[-1] is None:
         return None
-    winner, is_guess = winners[-1]
+    winners = [one for one in winners if one]
+    winner, is_guess = winners[-1] or (None, True)
     is_amount = situation.board is not None or clause.has("by")
     places = [term for term in clause.every("node", "hex") if battle.place not in (term.value, *term.value)]
-    is_doubtful = is_loose([clause], *_DETAILS, "node", "hex", "date", "yes", "no", *["number", "losses"] * is_amount)
+    expected = (*_DETAILS, "node", "hex", "date", "yes", "no", "both", "manner", *["number", "losses"] * is_amount)
+    is_doubtful = is_loose([clause], *expected, spare=0 if _may_have_object(clause, verbs[-1]) else 3)
     is_doubtful |= is_guess or bool(places) or len({one and one[0] for one in winners}) > 1
     is_doubtful |= any(_side(term, situation, battle) is None for term in clause.every("army", "named_force"))
-    support: Support = "anchored" if clause.has(*_ANCHORS) else "plain" if clause.has("me", "them", "is") else "bare"
+    support: Support = (
+        "anchored"
+        if clause.has(*_ANCHORS)
+        else "plain"
+        if clause.has("me", "them", "is", "total", "marginal")
+        else "bare"
+    )
     return Result(winner, [clause], support, is_doubtful, clause.denies(verbs[-1]))
+
+
+def _may_have_object(clause: Clause, verb: Term) -> bool:
+    """Whether a word that we do not know may be what was won or lost, or who won it."""
+    nearby = [*clause.before(verb)[-1:], *takewhile(lambda term: not term.means("by", "with"), clause.after(verb))]
+    has_subject = any(term.means(*PARTIES) for term in clause.before(verb)[-4:]) or clause.has("game")
+    return not has_subject or any(not term.is_neutral and not term.means(*_DETAILS, "manner") for term in nearby)
 
 
 def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
     """Not "lost my keys", "won 2 tickets", "lost 350" or "Scotland won"."""
     behind = [term for term in clause.after(verb) if not term.means("determiner", "filler") or term.means("game")]
-    if behind and behind[0].means("number") and verb.means("lost"):
+    if behind and ((behind[0].means("number") and verb.means("lost")) or verb.text == "w"):
         return False
     first = next((term for term in behind if not term.means("number")), None)
     has_object = first is not None and clause.after(verb)[0].means("determiner", "number") and not first.senses
@@ -133,19 +150,29 @@ def _last_named(text: Text, clause: Clause) -> Term | None:
 def _scoreline(text: Text, situation: Situation, battle: Battle) -> Iterator[Result]:
     """ "Rust Host 15, Iron Choir 5", or a lone "12-7" with the writer's own score first."""
     clauses = [c for c in text.clauses if c.has("number", "score") and c.asserts(c.every("number", "score")[0])]
-    clauses = [c for c in clauses if not c.has("losses") and not c.strays(*_DETAILS, "number")]
+    clauses = [c for c in clauses if not c.has("losses") and not c.strays(*_DETAILS, "number", "both", "everything")]
     terms = [term for clause in clauses for term in clause.every(*PARTIES, "number", "score")]
     sides = [side for term in terms if term.means(*PARTIES) and (side := _side(term, situation, battle))]
     points = [n for t in terms if not t.means(*PARTIES) for n in (t.value if t.means("score") else [t.value])]
-    if len(points) != 2 or max(points) >= 200:
+    if len(points) == 1 and any(clause.has("both", "everything") for clause in clauses) and points[0] < _HIGHEST_SCORE:
+        yield Result(None, clauses, "plain", is_doubtful=True)
+    if len(points) != 2 or max(points) >= _HIGHEST_SCORE:
         return
     is_named = set(sides) == set(battle.sides) and len(sides) == 2
     if not is_named:
-        if not any(term.means("score") for term in terms) or not (sides or situation.me):
+        first = sides[0] if sides else situation.me.name if situation.me else None
+        if first is None or not any(term.means("score") for term in terms):
             return
-        first = sides[0] if sides else situation.me.name  # type: ignore[union-attr]
         sides, points = [first, battle.opponent_of(first)], sorted(points, reverse=True) if sides else points
     yield Result(None if points[0] == points[1] else sides[points[0] < points[1]], clauses, "anchored", not is_named)
+
+
+def score_in(text: Text, result: Result) -> str:
+    """The winner's first, if there is just one score and it fits the result."""
+    scores = [term.value for term in text.every("score")]
+    if len(scores) != 1 or (scores[0][0] == scores[0][1]) != (result.winner is None):
+        return ""
+    return f" {max(scores[0])}-{min(scores[0])}"
 
 
 def margin_in(text: Text, situation: Situation) -> tuple[str, list[Clause], bool]:
@@ -161,7 +188,11 @@ def margin_in(text: Text, situation: Situation) -> tuple[str, list[Clause], bool
     _, term, is_total = said[-1]
     is_sure = len({total for _, _, total in said}) == 1 and (not is_total or term.text in ("total", "major", "tabled"))
     clauses = [clause for clause, _, _ in said]
-    return " total" if is_total else " marginal", clauses, not is_sure or is_loose(clauses, *_LOSS_DETAILS, "not")
+    return (
+        " total" if is_total else " marginal",
+        clauses,
+        not is_sure or is_loose(clauses, *_LOSS_DETAILS, "not", "hex", spare=3),
+    )
 
 
 def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Result]) -> Iterator[Meaning]:
@@ -177,12 +208,15 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
         amounts += [term for term in clause.every("no_losses") if clause.asserts(term)]
         is_fragment = not clause.strays(*_LOSS_DETAILS) and (is_about_losses or bool(results))
         is_about_losses |= clause.has("losses", "no_losses")
-        if not (clause.has("losses", "no_losses") or is_fragment) or clause.has("future"):
+        is_guess = clause.has("points") and bool(results or battle.report)
+        if not (clause.has("losses", "no_losses") or is_fragment or is_guess) or clause.has("future"):
             continue
         for amount in amounts:
             if any(not term.senses for term in clause.after(amount)[:1]):
                 continue
-            is_doubtful = is_loose([clause], *_LOSS_DETAILS, "yes", "approve", "correct") or not is_about_losses
+            is_doubtful = (
+                is_loose([clause], *_LOSS_DETAILS, "yes", "approve", "correct", spare=3) or not is_about_losses
+            )
             is_doubtful |= len(corrected([clause], "number")[0]) < len(clause.every("number"))
             for army in _whose(clause, amount, amounts, situation, battle):
                 order = f"losses {amount.value or 0} battle {battle.id} of {spell_name(army)}"

@@ -22,7 +22,21 @@ from parser.english.interpreter.readers.results import VERBS, losses_in, margin_
 from parser.english.interpreter.situation import Situation
 
 _OF_THE_BATTLE = ("game", "report", "army", "battle_number", "node", "hex", "both")
-_EXTENDING = ("extend", "deadline", "days", "date", "until", "correction", "give", "move", "arranging", *_OF_THE_BATTLE)
+_EXTENDING = (
+    "extend",
+    "deadline",
+    "days",
+    "date",
+    "until",
+    "correction",
+    "give",
+    "move",
+    "arranging",
+    "everyone",
+    "orders",
+    "this_turn",
+    *_OF_THE_BATTLE,
+)
 
 
 def read(text: Text, situation: Situation) -> list[Meaning]:
@@ -41,7 +55,12 @@ def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:
     forfeits = list(_forfeit(text, situation, battle))
     taken = [clause for meaning in forfeits for clause in meaning.clauses]
     rest = Text(text.typed, [clause for clause in text.clauses if clause not in taken and not clause.has("ap", "vp")])
-    rulings = [*_result(rest, situation, battle), *(_on_the_report(rest, situation, battle) if battle.report else ())]
+    results = list(_result(rest, situation, battle))
+    on_report = list(_on_the_report(rest, situation, battle)) if battle.report else []
+    if results and not rest.every("replay"):  # "Overturn it, Bob wins"
+        for meaning in (one for one in on_report if one.order.startswith("cancel")):
+            meaning.order = results[-1].order
+    rulings = [*results, *on_report]
     return sorted([*forfeits, *rulings, *_extension(text, situation, battle)], key=lambda one: one.clauses[0].start)
 
 
@@ -56,7 +75,9 @@ def _result(text: Text, situation: Situation, battle: Battle) -> Iterator[Meanin
             if is_as_reported and battle not in situation.own_battles
             else f"rule battle {battle.id} {outcome}"
         )
-        is_doubtful = result.is_doubtful or is_unsure or not battle.with_referees
+        is_doubtful = (
+            result.is_doubtful or is_unsure or not (battle.with_referees or text.every("battle_number", "game"))
+        )
         yield Meaning(order, result.clauses + clauses, "ruling", result.support, is_doubtful, reads=VERBS)
     yield from losses_in(text, situation, battle, results) if results else ()
 
@@ -102,7 +123,7 @@ def _forfeit(text: Text, situation: Situation, battle: Battle) -> Iterator[Meani
             first = clause.every("army")[:1]
             is_for = clause.has("won") or any(term.means("to") for one in first for term in clause.before(one)[-1:])
             army = battle.opponent_of(sides[0]) if is_for else sides[0]
-            is_doubtful = is_for or is_loose([clause], "forfeit", *_OF_THE_BATTLE)
+            is_doubtful = is_for or is_loose([clause], "forfeit", *_OF_THE_BATTLE, spare=2)
             yield Meaning(
                 f"forfeit battle {battle.id} by {spell_name(army)}", [clause], "ruling", "anchored", is_doubtful
             )
@@ -112,7 +133,14 @@ def _extension(text: Text, situation: Situation, battle: Battle) -> Iterator[Mea
     if battle.deadline is None or (text.every("step") and not text.every("battle_number", "game")):
         return
     for clauses, days, is_doubtful in extensions_in(text, battle.deadline.astimezone(situation.campaign.zone).date()):
-        yield Meaning(f"extend battle {battle.id} by {days} days", clauses, "extension", "anchored", is_doubtful)
+        yield Meaning(
+            f"extend battle {battle.id} by {days} days",
+            clauses,
+            "extension",
+            "anchored",
+            is_doubtful,
+            reads=("days", "date"),
+        )
 
 
 def extensions_in(text: Text, due: date) -> Iterator[tuple[list[Clause], int, bool]]:
@@ -128,12 +156,17 @@ def extensions_in(text: Text, due: date) -> Iterator[tuple[list[Clause], int, bo
             continue
         group = [
             clause,
-            *takewhile(lambda one: not one.strays("days", "date", "correction"), text.clauses[place + 1 :]),
+            *takewhile(lambda one: not one.strays("days", "date", "number", "correction"), text.clauses[place + 1 :]),
         ]
+        group = group if not any(one.has("number") for one in group[1:]) else text.clauses[place : place + 3]
         kept, is_changed = (
             corrected(group, "days") if any(t.means("days") for t in lengths) else corrected(group, "date")
         )
         days = kept[-1].value if kept[-1].means("days") else (kept[-1].value - due).days
+        if numbers := [
+            term for one in text.clauses[place + 1 : place + 3] for term in one.every("number") if not term.is_neutral
+        ]:
+            days, is_changed = numbers[-1].value, True  # "5 days, no, make it 3"
         if days > 0:
             is_vague = any(word in kept[-1].text for word in ("few", "month"))
-            yield group, days, is_changed or is_vague or is_loose(group, *_EXTENDING, "step")
+            yield group, days, is_changed or is_vague or is_loose(group, *_EXTENDING, "step", spare=3)

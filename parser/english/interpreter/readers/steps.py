@@ -102,10 +102,11 @@ def _answers(text: Text, situation: Situation) -> Iterator[Meaning]:
             not places
             or stance is None
             or sum(len(clause.strays(*_ANSWERING)) for clause in group)
-            > (3 if hexes or any(c.has("number") for c in group) else 1)
+            > (6 if hexes or any(c.has("number") for c in group) else 1)
         ):
             continue
         numbers, is_recounted = corrected(group, "number")
+        numbers = numbers or text.every("number")[-1:]
         if stance == "stand":
             points = "".join(f" with {term.value}" for term in numbers[-1:] if not term.is_neutral)
             orders = [f"stand at {place}{points}" for place in places]
@@ -116,10 +117,10 @@ def _answers(text: Text, situation: Situation) -> Iterator[Meaning]:
                 len(orders) > 1
                 or is_changed
                 or is_recounted
-                or is_loose(group, *_ANSWERING)
+                or is_loose(group, *_ANSWERING, spare=2 * bool(hexes or numbers))
                 or (stance == "stand" and bool(refuges))
             )
-            is_doubtful |= any(t.text.startswith("match") for c in group for t in c.terms) and not numbers
+            is_doubtful |= any(term.text.startswith("match") for clause in group for term in clause.terms)
             yield Meaning(
                 orders[0],
                 group,
@@ -168,7 +169,7 @@ def _drop(text: Text, situation: Situation) -> Iterator[Meaning]:
         verbs = clause.affirmed("drop")
         if (
             not verbs
-            or len(clause.strays(*_DROPPING)) > 1
+            or len(clause.strays(*_DROPPING)) > 3
             or (verbs[0].means("land") and clause.has("number", "hex") and not clause.has("attack", "orders"))
         ):
             continue
