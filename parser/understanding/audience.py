@@ -27,7 +27,8 @@ def words_in(message: Message, findings: list[Finding], remarks: list[Clause], s
     text = message.text
     orders = [one for one in findings if one.exact or not (one.is_enquiry or one.meaning.subject in ("resign", "away"))]
     is_personal = any(one.meaning.subject in ("resign", "away") for one in findings if not one.exact)
-    if not orders and (remarks or situation.answers_person or (is_personal and text.every("referee"))):
+    is_loose = any(len(clause.strays()) > 3 for one in findings if not one.exact for clause in one.meaning.clauses)
+    if not orders and (remarks or is_loose or situation.answers_person or (is_personal and text.every("referee"))):
         clauses, typed = text.clauses, text.typed
     else:
         clauses, typed = remarks, "\n".join(_stretches(message, orders, remarks))

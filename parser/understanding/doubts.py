@@ -4,9 +4,10 @@ import re
 
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.lexicon import listed
+from parser.english.interpreter.terms import Term
 from parser.understanding.findings import Finding
 
-_QUALIFIES = listed("caution supposing later correction hearsay asking permission wrong hedge elsewhere unplayed")
+_QUALIFIES = listed("caution supposing correction hearsay asking permission wrong hedge elsewhere unplayed")
 _ABOUT_THE_ORDER = listed("game report orders move attack army approve won lost step this_turn ready")
 _SHORT = 4  # unexplained terms, in a remark that can hardly be about anything but the order
 
@@ -28,6 +29,10 @@ def is_retracted(acts: list[Finding], remarks: list[Clause]) -> bool:
     """ "Scrap that", behind the last order."""
     last = max(finding.start for finding in acts)
     behind = [clause for clause in remarks if clause.start > last and not clause.is_under_condition]
+    if all(finding.meaning.subject == "result" for finding in acts) and any(
+        one.affirmed("unplayed") for one in remarks
+    ):
+        return True
     return any(one.affirmed("retraction") and len(one.strays("retraction", "correction")) < 2 for one in behind)
 
 
@@ -50,9 +55,14 @@ def _is_in_two_minds(finding: Finding) -> bool:
     """A correction within its own words, or marks around them. A dispute's reason may say anything."""
     clauses = [] if finding.meaning.order.startswith("dispute") else finding.meaning.clauses
     first = min((term.start for clause in clauses for term in clause.strays("correction")), default=0)
-    is_corrected = any(
-        term.start > first and term.text != "sorry" for one in clauses for term in one.every("correction")
+    corrections = (
+        term
+        for clause in clauses
+        for term in clause.every("correction")
+        if not term.means("harmless")
+        and (term.text != "no" or len(clause.terms) == 1 or clause.has("number", "hex", "node"))
     )
+    is_corrected = any(term.start > first for term in corrections)
     return is_corrected or any(clause.is_in_marks for clause in clauses)
 
 
@@ -67,14 +77,17 @@ def _drops_an_amount(finding: Finding, findings: list[Finding]) -> bool:
 
 def _may_be_what_it_answers(remark: Clause, finding: Finding) -> bool:
     """A lone "yes" may be to anything, and a lone "lost" about anything, unless the rest is talk of the game."""
-    is_in_its_sentence = any(remark in clause.neighbours for clause in finding.meaning.clauses)
-    is_of_the_game = any(
-        one.has("game", "won", "lost", "beat", "them", "army", "hex", "node", "force") for one in remark.neighbours
+    subject = finding.meaning.subject
+    if subject == "result":
+        return any(remark in clause.neighbours for clause in finding.meaning.clauses) and not _is_of_the_game(remark)
+    is_of_the_game = subject == "answer" and any(
+        one.has("game", "won", "lost", "beat", "replay") for one in remark.neighbours
     )
-    is_yes = finding.meaning.subject != "result"
-    return (
-        remark.is_question or (not is_of_the_game and (is_yes or is_in_its_sentence)) or (is_yes and _qualifies(remark))
-    )
+    return not is_of_the_game or remark.has("asking", "not", "later") or _qualifies(remark)
+
+
+def _is_of_the_game(remark: Clause) -> bool:
+    return remark.has("game", "won", "lost", "beat", "them", "army", "hex", "node", "force", "losses", "score")
 
 
 def _casts_doubt(remark: Clause, finding: Finding) -> bool:
@@ -82,7 +95,11 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     sentences = {clause.sentence for clause in meaning.clauses}
     is_behind, is_short = remark.start > finding.start, len(remark.strays()) <= _SHORT
     is_beside = not sentences or min(sentences) - 1 <= remark.sentence <= max(sentences) + 1
-    if remark.has("retraction") or any(not term.is_neutral for term in remark.every(*meaning.reads)):
+    if mentions := [term for term in remark.every(*meaning.reads) if not term.is_neutral]:
+        return not all(_is_set_aside(remark, term, finding) for term in mentions)
+    if remark.has("retraction") and (is_behind or not meaning.order.startswith("drop")):
+        return True
+    if meaning.subject == "result" and is_behind and _may_be_of_another_game(remark, is_next=is_beside):
         return True
     is_elsewhere = any(not term.means("harmless") for term in remark.every("elsewhere", "hedge"))
     if is_elsewhere and meaning.support != "explicit" and (is_beside or meaning.support != "anchored"):
@@ -90,13 +107,39 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     if not _qualifies(remark):
         return False
     if not is_behind:
-        is_mulling = remark.has("supposing", "hearsay", "later") and (is_short or remark.sentence in sentences)
-        return is_beside and (is_mulling or (remark.is_heading and not remark.is_polite))
+        is_mulling = any(not term.means("harmless") for term in remark.every("supposing", "hearsay", "later"))
+        is_near = remark.sentence in sentences or (
+            is_short and remark is remark.neighbours[-1] and remark.has("supposing")
+        )
+        return is_beside and ((is_mulling and is_near) or (remark.is_heading and not remark.is_polite))
     if remark.sentence in sentences or (is_beside and is_short):
         return True
     return (
         remark.has(*_ABOUT_THE_ORDER) or _speaks_of_it(remark) or (is_beside and meaning.support in ("plain", "bare"))
     )
+
+
+def _is_set_aside(remark: Clause, term: Term, finding: Finding) -> bool:
+    """What the writer has decided against: "Bob says attack G8. Fleet to F5", and "to E7, not F5"."""
+    if remark.start < finding.start:
+        return (
+            (not remark.asserts(term) or remark.denies(term) or remark.is_hedged)
+            and not remark.is_heading
+            and not term.means("unplayed")
+        )
+    values = term.value if isinstance(term.value, tuple) else (term.value,)
+    is_other = term.value is not None and not any(
+        str(value).casefold() in finding.meaning.order.casefold() for value in values
+    )
+    return is_other and remark.denies(term)
+
+
+def _may_be_of_another_game(remark: Clause, *, is_next: bool) -> bool:
+    """ "I won! The raffle", and "We play on the 9th"."""
+    if remark.has("arranging") and remark.has("date", "future", "later") and not remark.has("replay"):
+        return True
+    is_fragment = not remark.has("me", "is", "you") and any(not term.senses for term in remark.terms)
+    return is_next and is_fragment and not _is_of_the_game(remark)
 
 
 def _speaks_of_it(remark: Clause) -> bool:
@@ -111,5 +154,7 @@ def _qualifies(remark: Clause) -> bool:
         return True
     if remark.has("not") and (len(remark.strays("not")) <= 1 or remark.has(*_ABOUT_THE_ORDER)):
         return any(not term.is_neutral for term in remark.every("not"))
+    if remark.has("later") and not remark.has("losses") and (len(remark.strays("later")) <= 1 or _speaks_of_it(remark)):
+        return True
     terms = [term for term in remark.every(*_QUALIFIES) if not term.means("harmless")]
     return any(not term.is_neutral or term.means("caution") for term in terms)

@@ -10,14 +10,16 @@ from parser.english.interpreter.readers import (
     agreement,
     awards,
     blocks,
+    defence,
+    dropping,
     enquiries,
     joining,
     marches,
     members,
+    readiness,
     refereeing,
     reports,
     rulings,
-    steps,
     turns,
 )
 from parser.english.interpreter.situation import Situation
@@ -33,7 +35,9 @@ _READERS: tuple[Reader, ...] = (
     rulings.read,
     marches.read,
     turns.read,
-    steps.read,
+    dropping.read,
+    readiness.read,
+    defence.read,
     members.read,
     refereeing.read,
     awards.read,
@@ -66,6 +70,8 @@ def action_of(order: str) -> Action | None:
 
 def findings_in(message: Message, situation: Situation) -> list[Finding]:
     meanings = [meaning for read in _READERS for meaning in read(message.text, situation)]
+    if any(term.means("away") for term in message.text.every("office")):
+        meanings = []  # an out-of-office reply
     owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
     owned = {clause for owner in owners for clause in owner.clauses}
     meanings = owners + [meaning for meaning in meanings if owned.isdisjoint(meaning.clauses)]

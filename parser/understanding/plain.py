@@ -20,6 +20,7 @@ _TAIL_OF_A_NAME = re.compile(
       | (?i:\b(?:thanks|cheers|please)\ \w)""",
     re.VERBOSE,
 )
+_MORE_THAN_COURTESY = re.compile(r"(?i)\b(?:i|no|not|but|make|meant?|actually|wrong|rather|instead)\b")
 _JOINING = re.compile(r"(?i)\b(?:join|sign(?:ing)?(?: me)? ?up|enrol|enlist|tak\w+ part|count me in|participat)")
 _NO_DISPUTE = re.compile(
     r"(?i)\W*(?:is |was |now |all )*(?:resolved|sorted|settled|withdrawn|over|nothing|none|no, all|not needed)\b|.*\bapproved?\W*$"
@@ -51,7 +52,10 @@ def is_whole_order(statement: Statement, *, among_prose: bool = False) -> bool:
     if order.ending == "new name":
         names = [action.army, action.faction or ""] if isinstance(action, Join) else [without_courtesy(statement.text)]
         return not any(_TAIL_OF_A_NAME.search(name) for name in names)
-    return not (_REMARK if order.takes_remark else _SECOND_SENTENCE).search(without_courtesy(tidy(statement.text)))
+    text = tidy(statement.text)
+    plain = without_courtesy(text)
+    is_only_courtesy = not _MORE_THAN_COURTESY.search(text[len(plain) :])
+    return is_only_courtesy and not (_REMARK if order.takes_remark else _SECOND_SENTENCE).search(plain)
 
 
 def may_ask_to_join(script: Script) -> bool:

@@ -58,8 +58,11 @@ class Clause:
     def is_polite(self) -> bool:
         """ "Can you move it?" and "Could it go there, please?" are no questions."""
         is_request = any(term.means("request") or term.text.endswith(" you") for term in self.terms[:3])
-        has_please = any(term.text == "please" for clause in self.neighbours for term in clause.terms)
-        return (is_request and not self.has("asking")) or has_please
+        return (is_request and not self.has("asking")) or self.has_please
+
+    @property
+    def has_please(self) -> bool:
+        return any(term.text == "please" for clause in self.neighbours[:20] for term in clause.terms)
 
     @property
     def is_question(self) -> bool:
@@ -68,7 +71,8 @@ class Clause:
     def asserts(self, term: Term) -> bool:
         """Whether the writer says this of here and now, be it with a "not"."""
         barring = [one for one in self.before(term) if one.means(*_BARS_WHAT_FOLLOWS) and not self._is_courtesy(one)]
-        if any(one.means("permission") for one in self.before(term)):
+        is_relative = self.ending != "?" and self is not self.neighbours[0] and self.terms[0].text in ("which", "who")
+        if is_relative or any(one.means("permission") for one in self.before(term)):
             barring = [one for one in barring if not one.means("asking")]
         is_barred = any(one.means(*_BARS_THE_CLAUSE) for one in self.terms if one is not term)
         return not (barring or is_barred or self.is_question or self.is_under_condition)
@@ -98,7 +102,12 @@ class Clause:
     @property
     def is_hedged(self) -> bool:
         supposing = [term for term in self.every("supposing") if not self._is_courtesy(term)]
-        return bool(supposing) or self.has("hedge", "permission", "hearsay") or self.is_in_marks
+        return (
+            bool(supposing)
+            or self.has("hedge", "hearsay")
+            or (self.has("permission") and not self.has_please)
+            or self.is_in_marks
+        )
 
 
 def _is_object(terms: list[Term], term: Term) -> bool:
@@ -134,7 +143,7 @@ def _split(terms: Iterable[Term]) -> Iterator[Clause]:
     for term in terms:
         is_mark = term.text in _ENDS_SENTENCE or term.text in _ENDS_CLAUSE
         sentence += term.text in _ENDS_SENTENCE
-        if clause.terms and (is_mark or term.means("conjunction")):
+        if clause.terms and (is_mark or term.means("conjunction") or _begins_afresh(clause, term)):
             clause.ending = term.text if is_mark else ""
             yield clause
             clause = Clause([], sentence)
@@ -145,6 +154,22 @@ def _split(terms: Iterable[Term]) -> Iterator[Clause]:
             clause.terms.append(term)
     if clause.terms:
         yield clause
+
+
+def _begins_afresh(clause: Clause, term: Term) -> bool:
+    """Where dictation leaves a comma out: before a new subject, or a second thought."""
+    if not clause.strays() or clause.has(*_BARS_WHAT_FOLLOWS, "hedge", "permission", "tell", "show"):
+        return False
+    last = clause.terms[-1]
+    if term.means("correction", "retraction") and not term.means("harmless", "not", "drop"):
+        return not last.means("not")
+    is_subject = term.text.split()[0] in ("i", "we", "he", "she") or term.text in ("it was", "it is")
+    return (
+        is_subject
+        and bool(last.senses)
+        and (not last.is_neutral or last.means("courtesy"))
+        and not last.means("not", "everything")
+    )
 
 
 def _soften_label(clause: Clause) -> None:
@@ -167,7 +192,9 @@ def _spread_conditions(clauses: list[Clause]) -> None:
 
 
 def _casts_doubt_below(clause: Clause) -> bool:
-    return clause.has("supposing", "hearsay", "retraction", "unplayed", *_BARS_THE_CLAUSE) and not clause.is_polite
+    return (
+        clause.has("supposing", "hearsay", "retraction", "unplayed", "not", *_BARS_THE_CLAUSE) and not clause.is_polite
+    )
 
 
 def _is_condition(clause: Clause) -> bool:

@@ -46,7 +46,10 @@ def _roster(clause: Clause, text: Text, situation: Situation, game: NodeGame) ->
     ]
     if openers := clause.affirmed("new_force"):
         units, below = _list_below(clause, text)
-        name = _NAME_BEHIND.match(text.typed, openers[0].end)
+        labels = [
+            term for one in line for term in one.every("named") if term.start >= openers[0].end and term.text != "as"
+        ]
+        name = _NAME_BEHIND.match(text.typed, labels[0].end if labels else openers[0].end)
         if name and not named and (units or situation.has_attachments):
             typed = re.sub(r"(?i)\s+(?:please|with|as follows|list below|below|attached|and)\b.*", "", name[1]).strip()
             is_doubtful = clause.is_hedged or not (
@@ -96,7 +99,7 @@ def _message(clause: Clause, text: Text, situation: Situation) -> Iterator[Meani
         if not clause.denies(term) and all(t.is_neutral or t.means("permission") for t in clause.before(term))
     ]
     listener = next(iter(clause.after(verbs[0])), None) if verbs else None
-    if listener is None or listener.means("me", "referee"):
+    if listener is None or listener.means("me", "referee") or clause.is_future(verbs[0]):
         return
     armies = armies_in([listener], situation)
     is_to_all = listener.means("everyone") or verbs[0].text.startswith("announce")

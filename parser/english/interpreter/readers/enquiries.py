@@ -34,6 +34,19 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
             if any(_is_asked_for(clause, term.text) and not clause.denies(term) for term in clause.every(order)):
                 yield from (Meaning(one, [clause], one) for one in _orders(order, clause, situation))
                 break
+        else:
+            if _asks_how_things_stand(clause) and situation.me and not clause.is_signature:
+                yield Meaning("status", [clause], "status")
+
+
+def _asks_how_things_stand(clause: Clause) -> bool:
+    """Where or when, of the writer's own forces or game."""
+    is_asking = clause.ending == "?" or clause.has("show") or clause.terms[0].means("asking")
+    words = {word for term in clause.terms for word in term.text.split()}
+    is_own = clause.has("named_force", "force", "fleet", "game", "orders", "ap") and not clause.has(
+        "supposing", "permission"
+    )
+    return is_asking and is_own and bool(words & {"where", "when", "date", "long", "many"})
 
 
 def _is_asked_for(clause: Clause, words: str) -> bool:
@@ -41,6 +54,8 @@ def _is_asked_for(clause: Clause, words: str) -> bool:
     if (
         clause.has("drop", "ready", "more_time", "idiom", "unfollow", "follow") and not is_question_itself
     ) or clause.is_signature:
+        return False
+    if clause.has("future", "later") and not is_question_itself:
         return False
     is_asking = clause.has(*_ASKING) or clause.ending == "?" or clause.is_polite
     strays = len(clause.strays(*_DETAILS))

@@ -41,6 +41,11 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         meant
         or (army and (faction or (army.clause.terms[1:2] and army.clause.terms[1].text == ":")))
         or any(c.has("yes") for c in live)
+        or (
+            situation.answers_notice
+            and (faction or len(list(_capitalised(text, live, situation))) == 2)
+            and not text.every("not", "asking", "supposing")
+        )
     ):
         return
     unlabelled = [
@@ -71,14 +76,18 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         and not _has_other_words(text, army, faction)
     ):
         army.is_sure = faction.is_sure = True  # "Count me in! Red Tide, Raiders"
+    if (
+        faction is None
+        and army
+        and (known := [term for term in text.every("faction") if not army.clause.start <= term.start < army.clause.end])
+    ):
+        faction = _Found(text.typed[known[0].start : known[0].end], army.clause, is_sure=False)
     if army is None or (situation.is_referee and not meant):
         return
     found = [one for one in (army, faction) if one]
     order = f"join {situation.campaign.setup.slug} as {army.name}" + (f" playing {faction.name}" if faction else "")
     is_doubtful = (
-        not all(one.is_sure for one in found)
-        or faction is None
-        or any(c.is_in_marks or c.has("permission", "hedge") for c in meant)
+        not all(one.is_sure for one in found) or faction is None or any(c.is_in_marks or c.is_hedged for c in meant)
     )
     yield Meaning(order, [*meant, *(one.clause for one in found)], "join", "anchored", is_doubtful)
 
@@ -118,7 +127,7 @@ def _labelled(text: Text, clauses: list[Clause], label: str) -> _Found | None:
                 behind = [one for one in ahead[:-2] if not one.means("conjunction")]
             elif not any(not one.means("is", "mark") for one in behind) and following and clause.ending in ("-", "\n"):
                 behind, home = following.terms, following
-            if name := _name_in(text, behind, home):
+            if name := _name_in(text, behind, home, is_announced=term.means("named") and term.text != "as"):
                 name.is_sure &= (
                     term.text not in ("with", "army", "we are", "bring", "running")
                     or any(one.text == ":" for one in behind[:1])
@@ -131,7 +140,7 @@ def _labelled(text: Text, clauses: list[Clause], label: str) -> _Found | None:
     return sure[-1] if sure else found[0] if found else None
 
 
-def _name_in(text: Text, terms: list[Term], clause: Clause) -> _Found | None:
+def _name_in(text: Text, terms: list[Term], clause: Clause, *, is_announced: bool) -> _Found | None:
     def is_typed_small(term: Term) -> bool:
         return not text.typed[term.start].isupper() or text.typed.isupper() or term.text.split()[0] == "i"
 
@@ -150,7 +159,10 @@ def _name_in(text: Text, terms: list[Term], clause: Clause) -> _Found | None:
     if (
         not name
         or len(name) > _LONGEST_NAME_TERMS
-        or all(term.senses and is_typed_small(term) and not term.means("faction") for term in name)
+        or (
+            not is_announced
+            and all(term.senses and is_typed_small(term) and not term.means("faction") for term in name)
+        )
     ):
         return None
     typed = text.typed[name[0].start : name[-1].end]

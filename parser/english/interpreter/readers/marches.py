@@ -21,7 +21,7 @@ from parser.english.interpreter.terms import Term
 
 _VERBS = ("move", "attack", "deploy")
 _VALUES = ("node", "named_force")
-_DETAILS = ("via", "force", "place_word", "correction", "not", "there", "army", "yes", "this_turn")
+_DETAILS = ("via", "force", "place_word", "correction", "not", "there", "army", "yes", "this_turn", "until")
 _MOST_STRAYS = 7
 
 
@@ -76,7 +76,9 @@ def _march(
     strays = [term for clause in group for term in clause.strays(*_VERBS, *_VALUES, *_DETAILS, "date")]
     nodes, is_changed = corrected(group, "node")
     has_verb = any(term.means(*_VERBS) for term in terms)
-    is_directed = any((word := term_before(group, node)) and (word.means("to") or word.text == ":") for node in nodes)
+    is_directed = any(
+        (word := term_before(group, node)) and (word.means("to", "until") or word.text == ":") for node in nodes
+    )
     is_alone = not strays and all(
         not clause.strays() or clause.is_signature for clause in text.clauses if clause not in group
     )
@@ -108,6 +110,10 @@ def _march(
     is_doubtful |= not (has_verb or is_directed or is_alone) or any(
         term.text in ("at", "in", "is") for term in terms if not has_verb
     )
+    if any(term.means(*_VERBS) and term.text.endswith("ed") for term in terms) and is_loose(
+        group, *_VERBS, *_VALUES, *_DETAILS, spare=2
+    ):
+        return None  # a story
     day = next((term.value for term in terms if term.means("date")), None)
     prefix = f"on {day}: " if day else ""
     meaning = Meaning(

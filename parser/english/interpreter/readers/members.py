@@ -1,11 +1,10 @@
 """What people say of their own part in a campaign: being away, leaving, following, and taking back what they sent."""
 
-from parser.english.interpreter.meanings import is_loose
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from parser.english.interpreter.clauses import Clause
-from parser.english.interpreter.meanings import Meaning, Text
+from parser.english.interpreter.meanings import Meaning, Text, is_loose
 from parser.english.interpreter.situation import Situation
 
 _LEAVING = ("resign", "campaign", "army", "force", "yes")

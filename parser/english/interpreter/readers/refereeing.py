@@ -82,7 +82,7 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
             is_word = not has_object and verbs[0].text != switch.order and " " not in verbs[0].text
             is_dated = clause.has("date") and not clause.has("until")
             yield Meaning(
-                switch.order,
+                switch.order + "".join(f" until {term.value}" for term in clause.every("date")[-1:] if not is_dated),
                 [clause],
                 "phase",
                 "anchored" if has_object else "plain",
@@ -93,7 +93,8 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
 
 def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meaning]:
     addresses = [term.value for term in clause.affirmed("address")]
-    armies = [spell_name(army) for army in armies_in(clause.every("army"), situation)]
+    earlier = [term for term in text.every("army") if term.start < clause.start and clause.has("them")]
+    armies = [spell_name(army) for army in armies_in(clause.every("army") or earlier[-1:], situation)]
     is_doubtful = is_loose(
         [clause], "address", "invite", "campaign", "referee", "stand_down", "replace", "army", "kick"
     )
@@ -111,7 +112,7 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
         yield from (
             Meaning(f"invite {address}", [clause, *asking], address, "anchored", is_doubtful) for address in addresses
         )
-    elif armies and clause.affirmed("kick") and len(clause.strays("kick", "army", "campaign", "resign")) <= 1:
+    elif armies and clause.affirmed("kick") and len(clause.strays("kick", "army", "campaign", "resign", "force")) <= 1:
         yield Meaning(
             f"retire army {armies[0]}",
             [clause],

@@ -52,7 +52,11 @@ def _answer(
         agreement.is_doubtful |= agreement.support == "bare" and not is_shown
         agreement.is_doubtful |= agreement.support == "bare" and not agreement.agrees and len(text.clauses) > 1
     winner = battle.winner(battle.report.outcome)
-    said += [Agreement((r.winner == winner) != r.is_denied, r.clauses, r.support, r.is_doubtful) for r in results]
+    telling = [one for one in results if not one.is_denied or one.winner == winner]
+    said += [
+        Agreement(one.winner == winner and not one.is_denied, one.clauses, one.support, one.is_doubtful)
+        for one in telling
+    ]
     margin, clauses, _ = margin_in(text, situation)
     if margin and (margin == " total") != battle.report.total:
         said = [one for one in said if not one.agrees] + [Agreement(False, clauses, "plain", False)]

@@ -19,6 +19,8 @@ _DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report",
 _LOSS_DETAILS = ("losses", "number", "amounting", "both", "correction", "no_losses", "manner", *_DETAILS)
 _LEAST_LOSSES = 20  # a smaller number is a score, or counts models
 _HIGHEST_SCORE = 200
+_TAKE_OBJECTS = ("won", "win", "wins", "lost", "lose", "drew", "draw", "i one", "concede", "conceded")
+_LEADS_TO_A_THING = ("at", "with", "in", "best", "that")
 _MOST_STRAYS = 6
 
 
@@ -33,6 +35,8 @@ class Result:
 
 def results_in(text: Text, situation: Situation, battle: Battle) -> list[Result]:
     said = [result for clause in text.clauses if (result := _result(clause, text, situation, battle))]
+    if not text.every("correction"):  # "Bob won the first turn, I won the battle": the last is the likeliest
+        said.sort(key=lambda one: (not one.is_doubtful, one.clauses[0].has("game"), one.support != "bare"))
     return said or list(_scoreline(text, situation, battle))
 
 
@@ -52,6 +56,9 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
     ]
     if not verbs or clause.is_future(verbs[0]) or len(clause.strays(*_DETAILS, "number")) > _MOST_STRAYS:
         return None
+    verbs = (
+        [verb for verb in verbs if verb.means("beat")][:1] if any(verb.means("beat") for verb in verbs[:1]) else verbs
+    )
     winners = [_winner(clause, verb, text, situation, battle) for verb in verbs]
     if winners[-1] is None:
         return None
@@ -75,38 +82,51 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
 
 def _may_have_object(clause: Clause, verb: Term) -> bool:
     """Whether a word that we do not know may be what was won or lost, or who won it."""
-    nearby = [*clause.before(verb)[-1:], *takewhile(lambda term: not term.means("by", "with"), clause.after(verb))]
+    nearby = [
+        *clause.before(verb),
+        *takewhile(lambda term: not term.means("by", "node", "hex"), clause.after(verb)[:3]),
+    ]
     has_subject = any(term.means(*PARTIES) for term in clause.before(verb)[-4:]) or clause.has("game")
     return not has_subject or any(not term.is_neutral and not term.means(*_DETAILS, "manner") for term in nearby)
 
 
 def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
-    """Not "lost my keys", "won 2 tickets", "lost 350" or "Scotland won"."""
-    behind = [term for term in clause.after(verb) if not term.means("determiner", "filler") or term.means("game")]
-    if behind and ((behind[0].means("number") and verb.means("lost")) or verb.text == "w"):
+    """Not "lost my keys", "won at darts", "Scotland won", "I am lost", "lost 350" or "victory will be mine"."""
+    before, after = clause.before(verb), clause.after(verb)
+    if after and (verb.text == "w" or after[0].means("future")):
         return False
-    first = next((term for term in behind if not term.means("number")), None)
-    has_object = first is not None and clause.after(verb)[0].means("determiner", "number") and not first.senses
-    has_owner = len(behind) > 1 and behind[0].means("army") and clause.after(behind[0])[0].text == "'s"
-    is_foreign_object = (
-        first is not None
-        and not first.senses
-        and not clause.has(*_ANCHORS)
-        and verb.text in ("lost", "won", "drew", "i one", "lose", "win")
-    )
-    subject = clause.before(verb)[-1:]
-    is_foreign_subject = (
-        bool(subject) and not subject[0].senses and not clause.has(*PARTIES, "game", "score", "determiner")
-    )
+    if verb.text == "lost" and any(term.text == "am" or term.text.endswith(" am") for term in before[-3:]):
+        return False
     is_losses = (
-        situation.board is not None
-        and verb.text in ("loss", "lost")
-        and clause.has("number")
-        and not clause.has("game", "by")
+        verb.means("losses", "lost") and not verb.means("beat") and any(one.means("number") for one in after[:2])
     )
+    is_losses |= situation.board is not None and verb.text in ("loss", "lost") and clause.has("number")
     return not (
-        has_object or (has_owner and not verb.means("beat")) or is_foreign_object or is_foreign_subject or is_losses
+        (is_losses and not clause.has("game", "by"))
+        or _has_other_object(clause, verb)
+        or _has_other_subject(clause, verb)
     )
+
+
+def _has_other_object(clause: Clause, verb: Term) -> bool:
+    after = clause.after(verb)
+    if not verb.means("beat") and len(after) > 1 and after[0].means("army") and after[1].text == "'s":
+        return True
+    phrase = list(takewhile(lambda term: not term.means("by", "game", "score", "node", "hex"), after[:6]))
+    is_led_in = bool(phrase) and (phrase[0].means("determiner", "number") or phrase[0].text in _LEADS_TO_A_THING)
+    is_beaten_at = verb.means("beat") and any(term.text in ("at", "to") for term in phrase[1:2])
+    is_strange = any(not term.senses or term.means("elsewhere", "map") for term in phrase)
+    is_bare = bool(phrase) and not phrase[0].senses and not clause.has(*_ANCHORS) and verb.text in _TAKE_OBJECTS
+    return is_bare or (is_strange and (is_beaten_at or (is_led_in and verb.text in _TAKE_OBJECTS)))
+
+
+def _has_other_subject(clause: Clause, verb: Term) -> bool:
+    subject = clause.before(verb)[-1:]
+    if not subject or (subject[0].senses and not subject[0].means("relation")):
+        return False
+    has_own_object = any(term.means(*PARTIES) for term in clause.after(verb)[:2])  # "Robert beat me"
+    has_own_subject = any(term.means(*PARTIES) and not term.means("determiner") for term in clause.before(verb))
+    return bool(subject[0].senses) or not (has_own_object or has_own_subject or verb.text not in _TAKE_OBJECTS)
 
 
 def _winner(
@@ -122,13 +142,21 @@ def _winner(
     is_passive = verb.means("beat") and (
         any(t.means("passive") for t in clause.before(verb)[-3:]) or any(t.means("by") for t in link)
     )
-    is_predicate = verb.means("won") and after and all(t.is_neutral and t.text not in ("over", "at") for t in link)
+    is_predicate = (
+        verb.means("won")
+        and after
+        and (not before or " " in verb.text or clause.has("is"))
+        and all(t.is_neutral and t.text not in ("over", "at") for t in link)
+    )
     is_predicate = is_predicate and (any(t.means("to", "is") or t.text == ":" for t in link) or " " in verb.text)
     subject, is_guess = after[0] if is_predicate else before[-1] if before else None, False
     if subject is not None and subject.value is None and _side(subject, situation, battle) is None:
         subject, is_guess = _last_named(text, clause), True  # a referee's "his win"
     elif subject is None and clause.terms[0].means("conjunction") and is_passive:
         subject, is_guess = _last_named(text, clause), True  # "Bob fought well but was beaten"
+    elif subject is None and not after and (named := _last_named(text, clause)) and not named.means("me"):
+        is_guess = any(named in one.terms for one in clause.neighbours) and not verb.text.endswith(("on", "ost"))
+        subject = named if is_guess else None  # "Well done Bob, deserved winner"
     if subject is not None:
         side = _side(subject, situation, battle)
     elif verb.means("beat") and not verb.means("won", "lost") and not is_passive:
@@ -228,6 +256,8 @@ def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situati
         return list(battle.sides)
     named_first = any(term.means(*PARTIES) for term in clause.before(amounts[0]))
     nearest = reversed(clause.before(amount)) if named_first else clause.after(amount)
+    if any(term.text in ("of mine", "mine") for term in clause.after(amount)) and situation.me:
+        return [situation.me.name]
     party = next((term for term in nearest if term.means(*PARTIES) or term.text.endswith((" me", " side"))), None)
     if party is not None and party.means(*PARTIES):
         side = _side(party, situation, battle)
@@ -235,4 +265,6 @@ def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situati
         side = battle.opponent_of(situation.me.name)
     else:
         side = situation.me.name if situation.me else None
+    if side in battle.sides and side and any(term.means("kill") for term in clause.before(amount)):
+        side = battle.opponent_of(side)
     return [side] if side in battle.sides and side else []

@@ -121,7 +121,9 @@ def _forfeit(text: Text, situation: Situation, battle: Battle) -> Iterator[Meani
         sides = [army for army in armies_in(clause.every("army") or named[-1:], situation) if army in battle.sides]
         if sides:
             first = clause.every("army")[:1]
-            is_for = clause.has("won") or any(term.means("to") for one in first for term in clause.before(one)[-1:])
+            is_for = (clause.has("won") and not clause.has("by")) or any(
+                term.means("to") for one in first for term in clause.before(one)[-1:]
+            )
             army = battle.opponent_of(sides[0]) if is_for else sides[0]
             is_doubtful = is_for or is_loose([clause], "forfeit", *_OF_THE_BATTLE, spare=2)
             yield Meaning(
@@ -148,6 +150,8 @@ def extensions_in(text: Text, due: date) -> Iterator[tuple[list[Clause], int, bo
     for place, clause in enumerate(text.clauses):
         lengths = [term for term in clause.every("days", "date") if clause.asserts(term) and not clause.denies(term)]
         is_more = any(word in term.text for term in lengths for word in ("more", "extra", "another", "further"))
+        is_more |= any(one.has("battle_number", "step", "everyone") for one in clause.neighbours) and clause.has("days")
+        is_more |= clause.has("give") and clause.has("days")
         if (
             not lengths
             or not (is_more or clause.has("extend", "deadline", "until"))

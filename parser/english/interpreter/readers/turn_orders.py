@@ -95,7 +95,7 @@ def orders_for(parts: Parts, plan: Plan) -> list[str]:
 
 
 def _fly(parts: Parts, target: str, plan: Plan) -> list[str]:
-    parts.is_doubtful |= parts.verb not in ("move", None) or parts.points is not None
+    parts.is_doubtful |= (parts.verb not in ("move", None) and not parts.mentions_fleet) or parts.points is not None
     parts.is_doubtful |= parts.verb is None and not parts.mentions_fleet and parts.source is None
     able = [one for one in parts.fleets if target in plan.board.within_flight(one.hex, plan.setup.settings.fleet_speed)]
     parts.fleets = able or parts.fleets[:1]

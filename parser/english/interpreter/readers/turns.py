@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.lexicon import listed
@@ -28,7 +28,10 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
             is_else = any(clause.has("otherwise") for clause in group) and orders[0].startswith("attack")
             first, *others = (f"else {order}" if is_else else order for order in orders)
             whole = [one for one in text.clauses if any(one.start <= part.start <= one.end for part in group)]
-            is_doubtful, reads = parts.is_doubtful or bool(others), ("hex", "number", "named", *_GROUND)
+            is_doubtful, reads = (
+                parts.is_doubtful or bool(others),
+                ("hex", "number", "named", "this_turn", "ready", *_GROUND),
+            )
             yield Meaning(first, whole, _slot(first, parts), "explicit", is_doubtful, others, reads)
 
 
@@ -89,13 +92,13 @@ def _is_meant(group: list[Clause]) -> bool:
     for clause in group:
         for verb in clause.every(*_KINDS)[:1]:
             return clause.asserts(verb) and not clause.denies(verb) and not clause.is_of_someone_else(verb)
-    return group[0].asserts(group[0].terms[-1])
+    return group[0].asserts(group[0].terms[-1]) and not group[0].is_of_someone_else(group[0].terms[-1])
 
 
 def _parts(group: list[Clause], text: Text, plan: Plan) -> Parts | None:
     terms = [term for clause in group for term in clause.terms]
     parts = Parts(_verb(terms))
-    name = _new_name(terms) if parts.verb == "split" else []
+    name = _new_name(terms, text.typed) if parts.verb == "split" else []
     parts.name = text.typed[name[1].start : name[-1].end] if name else ""
     strays = [term for clause in group for term in clause.strays(*_KINDS, *_VALUES, *_DETAILS) if term not in name]
     (hexes, is_changed), (numbers, is_recounted) = corrected(group, "hex"), corrected(group, "number")
@@ -113,9 +116,15 @@ def _parts(group: list[Clause], text: Text, plan: Plan) -> Parts | None:
     )
     expected = (*_KINDS, *_VALUES, *_DETAILS)
     parts.is_doubtful |= is_loose(group, *expected, spare=len(name) + (4 if parts.verb and hexes else 0))
+    is_directed = len(strays) < 2 and any(term.text in ("to", "->", "into", "onto", "on") for term in terms)
+    if (
+        parts.source and not parts.target and parts.verb in ("move", "attack", "reinforce")
+    ):  # "G7 is thin: send it 600 from F6"
+        earlier = [term.value for term in text.every("hex") if term.start < group[0].start]
+        parts.target, parts.is_doubtful = next(reversed(earlier), None), True
     if len(strays) > _MOST_STRAYS:
         return None
-    if hexes and (parts.verb or parts.mentions_fleet or len(hexes) == 2 or parts.points or _has(terms, "to")):
+    if hexes and (parts.verb or parts.mentions_fleet or len(hexes) == 2 or parts.points or is_directed):
         return parts
     if not strays and parts.verb in ("split", "land") and (parts.points or parts.share):
         return parts
@@ -129,19 +138,25 @@ def _has(terms: list[Term], *senses: str) -> bool:
 def _verb(terms: list[Term]) -> str | None:
     verbs = [term for term in terms if term.means(*_KINDS)]
     senses = {sense for verb in verbs if not verb.is_neutral or len(verbs) == 1 for sense in verb.senses}
-    if {"put", "down"} <= {term.text for term in terms}:
+    if (
+        "down" in {term.text for term in terms}
+        and "from" not in {term.text for term in terms}
+        and _has(terms, "number")
+    ):
         senses.add("land")
     return next((kind for kind in _KINDS if kind in senses), None)
 
 
-def _new_name(terms: list[Term]) -> list[Term]:
+def _new_name(terms: list[Term], typed: str) -> list[Term]:
     """The word that announces it, and its own words."""
     labels = [place for place, term in enumerate(terms) if term.means("named") or term.text.endswith("new fleet")]
     for place in labels:
-        name, rest = [terms[place]], terms[place + 1 + (terms[place + 1 :] != [] and terms[place + 1].text == ":") :]
-        for term in rest:
+        name = [terms[place]]
+        for term in dropwhile(lambda one: one.text == ":" or one.means("named"), terms[place + 1 :]):
             is_end = term.means("to", "from", "with", "hex", "number", "conjunction", "move", "split")
-            if (is_end and not name[1:]) or (name[1:] and (is_end or term.start - name[-1].end > 1)):
+            if (is_end and not name[1:]) or (
+                name[1:] and (is_end or term.text == ":" or typed[name[-1].end : term.start] not in (" ", ""))
+            ):
                 break
             name.append(term)
         if name[1:] and not all(term.is_neutral or term.means("named") for term in name[1:]):
