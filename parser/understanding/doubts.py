@@ -29,8 +29,13 @@ def is_retracted(acts: list[Finding], remarks: list[Clause]) -> bool:
     """ "Scrap that", behind the last order."""
     last = max(finding.start for finding in acts)
     behind = [clause for clause in remarks if clause.start > last and not clause.is_under_condition]
-    if all(finding.meaning.subject == "result" for finding in acts) and any(
-        one.affirmed("unplayed") for one in remarks
+    is_conceded = any(
+        term.text.startswith("conce") for one in acts for clause in one.meaning.clauses for term in clause.terms
+    )
+    if (
+        all(finding.meaning.subject == "result" for finding in acts)
+        and not is_conceded
+        and any(one.affirmed("unplayed") for one in remarks)
     ):
         return True
     return any(one.affirmed("retraction") and len(one.strays("retraction", "correction")) < 2 for one in behind)
@@ -138,7 +143,7 @@ def _may_be_of_another_game(remark: Clause, *, is_next: bool) -> bool:
     """ "I won! The raffle", and "We play on the 9th"."""
     if remark.has("arranging") and remark.has("date", "future", "later") and not remark.has("replay"):
         return True
-    is_fragment = not remark.has("me", "is", "you") and any(not term.senses for term in remark.terms)
+    is_fragment = not remark.has("me", "is") and any(not term.senses for term in remark.terms)
     return is_next and is_fragment and not _is_of_the_game(remark)
 
 

@@ -23,7 +23,8 @@ _TAIL_OF_A_NAME = re.compile(
 _MORE_THAN_COURTESY = re.compile(r"(?i)\b(?:i|no|not|but|make|meant?|actually|wrong|rather|instead)\b")
 _JOINING = re.compile(r"(?i)\b(?:join|sign(?:ing)?(?: me)? ?up|enrol|enlist|tak\w+ part|count me in|participat)")
 _NO_DISPUTE = re.compile(
-    r"(?i)\W*(?:is |was |now |all )*(?:resolved|sorted|settled|withdrawn|over|nothing|none|no, all|not needed)\b|.*\bapproved?\W*$"
+    r"(?i)\W*(?:is |was |now |all )*(?:resolved|sorted|settled|withdrawn|over|nothing|none|no, all|not needed)\b"
+    r"|.*\bapproved?\W*$"
 )
 
 

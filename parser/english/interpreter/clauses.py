@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from parser.english.interpreter.lexicon import listed
 from parser.english.interpreter.terms import Term
 
 PARTIES = ("me", "them", "third_party")
@@ -12,6 +13,7 @@ _ENDS_CLAUSE = (",", ";", "-", "(", ")")
 _BARS_WHAT_FOLLOWS = ("asking", "supposing", "hearsay", "idiom")
 _BARS_THE_CLAUSE = ("later", "elsewhere")
 _CONDITIONS = ("if", "unless", "once", "when", "provided", "assuming", "suppose", "as long as", "in case")
+_LEADS_ON = listed("is to from with by determiner request conjunction future not everything mark")
 _LONGEST_LABEL = 3
 
 
@@ -139,10 +141,12 @@ def _without_list_numbers(terms: list[Term]) -> Iterator[Term]:
 
 
 def _split(terms: Iterable[Term]) -> Iterator[Clause]:
-    clause, sentence = Clause([], 0, opens_line=True), 0
+    clause, sentence, has_ended = Clause([], 0, opens_line=True), 0, True
     for term in terms:
         is_mark = term.text in _ENDS_SENTENCE or term.text in _ENDS_CLAUSE
-        sentence += term.text in _ENDS_SENTENCE
+        ends_sentence = term.text in _ENDS_SENTENCE
+        sentence += ends_sentence and not has_ended
+        has_ended = ends_sentence or (has_ended and is_mark)
         if clause.terms and (is_mark or term.means("conjunction") or _begins_afresh(clause, term)):
             clause.ending = term.text if is_mark else ""
             yield clause
@@ -164,12 +168,7 @@ def _begins_afresh(clause: Clause, term: Term) -> bool:
     if term.means("correction", "retraction") and not term.means("harmless", "not", "drop"):
         return not last.means("not")
     is_subject = term.text.split()[0] in ("i", "we", "he", "she") or term.text in ("it was", "it is")
-    return (
-        is_subject
-        and bool(last.senses)
-        and (not last.is_neutral or last.means("courtesy"))
-        and not last.means("not", "everything")
-    )
+    return is_subject and bool(last.senses) and not last.means(*_LEADS_ON) and last.text not in ("as", "like", "say")
 
 
 def _soften_label(clause: Clause) -> None:

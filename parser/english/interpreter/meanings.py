@@ -50,7 +50,7 @@ Reader = Callable[[Text, Situation], Iterable[Meaning]]
 
 
 def is_loose(clauses: Iterable[Clause], *expected: str, spare: int = 0) -> bool:
-    """Whether the clauses hold what the reading does not explain. So many words may be spare, if they are only colour."""
+    """Whether the clauses hold what the reading does not explain. Some words may be spare, as mere colour."""
     clauses = list(clauses)
     strays = [term for clause in clauses for term in clause.strays(*expected)]
     is_changed = any(term.means(*_CHANGES_AN_ORDER) and not term.means("harmless") for term in strays)

@@ -31,6 +31,7 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         is_doubtful = len(orders) > 1 or is_changed or is_recounted or (stance == "stand" and bool(refuges))
         is_doubtful |= is_loose(group, *_ANSWERING, spare=2 * bool(hexes or numbers))
         is_doubtful |= any(term.text.startswith("match") for clause in group for term in clause.terms)
+        is_doubtful |= any(term.text == "it" for clause in group for term in clause.terms[:2]) and not hexes
         support: Support = "anchored" if hexes else "plain"
         for order in orders[:1]:
             yield Meaning(order, group, f"answer {places[0]}", support, is_doubtful, orders[1:], ("hex", "number"))

@@ -53,7 +53,7 @@ def _resignation(text: Text, situation: Situation) -> Iterator[Meaning]:
 
 
 def _absence(text: Text, situation: Situation) -> Iterator[Meaning]:
-    """It is what every out-of-office reply says, so it is sure only where nothing else is said, and that not stiffly."""
+    """It is what every out-of-office reply says, so it is sure only where nothing else is said."""
     said = [clause for clause in text.clauses if _says_away(clause)]
     dated = [clause for clause in text.clauses if clause.has("date", "days") and not clause.is_under_condition]
     until = [clause for clause in dated if clause.has("until")]
