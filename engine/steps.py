@@ -144,7 +144,7 @@ def delay_wait(
     *,
     announce: bool,
 ) -> Entry:
-    """C28. The referees hear of each unreachable person, whose value says whether they have heard before."""
+    """C29. The referees hear of each unreachable person, whose value says whether they have heard before."""
     transition = _begin(campaign, inputs)
     armies = {army.name: unreachable[army.player] for army in campaign.armies.values() if army.player in unreachable}
     waits.put_back(transition, wait, delay)

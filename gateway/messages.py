@@ -67,7 +67,7 @@ class Message(Struct, frozen=True):
     thread: Thread | None = None
     html: str | None = None  # public, and already written, since it is the same for every reader
     is_digest: bool = False  # it is passed around, so a reply to it proves nothing
-    waits: tuple[int | None, ...] = ()  # those that it begins (C28), which `storage/notices.py` keeps track of
+    waits: tuple[int | None, ...] = ()  # those that it begins (C29), which `storage/notices.py` keeps track of
     postscripts: tuple[Reply, ...] = ()  # private; put below what its template says, unless that places them
 
     @property

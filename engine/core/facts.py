@@ -43,7 +43,7 @@ class NoticeFacts(Facts, frozen=True):
     """What one person is told unasked: a template in `mail/`."""
 
     begins_wait: ClassVar[bool] = False
-    """A deadline runs against its reader, and so not until they have it (C28). A `reminder` begins nothing."""
+    """A deadline runs against its reader, and so not until they have it (C29). A `reminder` begins nothing."""
 
 
 class Draw(Facts, frozen=True):

@@ -132,7 +132,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     step: Callable[[Campaign[SetupT, GameT]], Step | None] = _nothing
     # Given the number of the step that an order answers: facts about that step, if the order has missed it.
     missed_step: Callable[[Campaign[SetupT, GameT], int, Action], Mapping[str, object] | None] = _nothing
-    step_timers: tuple[str, ...] = ()  # those that move when a step's notice goes out late (C28)
+    step_timers: tuple[str, ...] = ()  # those that move when a step's notice goes out late (C29)
     step_waits_for: Callable[[TransitionT], list[ArmyName]] = lambda _: []
 
     scores: Callable[[Campaign[SetupT, GameT]], dict[ArmyName, Score]]

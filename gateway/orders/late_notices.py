@@ -1,4 +1,4 @@
-"""C28: no deadline runs against someone whom we could not tell.
+"""C29: no deadline runs against someone whom we could not tell.
 
 While a notice is on its way, its deadline is put back each time that any timer of the campaign is about to fire. So
 an order costs nothing more, and the stored state needs no stopped clocks.

@@ -1,4 +1,4 @@
-"""Acting at once on a notice that has gone out late, or cannot go at all (C28)."""
+"""Acting at once on a notice that has gone out late, or cannot go at all (C29)."""
 
 import logging
 

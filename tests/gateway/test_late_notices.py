@@ -1,4 +1,4 @@
-"""C28: no deadline runs against someone whom we could not tell. Mail goes to a real SMTP server."""
+"""C29: no deadline runs against someone whom we could not tell. Mail goes to a real SMTP server."""
 
 from contextlib import closing
 from datetime import UTC, datetime, timedelta

@@ -1,4 +1,4 @@
-"""C28: a wait starts when its notice goes out.
+"""C29: a wait starts when its notice goes out.
 
 A wait is named by its battle, or by None if it is the whole campaign's: a step, or the closing days.
 """
