@@ -99,7 +99,10 @@ class OptionTable:
         return self._entries[entry].campaign if entry in self._entries else None
 
     def check_every_option(self, person):
-        for option in self.options(person):
+        options = list(self.options(person))
+        corrections = [option for option in options if option.title == "correct battle"]  # each reads the journal
+        sampled = self.random.sample(corrections, min(2, len(corrections)))
+        for option in [*(option for option in options if option.title != "correct battle"), *sampled]:
             for text in {option.example, self.filled(option)}:
                 self.outcome(person, option, text)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.core import actions
 from engine.core.battles.appeals import appeals_for, battle_to_appeal, check_may_appeal
-from engine.core.battles.past import past_battles
+from engine.core.battles.past import as_played, past_battles
 from engine.core.battles.selection import check_seen, judges, own_battle, plays_in
 from engine.core.events import passes
 from engine.core.options import Blank, Offer, between, one_of
@@ -77,7 +77,7 @@ def rule(transition: AnyTransition) -> Iterator[Offer]:
 
 def correct(transition: AnyTransition, *, with_margins: bool = False) -> Iterator[Offer]:
     for past in past_battles(transition):
-        battle, result = past.battle, past.result
+        battle, result = as_played(transition, past) if transition.acting_for else past.battle, past.result
         if transition.actor.person not in judges(transition.campaign, battle):
             continue
         stands = (result.winner, result.total) if result.how == "played" else ()

@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from engine.core.actions import Correct
 from engine.core.battles.claims import game_score
-from engine.core.battles.past import PastBattle, past_battle
+from engine.core.battles.past import PastBattle, as_played, past_battle
 from engine.core.battles.selection import check_impartial
 from engine.core.battles.settlement import count_result, duel_of
 from engine.core.ending import earned_honours, recount
@@ -15,7 +15,7 @@ from engine.core.outputs.battle_events import BattleSettled, arrangements, descr
 from engine.core.outputs.corrections import BattleCorrected, CorrectedNotice, SameResult
 from engine.core.renaming import changes_since, in_todays_names, renamed
 from engine.core.ruleset import Correction, Settlement
-from engine.core.state import AnyCampaign, Outcome
+from engine.core.state import Outcome
 from engine.core.transition import AnyTransition
 
 
@@ -40,7 +40,7 @@ def correct(transition: AnyTransition, action: Correct) -> None:
     )
     assert journal is not None
     before = renamed(journal.state_after(past.entry - 1), changes_since(campaign, past.entry - 1))  # C51
-    was, now = past.settlement, _right_result(transition, past, action, before)
+    was, now = past.settlement, _right_result(transition, past, action)
     if (was.outcome, was.how, was.total, was.score) == (now.outcome, now.how, now.total, now.score):
         raise Refusal("C44", SameResult(id=action.battle))
     honours = earned_honours(transition) if campaign.status == "ended" else None
@@ -60,12 +60,8 @@ def correct(transition: AnyTransition, action: Correct) -> None:
     transition.notify(players, CorrectedNotice(result), ReplyTopic(action.battle))
 
 
-def _right_result(
-    transition: AnyTransition, past: PastBattle, action: Correct, before: AnyCampaign | None
-) -> Settlement:
-    was, battle = past.settlement, past.battle
-    if was.how != "played" and before and (arranged := before.battles.get(battle.id)):
-        battle.stand_ins, battle.allies = arranged.stand_ins, arranged.allies  # it was played after all
+def _right_result(transition: AnyTransition, past: PastBattle, action: Correct) -> Settlement:
+    was, battle = past.settlement, as_played(transition, past)
     outcome: Outcome = "draw"
     if action.winner is not None:
         winner = find(transition.find_army(action.winner).name, battle.armies, "side", "C44")
