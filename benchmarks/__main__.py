@@ -8,6 +8,7 @@ for name in (
     "growth",
     "footprint",
     "reading",
+    "replies",
     "hostile",
     "rosters",
     "maps",

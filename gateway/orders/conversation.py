@@ -141,11 +141,15 @@ class _Conversation:
         if request.context.hold and not receipt.context.hold and not (receipt.failed or _are_enquiries(script)):
             questions.withdraw_questions(request)
         if mended:
-            question = questions.ask(replace(request, chosen=receipt.context.campaign), mended.choices)
-            receipt.context = structs.replace(receipt.context, hold=question.hold.id)
-            self._notes.append(replies.Suggestion(question.choices))
+            self._suggest(mended.choices, receipt)
         message = None if receipt.is_answered_by_jobs else confirmation(request.transaction, request.requester, receipt)
         return Response(receipt.summary, message, receipt)
+
+    def _suggest(self, choices: list[questions.Choice], receipt: Receipt) -> None:
+        """A question at the foot of a refusal, so that a yes to that mail takes it."""
+        question = questions.ask(replace(self._request, chosen=receipt.context.campaign), choices)
+        receipt.context = structs.replace(receipt.context, hold=question.hold.id)
+        self._notes.append(replies.Suggestion(question.choices))
 
     def _ask(self, choices: list[questions.Choice]) -> Response:
         note_presence(self._request)
@@ -161,9 +165,7 @@ class _Conversation:
         if missed := step_missed(request, script.statements):
             self._notes.append(missed)
         if len(lines) == 1 and (mended := mend(request, receipt)):
-            question = questions.ask(request, mended.choices)
-            receipt.context = structs.replace(receipt.context, hold=question.hold.id)
-            self._notes.append(replies.Suggestion(question.choices))
+            self._suggest(mended.choices, receipt)
         return Response(receipt.summary, confirmation(request.transaction, request.requester, receipt), receipt)
 
     def _without_orders(self) -> Response:

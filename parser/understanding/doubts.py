@@ -22,7 +22,7 @@ def _says_something(clause: Clause) -> bool:
     if clause.is_signature:
         return clause.has("retraction") and len(clause.strays("retraction")) < 2 and len(clause.neighbours) < 3
     strays = [term for term in clause.strays("yes", "campaign", "everyone") if term.text != "sorry"]
-    return bool(strays) or clause.has("retraction") or clause.is_question
+    return (bool(strays) and not clause.is_address) or clause.has("retraction") or clause.is_question
 
 
 def is_retracted(acts: list[Finding], remarks: list[Clause]) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine.core.actions import Action, DisputeReport
 from engine.rulesets import declaration_of
-from parser.english.interpreter.meanings import Meaning, Reader
+from parser.english.interpreter.meanings import Meaning, Reader, Text
 from parser.english.interpreter.readers import (
     agreement,
     awards,
@@ -58,6 +58,10 @@ class Finding:
         return self.exact.statement.action if self.exact else action_of(self.meaning.order)
 
     @property
+    def as_a_sentence(self) -> str:
+        return (self.instead if self.instead and not self.instead.is_doubtful else self.meaning).order
+
+    @property
     def is_enquiry(self) -> bool:
         return self.action is not None and declaration_of(type(self.action)).question
 
@@ -70,8 +74,7 @@ def action_of(order: str) -> Action | None:
 
 def findings_in(message: Message, situation: Situation) -> list[Finding]:
     meanings = [meaning for read in _READERS for meaning in read(message.text, situation)]
-    if any(term.means("away") for term in message.text.every("office")):
-        meanings = []  # an out-of-office reply
+    meanings = [meaning for meaning in meanings if _is_for_us(meaning, message.text, situation)]
     owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
     owned = {clause for owner in owners for clause in owner.clauses}
     meanings = owners + [meaning for meaning in meanings if owned.isdisjoint(meaning.clauses)]
@@ -82,6 +85,20 @@ def findings_in(message: Message, situation: Situation) -> list[Finding]:
     acts = {clause for one in findings if not one.is_enquiry for clause in one.meaning.clauses}
     findings = [one for one in findings if one.exact or not one.is_enquiry or acts.isdisjoint(one.meaning.clauses)]
     return findings if all(one.exact for one in findings) else sorted(findings, key=_turn_to_run)
+
+
+def _is_for_us(meaning: Meaning, text: Text, situation: Situation) -> bool:
+    """Not an out-of-office reply, a motto in a signature, or a "yes" or a question to the person who is answered."""
+    if any(term.means("away") for term in text.every("office")):
+        return False
+    if all(clause.is_signature for clause in meaning.clauses):
+        meaning.is_doubtful = True
+        return meaning.support == "explicit" or any(
+            clause.terms[0].text in ("i", "we", "and") for clause in meaning.clauses
+        )
+    action = action_of(meaning.order)
+    is_enquiry = action is not None and declaration_of(type(action)).question
+    return not (situation.answers_person and (is_enquiry or meaning.support == "bare"))
 
 
 def _with_statement(findings: list[Finding], placed: Placed, message: Message) -> list[Finding]:

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from parser.english.interpreter.readers.agreement import NO, QUESTION, YES
 from parser.english.interpreter.readers.joining import asks_to_join
 from parser.english.interpreter.situation import Situation
-from parser.english.interpreter.words import phrase_of
 from parser.orders.model import Script
 from parser.readings import IgnoredLine
+from parser.understanding.answers import answer_in
 from parser.understanding.audience import Words, words_in
 from parser.understanding.doubts import is_in_doubt, is_retracted, remarks_beside
-from parser.understanding.findings import Finding, findings_in, is_same_order
+from parser.understanding.findings import Finding, findings_in
 from parser.understanding.message import Message, message_of
+from parser.understanding.odd_names import ends_in_odd_name
 
 _MOST_CHOICES = 6
 _NOT_IN_THE_BODY = ("signature", "below", "attached", "subject", "copied")
@@ -34,76 +34,33 @@ class Understanding:
 
 
 def understand(script: Script, situation: Situation) -> Understanding:
-    if _has_odd_name(script, situation):
-        return Understanding(
-            [[one.text for one in script.statements]], is_exact=True, ignored_lines=script.ignored_lines
-        )
+    if ends_in_odd_name(script, situation):
+        return Understanding(is_exact=True, ignored_lines=script.ignored_lines)
     message = message_of(script, situation)
     findings = findings_in(message, situation)
-    if situation.answers_person:
-        findings = [one for one in findings if one.exact or not (one.is_enquiry or one.meaning.support == "bare")]
     remarks = remarks_beside(findings, message.text.clauses)
+    answer = answer_in(findings, situation)
+    orders = [finding for finding in findings if not (answer and finding in answer.findings)]
+    acts = [one for one in orders if one.action is not None and not one.is_enquiry] + (
+        answer.findings[:1] if answer else []
+    )
     ignored = _still_ignored(script, message, findings)
-    choice, orders = _answer(findings, situation)
-    acts = [one for one in findings if not one.is_enquiry and (one.action is not None or one not in orders)]
     if acts and is_retracted(acts, remarks):
-        return Understanding(choice=None if choice is None else 0, is_retracted=True, ignored_lines=ignored)
-    if (
-        choice == 1
-        and any(one.meaning.subject == "away" for one in acts)
-        and not any(one.meaning.subject == QUESTION for one in acts)
-    ):
-        choice, orders = None, findings  # a responder says it twice as readily as once
-    weighed = [one for one in acts if one in orders or one.meaning.subject == QUESTION] or acts
-    is_doubtful = any(is_in_doubt(finding, findings, remarks) for finding in weighed)
-    if any(not finding.exact for finding in acts):
-        is_doubtful |= message.is_cut_short or script.source.is_hinted or situation.answers_person
+        return Understanding(choice=0 if answer else None, is_retracted=True, ignored_lines=ignored)
+    is_suspect = message.is_cut_short or script.source.is_hinted or situation.answers_person
+    is_doubtful = any(is_in_doubt(one, findings, remarks) or (is_suspect and not one.exact) for one in acts)
     return Understanding(
         choices=_choices(orders),
-        fallback=[
-            (one.instead if one.instead and not one.instead.is_doubtful else one.meaning).order for one in orders
-        ],
-        is_exact=choice is None and [finding.exact for finding in findings] == message.statements,
-        is_doubtful=is_doubtful
-        or any(one.action and type(one.action) in map(type, situation.asked) for one in orders if choice),
-        choice=choice,
+        fallback=[finding.as_a_sentence for finding in orders],
+        is_exact=answer is None and [finding.exact for finding in findings] == message.statements,
+        is_doubtful=is_doubtful or bool(answer and answer.changes_the_order),
+        choice=answer.choice if answer else None,
         words=words_in(message, findings, remarks, situation),
         ignored_lines=ignored,
         is_courtesy=bool(message.text.every("courtesy", "sign_off")) and not (findings or remarks),
         asks_to_join=situation.me is None and not situation.is_referee and asks_to_join(message.text),
         names_campaign=any(term.value or "campaign" in term.text for term in message.text.every("campaign")),
     )
-
-
-def _has_odd_name(script: Script, situation: Situation) -> bool:
-    """What looks like a question or a condition is part of a name, as in "move Spear to Why Not?"."""
-    literals = [one.literal for one in script.statements if one.literal]
-    literals += [line.literal for line in script.ignored_lines if line.literal]
-    phrases = [
-        phrase_of(str(getattr(one, one.__struct_fields__[-1]))) for one in literals[:20] if one.__struct_fields__
-    ]
-    endings = [phrase[start:] for phrase in phrases for start in range(len(phrase) - 1)]
-    return any((name := situation.names.at(ending, 0)) and name[0] == len(ending) for ending in endings)
-
-
-def _answer(findings: list[Finding], situation: Situation) -> tuple[int | None, list[Finding]]:
-    """The choice that is made, and the orders besides. To say again what we asked about is to say yes."""
-    answer = next((finding for finding in findings if finding.meaning.subject == QUESTION), None)
-    again = [one for one in findings if any(is_same_order(one.action, asked) for asked in situation.asked)]
-    if answer is None:
-        is_yes = len(again) == len(situation.asked) > 0 and not any(
-            one.exact or one.meaning.is_doubtful for one in again
-        )
-        return (
-            (1, [one for one in findings if one not in again])
-            if is_yes and situation.answers_question
-            else (None, findings)
-        )
-    said = answer.meaning.order
-    if again and not any(one.meaning.is_doubtful or one.exact for one in again):
-        answer.meaning.is_doubtful, answer.meaning.support = said == NO, "plain"
-    choice = 0 if said == NO else int(said[-1]) if said.startswith(f"{YES} ") and said[-1].isdigit() else 1
-    return choice, [one for one in findings if one is not answer and (choice == 0 or one not in again)]
 
 
 def _choices(findings: list[Finding]) -> list[list[str]]:

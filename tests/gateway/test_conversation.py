@@ -241,3 +241,28 @@ def test_c41_a_stranger_is_told_how_to_join_and_cannot_reach_the_referee(war):
     assert "join ford as" in war.write("zed", "Hello, how do I join?")
     assert war.write("zed", "Join us for the sale of the century, all ink half price") is None
     war.is_refused("zed", "say to referee: buy ink")
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Annie",
+        "Cheers,\nBig Al",
+        "\nA. Reed\nSenior Buyer, Ford Motors\n01632 960123",
+        "Thanks\nAnn\nWinner, Northern Open 2019\nVictory or death!",
+        "Regards\nAnn\nIf you have received this message by mistake, do not act on it, and please delete it.",
+    ],
+)
+@pytest.mark.parametrize("order", ["I lost", "Pale Court won"])
+def test_c40_a_greeting_and_a_signature_cast_no_doubt(war, order, below):
+    war.reply("ann", f"Hi Sam,\n\n{order}\n{below}")
+    assert status(war) == "settled"
+
+
+def test_c40_an_order_is_not_lost_behind_a_courtesy(club):
+    club.create()
+    club.enlist("ann", "Rust Host", "Spear")
+    club.enlist("bo", "Pale Court", "Veil")
+    club.does("ref", "start")
+    assert "Did you mean" in club.reply("ann", "move Spear to Ford, sorry I mean Road to Ruin")
+    assert club.state["forces"][0]["node"] == "Karsk"

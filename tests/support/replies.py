@@ -39,7 +39,7 @@ def cases_in(file):
     return [json.loads(line) for line in Path(file).read_text(encoding="utf-8").splitlines()]
 
 
-def _address(who):
+def address_in_scene(who):
     return _REFEREE if who == "dave" else address_of(who)
 
 
@@ -54,8 +54,8 @@ class Table(Club):
 
     def say(self, who, text, answering=None):
         mail = answering or self.latest(who, is_answer=False)
-        headers = {"From": f"{NAMES[who]} <{_address(who)}>"}
-        return self.write(_address(who), text, answering=mail, headers=headers)
+        headers = {"From": f"{NAMES[who]} <{address_in_scene(who)}>"}
+        return self.write(address_in_scene(who), text, answering=mail, headers=headers)
 
     def mail(self, who=None, subject=""):
         with self.app.database.reading() as connection:
@@ -63,10 +63,10 @@ class Table(Club):
         return super().mail(who, subject)
 
     def order(self, who, text):
-        return self.send(_address(who), text)
+        return self.send(address_in_scene(who), text)
 
     def latest(self, who, *, is_answer):
-        mails = [mail for mail in self.mail(_address(who)) if "+" in str(mail.message["Reply-To"])]
+        mails = [mail for mail in self.mail(address_in_scene(who)) if "+" in str(mail.message["Reply-To"])]
         return ([mail for mail in mails if mail.subject.startswith("Re:") == is_answer] or mails)[-1]
 
     def save(self):
@@ -152,7 +152,7 @@ def _founded(folder, slug, armies):
     table = Table(folder / slug)
     table.now = datetime(2027, 3, 1, 10, tzinfo=UTC)
     table.create(slug)
-    table.say("dave", "\n".join(f"invite {_address(who)}" for who in [*armies, "di"]))
+    table.say("dave", "\n".join(f"invite {address_in_scene(who)}" for who in [*armies, "di"]))
     for who, army in armies.items():
         table.say(who, f"join {slug} as {army}")
     return table

@@ -57,6 +57,17 @@ class Clause:
         return self.terms[-1].text == ":" and self.ending == "\n"
 
     @property
+    def is_address(self) -> bool:
+        """ "Hi Sam", "Thanks Sam" or "Sorry Bob"."""
+        is_courteous = self.terms[0].means("greeting", "courtesy", "sign_off") or self.terms[0].text == "sorry"
+        names = [term for term in self.strays() if term is not self.terms[0]]
+        return (
+            is_courteous
+            and len(names) <= 2
+            and all(term.means("person") or (term.is_capitalised and not term.senses) for term in names)
+        )
+
+    @property
     def is_polite(self) -> bool:
         """ "Can you move it?" and "Could it go there, please?" are no questions."""
         is_request = any(term.means("request") or term.text.endswith(" you") for term in self.terms[:3])
@@ -208,14 +219,18 @@ def _mark_signature(clauses: list[Clause]) -> None:
         if clause.terms[0].means("postscript"):
             is_signed = False
         elif clause.opens_line and has_begun:
-            is_signed |= _is_own_name(clause) or _is_sign_off(clause)
+            is_signed |= _is_name_alone(clause) or _is_sign_off(clause)
         clause.is_signature = is_signed
-        has_begun |= bool(clause.strays())
+        has_begun |= bool(clause.strays()) and not clause.is_address
 
 
-def _is_own_name(clause: Clause) -> bool:
-    is_name = all((term.means("person") and term.means("me")) or term.means("referee") for term in clause.terms)
-    return is_name and clause.ending in ("\n", "")
+def _is_name_alone(clause: Clause) -> bool:
+    """Any name will do, since people sign with more than the one that we know."""
+    words = [term for term in clause.terms if not term.means("mark")]
+    is_own = all((term.means("person") and term.means("me")) or term.means("referee") for term in words)
+    is_any = len(words) <= 3 and all(term.is_capitalised and not term.means("hex", "node", "number") for term in words)
+    is_strange = any(not term.senses for term in words)
+    return (is_own or (is_any and is_strange)) and clause.ending in ("\n", "") and not clause.is_heading
 
 
 def _is_sign_off(clause: Clause) -> bool:

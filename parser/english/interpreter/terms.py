@@ -27,6 +27,7 @@ class Term:
     start: int  # in the message
     end: int
     value: Any = None  # of an amount or a hex; of a name, everything that it fits
+    is_capitalised: bool = False
 
     def means(self, *wanted: str) -> bool:
         return not self.senses.isdisjoint(wanted)
@@ -42,12 +43,13 @@ def terms_of(text: str, situation: Situation, start: int = 0, end: int | None = 
     texts = [without_slip(word.text, situation.names.words) for word in words]
     terms, place = [], 0
     while place < len(words):
-        matches = _matches(texts, place, situation, is_capitalised=text[words[place].start].isupper())
+        is_capitalised = text[words[place].start].isupper()
+        matches = _matches(texts, place, situation, is_capitalised=is_capitalised)
         length, of_it, value = max(matches, key=lambda match: match[0])
         if length > 1 and not of_it & {"node", "army", "named_force"}:
             length, of_it, value = _short_of_a_name(texts, place, (length, of_it, value), situation)
         said = " ".join(texts[place : place + length])
-        terms.append(Term(said, of_it, words[place].start, words[place + length - 1].end, value))
+        terms.append(Term(said, of_it, words[place].start, words[place + length - 1].end, value, is_capitalised))
         place += length
     return terms
 
