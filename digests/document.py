@@ -58,6 +58,7 @@ class Image(Struct, frozen=True, tag="image"):
     alt: str
     url: str | None
     note: str  # shown in the picture's place when it has no address
+    size: int = 0  # of its file, in bytes
 
 
 class Rule(Struct, frozen=True, tag="rule"):

@@ -15,6 +15,7 @@ from engine.core.lifecycle.clock import fire_timers, next_timer
 from engine.core.lifecycle.todo import hear_from
 from engine.core.order_book import Order
 from engine.core.orders import scripts
+from engine.core.orders.contributions import add_photos
 from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.offering import Options
 from engine.core.outputs.amendments import ScriptedNotice
@@ -46,9 +47,10 @@ def apply(campaign: AnyCampaign, actor: Actor, action: Action, inputs: StepInput
     if transition.acting_for is not None:
         hear_from(transition, transition.acting_for)
     carry_out(transition, action)
+    add_photos(transition)
     if _changes_nothing(transition.entry, campaign):
         return _caused(transition.entry, Heard(actor.person))
-    order = Ordered(actor.person, msgspec.to_builtins(action), typed, actor.answering, inputs.told_at)
+    order = Ordered(actor.person, msgspec.to_builtins(action), typed, actor.answering, inputs.told_at, inputs.photos)
     return _caused(transition.entry, order)
 
 

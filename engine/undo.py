@@ -12,6 +12,7 @@ from engine.core.dice import Dice
 from engine.core.events import Entry, Event, Heard, Ordered, PastEntry, Refusal, Timer, TookBack, facts_of
 from engine.core.ids import PersonId
 from engine.core.lifecycle.undo import announce_undo, battles_in
+from engine.core.outputs.contributions import Removal, RemovedForGood
 from engine.core.outputs.events import Roll, RolledBack
 from engine.core.outputs.refusals import NotAReferee
 from engine.core.outputs.undo import (
@@ -103,6 +104,8 @@ def _check_message(campaign: AnyCampaign, person: PersonId, message: Sequence[Pa
         raise _refusal(MovedOn("change"))
     if person not in campaign.setup.referees and any(event.by_referee for event in events):
         raise Refusal("C4", NotAReferee())
+    if any(isinstance(event.typed, Removal) for event in events):
+        raise Refusal("C54", RemovedForGood())
     if any(event.is_a(Roll) for event in events):
         raise _refusal(DieWasRolled())
     if not events and all(past.cause.passed_words for past in message):
@@ -185,7 +188,9 @@ class _Replay:
         actor = Actor(
             order.person, order.answering, other_campaigns=lambda: self._journal.other_campaigns(order.person)
         )
-        inputs = replace(self._inputs, at=past.at, dice=_dice_of(past.events), told_at=order.told_at)
+        inputs = replace(
+            self._inputs, at=past.at, dice=_dice_of(past.events), told_at=order.told_at, photos=order.photos
+        )
         try:
             entry = steps.apply(campaign, actor, rules_of(campaign).orders.action_of(order.action), inputs, order.typed)
         except Refusal:

@@ -43,6 +43,10 @@ class Attachment(Struct, frozen=True):
     inline: bool = False  # shown in place, as cid:NAME
 
 
+def picture_file(name: str, content: bytes, *, inline: bool = False) -> Attachment:
+    return Attachment(name, "image/jpeg" if name.endswith(".jpg") else "image/png", content, inline)
+
+
 class Part(Struct, frozen=True):
     """Some of what a message says. Anyone may read a public part, and only the message's reader a private one."""
 

@@ -15,7 +15,8 @@ _UNPRINTABLE = re.compile(
 _HARMLESS = r"""
     [,%] | (?<=[^\W_])'(?=[^\W_]) | (?<=[^\W\d_])[.:;?](?=\ |$) | (?<=[^\W_])!(?=\ ) | (?<=\d):(?=\ |\d\d(?![\d:]))
     | (?<![^\w\ ])[-+](?=[^\W_]) | (?<=\w\ )-(?=\ ) | (?<=\d)/(?=\d) | (?<=[\ :,])\d+\.(?=\ |$)
-    | (?<=[a-vx-z])\.(?=png$) | (?<!\S)\((?!(?i:[cnpry]|tm)\))(?:[^\W_]|[\ ,+])*[^\W_8]\)
+    | (?<=[a-vx-z])\.(?=png$) | (?<=\d)\.(?=jpg$)
+    | (?<!\S)\((?!(?i:[cnpry]|tm)\))(?:[^\W_]|[\ ,+])*[^\W_8]\)
 """
 _PUNCTUATION = re.compile(rf"(?P<harmless>{_HARMLESS})|[{re.escape(string.punctuation)}]", re.VERBOSE)
 
@@ -39,7 +40,7 @@ def escape_xenforo(text: str) -> str:
 
 def escape_phpbb(text: str) -> str:
     """An empty tag breaks up whatever could begin a tag, a smiley or a link."""
-    return re.sub(r"\[|(?!(?<=[a-vx-z])\.png$)[:;@.(/](?! |$)|8(?=-)", r"\g<0>[i][/i]", one_line(text))
+    return re.sub(r"\[|(?!(?<=[a-vx-z])\.png$|(?<=\d)\.jpg$)[:;@.(/](?! |$)|8(?=-)", r"\g<0>[i][/i]", one_line(text))
 
 
 def escape_mybb(text: str) -> str:

@@ -1,11 +1,12 @@
 """One campaign's pages. They are given only public views of it (C3)."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from digests.dialects.posts import DIALECTS
 from digests.editions.battles import finished_battles
+from digests.editions.contributions import contributions_in
 from digests.editions.issue import Issue, for_web
 from digests.editions.model import Edition
 from digests.pictures.style import look_of
@@ -36,6 +37,7 @@ class BoardData:
     today: Edition  # how things stand now
     issues: list[Issue]  # oldest first
     journal: list[Record]
+    pictures: Container[str]  # the names of those that are kept
 
     @property
     def has_timelapse(self) -> bool:
@@ -52,6 +54,8 @@ def campaign_pages(site: Site, data: BoardData) -> dict[str, str]:
         "chart": next((kept for name, kept in latest.items() if name.endswith("-scores.png")), None),
         "has_timelapse": data.has_timelapse,
         "fought": finished_battles(record for record in data.journal if not record.void),
+        "contributions": contributions_in((record for record in data.journal if not record.void), data.pictures),
+        "emblems": {badge.army: badge.emblem for badge in today.badges if (badge.emblem or "") in data.pictures},
         "rolls": [(record, event) for record in data.journal for event in record.events if event.is_a(Roll)],
         "rulebook": site.wording.render("rules.txt", today.context | {"campaign": campaign}),
         "missions": missions_of(campaign.setup),

@@ -16,10 +16,15 @@ from templates.wording import Wording
 class Commander(Struct):
     armies: list[str]  # oldest first
     career: Career
+    name: str = ""  # if a campaign of theirs shows it (C50)
 
 
 def front_pages(
-    club: str, campaigns: Sequence[AnyCampaign], careers: Mapping[PersonId, Career], wording: Wording
+    club: str,
+    campaigns: Sequence[AnyCampaign],
+    careers: Mapping[PersonId, Career],
+    names: Mapping[PersonId, str],
+    wording: Wording,
 ) -> dict[str, str]:
     """By path. `campaigns` are oldest first."""
     shown = sorted(campaigns, key=lambda campaign: campaign.status == "ended")
@@ -27,7 +32,7 @@ def front_pages(
         "club": club,
         "root": "",
         "cards": [*map(_card, shown)],
-        "commanders": _commanders(campaigns, careers),
+        "commanders": _commanders(campaigns, careers, names),
         "first_rating": FIRST_RATING,
     }
     files = {"index.html": "front.html", "style.css": "style.css", "copy.js": "copy.js"}
@@ -47,8 +52,10 @@ def _card(campaign: AnyCampaign) -> dict[str, object]:
     }
 
 
-def _commanders(campaigns: Sequence[AnyCampaign], careers: Mapping[PersonId, Career]) -> list[Commander]:
-    commanders = {person: Commander([], career) for person, career in careers.items()}
+def _commanders(
+    campaigns: Sequence[AnyCampaign], careers: Mapping[PersonId, Career], names: Mapping[PersonId, str]
+) -> list[Commander]:
+    commanders = {person: Commander([], career, names.get(person, "")) for person, career in careers.items()}
     for army in (army for campaign in campaigns for army in campaign.armies.values()):
         if army.player in commanders and army.name not in commanders[army.player].armies:
             commanders[army.player].armies.append(army.name)

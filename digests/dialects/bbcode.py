@@ -28,6 +28,7 @@ class Smf(BBCode):
     """Only what works on both 2.0 and 2.1."""
 
     post_limit = 20_000
+    most_attachments, attachment_bytes = 4, 192_000
     title = "[size=18pt][b]{}[/b][/size]"
     heading = "[size=14pt][b]{}[/b][/size]"
     item = "[li]{}[/li]"
@@ -43,6 +44,7 @@ class Smf(BBCode):
 
 class PhpBB(BBCode):
     post_limit = 60_000
+    most_attachments = 3
     title = "[size=200][b]{}[/b][/size]"
     heading = "[size=150][b]{}[/b][/size]"
     rule = DRAWN_RULE
@@ -51,6 +53,7 @@ class PhpBB(BBCode):
 
 class MyBB(BBCode):
     post_limit = 65_535
+    most_attachments, most_linked_pictures = 5, 10
     title = "[size=x-large][b]{}[/b][/size]"
     heading = "[size=large][b]{}[/b][/size]"
     escape = staticmethod(escape_mybb)
@@ -62,6 +65,7 @@ class MyBB(BBCode):
 
 class XenForo(BBCode):
     post_limit = 10_000
+    most_attachments, most_linked_pictures = 10, 20
     title = "[HEADING=1]{}[/HEADING]"
     heading = "[HEADING=2]{}[/HEADING]"
     rule = DRAWN_RULE

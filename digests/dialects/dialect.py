@@ -33,6 +33,9 @@ class Dialect(ABC):
     suffix = ".txt"
     post_limit: int | None = None
     shows_icons = True
+    most_attachments: int | None = None  # in one post, as the engine is installed
+    attachment_bytes: int | None = None  # of them all
+    most_linked_pictures: int | None = None
 
     title: str
     heading: str
@@ -60,6 +63,19 @@ class Dialect(ABC):
     def length(self, post: str) -> int:
         """The most that an engine could count: UTF-16 units, and a browser's two characters for a line break."""
         return len(post.encode("utf-16-le")) // 2 + post.count("\n")
+
+    def has_room_for_pictures(self, blocks: list[Block]) -> bool:
+        """Any one picture has room, or it could never be posted."""
+        images = [block for block in blocks if isinstance(block, Image)]
+        attached = [image.size for image in images if image.url is None]
+        spans = (span for block in blocks if isinstance(block, Paragraph) for span in block.spans)
+        icons = sum(isinstance(span, Icon) and bool(span.url) for span in spans) if self.shows_icons else 0
+        counts = (
+            (len(attached), self.most_attachments),
+            (sum(attached), self.attachment_bytes),
+            (len(images) - len(attached) + icons, self.most_linked_pictures),
+        )
+        return len(blocks) == 1 or all(most is None or count <= most for count, most in counts)
 
     def render(self, block: Block) -> str:
         """The block's markup, or nothing if it is empty."""

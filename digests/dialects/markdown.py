@@ -38,6 +38,7 @@ class Markdown(Dialect):
 class Discord(Dialect):
     suffix = ".md"
     post_limit = 2_000
+    most_attachments, most_linked_pictures = 10, 5
     shows_icons = False
     title = "# {}"
     heading = "## {}"

@@ -27,7 +27,7 @@ def render_posts(document: Document, format: str, limit: int | None = None) -> l
     if limit is not None and limit < SMALLEST_LIMIT:
         raise ValueError(f"A post limit of {limit} leaves no room for text. Use {SMALLEST_LIMIT} or more.")
     whole = _post(dialect, dialect.escape(document.title), document.blocks)
-    if limit is None or dialect.length(whole) <= limit:
+    if limit is None or (dialect.length(whole) <= limit and dialect.has_room_for_pictures(document.blocks)):
         return [whole]
     return _numbered_posts(dialect, document, limit)
 
@@ -45,9 +45,14 @@ def render_mail_text(document: Document) -> str:
 
 def _numbered_posts(dialect: Dialect, document: Document, limit: int) -> list[str]:
     title = _short_title(dialect, document.title, limit // 4)
-    shares = share_out(
-        document.blocks, lambda blocks: dialect.length(_post(dialect, title + _WIDEST_NUMBER, blocks)) <= limit
-    )
+
+    def fits(blocks: list[Block]) -> bool:
+        return (
+            dialect.has_room_for_pictures(blocks)
+            and dialect.length(_post(dialect, title + _WIDEST_NUMBER, blocks)) <= limit
+        )
+
+    shares = share_out(document.blocks, fits)
     shares = [blocks for blocks in shares if any(map(dialect.render, blocks))]
     if len(shares) <= 1:
         return [_post(dialect, title, shares[0] if shares else [])]

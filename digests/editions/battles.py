@@ -37,6 +37,10 @@ class BattleNote(Struct, kw_only=True, omit_defaults=True):
     is_challenge: bool = False
 
     @property
+    def armies(self) -> list[str]:
+        return [self.attacker, self.defender, *self.stand_ins, *self.allies]
+
+    @property
     def loser(self) -> str | None:
         return self.winner and (self.defender if self.winner == self.attacker else self.attacker)
 

@@ -1,21 +1,22 @@
 """A campaign and its journal since the last edition, to the next edition."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import get_args
 
 from msgspec.structs import asdict, replace
 
-from digests.editions.battles import finished_battles, pending_battles
+from digests.editions.battles import BattleNote, finished_battles, pending_battles
+from digests.editions.contributions import Contribution, contributions_in, with_few_photos
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
-from digests.editions.writings import fitted
+from digests.editions.writings import fitted_together
 from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import badges_of, changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record, facts_of
 from engine.core.facts import DigestSection
-from engine.core.ids import PersonId
+from engine.core.ids import ArmyName, PersonId
 from engine.core.outputs.events import HonourEarned, Roll, RolledBack, VpChanged
 from engine.core.public import public_state
 from engine.core.scoring.honours import Career
@@ -25,6 +26,8 @@ from engine.rulesets import rules_of
 from templates.wording import Wording
 
 SOURCES_OF_VP = dict.fromkeys(("win", "draw", "loss", "forfeit", "correction"), "battles") | {"bye_withdrawn": "bye"}
+
+_MOST_PHOTOS = 8  # with the map and the chart, Discord's ten
 
 Journal = Callable[[int, int], list[Record]]
 """The records from one entry to another, both included."""
@@ -38,6 +41,8 @@ class Sources:
     careers: Mapping[PersonId, Career]
     secret: str
     writing_characters: int
+    pictures: Container[str]  # the names of those that are kept
+    players: dict[ArmyName, str]  # the names that may be shown
 
     def records(self) -> list[Record]:
         """Those since the last edition that still stand."""
@@ -59,7 +64,9 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
     kind: Kind = "final" if campaign.status == "ended" else "interim" if interim_at else "weekly"
     table = standings(rules_of(campaign), campaign)
     view = public_state(rules_of(campaign), campaign)
-    writings, left_out = fitted(_in_section("writing", events), sources.writing_characters)
+    sent = contributions_in(records, sources.pictures)
+    shown = with_few_photos(sent, _MOST_PHOTOS)
+    writings, shown, left_out = fitted_together(_in_section("writing", events), shown, sources.writing_characters)
     edition = Edition(
         slug=setup.slug,
         name=setup.name,
@@ -95,9 +102,22 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         chart=ScoreChart("", "", (), ()),
         writings_left_out=left_out,
         badges=badges_of(campaign),
+        players=sources.players,
+        contributions=shown,
+        photos_left_out=sum(len(one.photos) for one in sent) - sum(len(one.photos) for one in shown),
+        battles_told=_battles_told(sources, shown),
     )
     scene = scene_of(campaign, events, wording.phrase("digest", "map_subtitle", edition.context))
     return replace(edition, scene=scene, chart=_chart(edition, previous, wording))
+
+
+def _battles_told(sources: Sources, contributions: list[Contribution]) -> list[BattleNote]:
+    told, campaign = {one.battle for one in contributions if one.battle}, sources.campaign
+    if not told:
+        return []
+    standing = [record for record in sources.journal(1, campaign.last_entry) if not record.void]
+    notes = {note.battle: note for note in (*finished_battles(standing), *pending_battles(campaign))}
+    return [note for number, note in notes.items() if number in told]
 
 
 def _movement(now: Standing | TeamLine, before: Standing | TeamLine | None) -> Movement | None:

@@ -2,6 +2,7 @@
 
 from digests.document import Document
 from digests.editions.battles import BattleNote
+from digests.editions.contributions import Contribution
 from digests.editions.headlines import angle_of
 from digests.editions.model import Edition
 from digests.markup import read_markup
@@ -33,13 +34,17 @@ def write_edition(edition: Edition, wording: Wording, board_url: str | None) -> 
     return read_markup(wording.render("digest/edition.html", context))
 
 
-def write_battle(campaign: AnyCampaign, battle: BattleNote, wording: Wording) -> Document:
+def write_battle(
+    campaign: AnyCampaign, battle: BattleNote, contributions: list[Contribution], wording: Wording
+) -> Document:
     """Its pairing, or once it is over its result."""
     context = {
         "rules": campaign.setup.rules,
         "zone": campaign.zone,
         "name": campaign.setup.name,
         "battle": battle,
+        "slug": campaign.setup.slug,
+        "contributions": contributions,
         "factions": {army.name: army.faction for army in campaign.armies.values()},
         "briefing": next((m.text for m in missions_of(campaign.setup) if m.name == battle.mission), ""),
     }

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from digests.editions.battles import BattleNote
+from digests.editions.contributions import Contribution
 from digests.pictures.scenes import Badge, Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
@@ -93,6 +94,10 @@ class Edition(Struct, kw_only=True):
     chart: ScoreChart
     writings_left_out: int = 0
     badges: tuple[Badge, ...] = ()
+    players: dict[ArmyName, str] = {}  # their names, if the campaign shows them (C50)
+    contributions: list[Contribution] = []  # with only the photos that there is room for
+    photos_left_out: int = 0
+    battles_told: list[BattleNote] = []  # those that have a write-up or a photo, whenever they were fought
 
     @property
     def dated(self) -> datetime:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from digests.document import Block, Bullets, Document, Quote, Table
-from digests.editions.issue import AddressOf, Issue, for_web
+from digests.editions.issue import Issue, for_web
+from digests.illustration import AddressOf
 from digests.pictures.style import look_of
 from templates.wording import Wording
 

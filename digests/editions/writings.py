@@ -1,15 +1,32 @@
-"""Sharing out the room that an edition has for stories, speeches and announcements."""
+"""Sharing out the room that an edition has for stories, write-ups, speeches and announcements."""
 
 from collections import defaultdict
 
 from msgspec.structs import replace
 
+from digests.editions.contributions import Contribution, illustrated
 from engine.core.events import Event
 
+_WRITE_UP = "write-up"
 _CUT = " […]"
 _LINE_COST = 20  # the markup of a paragraph, in characters
 _HEADING_COST = 200
 _SHORTEST_EXTRACT = 200
+
+
+def fitted_together(
+    writings: list[Event], contributions: list[Contribution], room: int
+) -> tuple[list[Event], list[Contribution], int]:
+    """Write-ups take their share of the room too. The writings gain their photos."""
+    write_ups = [
+        Event(_WRITE_UP, {"army": one.army, "battle": one.battle, "text": one.text})
+        for one in contributions
+        if one.battle and one.text
+    ]
+    printed, left_out = fitted([*(illustrated(event, contributions) for event in writings), *write_ups], room)
+    texts = {(e.facts["battle"], e.facts["army"]): e.facts["text"] for e in printed if e.kind == _WRITE_UP}
+    shortened = [replace(one, text=texts.get((one.battle, one.army), "")) for one in contributions]
+    return [event for event in printed if event.kind != _WRITE_UP], shortened, left_out
 
 
 def fitted(writings: list[Event], room: int) -> tuple[list[Event], int]:

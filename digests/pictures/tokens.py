@@ -41,7 +41,7 @@ def wash(sheet: Sheet, owner: str | None, highlight: str | None) -> float:
 def piece(sheet: Sheet, shape: Path, at: Point, size: float, livery: Livery) -> None:
     sheet.draw(shape, at, size, fill=livery.colour, edge=sheet.theme.outline, line=max(1, size * 0.11))
     if livery.picture is not None:
-        sheet.paste(livery.picture, at, size * (0.8 if shape is shapes.DISC else 0.6))
+        sheet.paste(livery.picture, at, size * (0.74 if shape is shapes.DISC else 0.6))
     elif livery.emblem is not None:
         sheet.draw(livery.emblem, at, size * 0.5, fill=ink_on(livery.colour))
 

@@ -266,3 +266,27 @@ class Correct(Action, frozen=True, tag="Correct"):
     winner: str | None = None
     margin: Literal["marginal", "total"] | None = None
     score: tuple[int, int] | None = None
+
+
+class ChooseEmblem(Action, frozen=True, tag="ChooseEmblem"): ...
+
+
+class RemoveEmblem(Action, frozen=True, tag="RemoveEmblem"): ...
+
+
+class WriteUp(BlockAction, frozen=True, tag="WriteUp"):
+    battle: int | None
+
+
+class AddPhotos(Action, frozen=True, tag="AddPhotos"):
+    battle: int | None
+
+
+class RemovePhoto(Action, frozen=True, tag="RemovePhoto"):
+    number: int
+    army: str | None = None  # that sent it, which the gateway looks up
+
+
+class RemoveWriteUp(Action, frozen=True, tag="RemoveWriteUp"):
+    battle: int | None
+    army: str | None

@@ -108,6 +108,13 @@ class Award(Struct, tag="award"):
     honour: Honour
 
 
+class Photo(Struct, frozen=True):
+    """A picture that the gateway keeps (C54)."""
+
+    number: int  # within its campaign, and never used again
+    name: str
+
+
 class Cause(Struct, kw_only=True, omit_defaults=True):
     """Why an entry was made, and how far news of it went. It is stored for `undo` alone, and never shown (C3, C35)."""
 
@@ -122,6 +129,7 @@ class Ordered(Cause, tag="order"):
     typed: str
     answering: ReplyTopic
     told_at: datetime | None
+    photos: tuple[Photo, ...] = ()
 
 
 class Heard(Cause, tag="heard"):

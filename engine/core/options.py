@@ -16,7 +16,7 @@ Value = str | int | date
 NameKind = Literal["army", "force", "node", "deed", "name"]
 BlankKind = (
     NameKind
-    | Literal["colour"]
+    | Literal["colour", "person"]
     | Literal["hex", "unit", "result", "points", "number", "date", "text", "address", "roster", "units", "casualties"]
 )
 
@@ -47,7 +47,7 @@ class Blank(Struct, frozen=True, omit_defaults=True):
 
     @property
     def placeholder(self) -> str:
-        return "N" if self.kind == "number" else self.kind.upper()
+        return {"number": "N", "person": "NAME"}.get(self.kind, self.kind.upper())
 
     def spell(self, value: Value) -> str:
         return spell_name(str(value)) if self.kind in get_args(NameKind) else str(value)

@@ -47,6 +47,7 @@ class Order:
     personal: bool = False  # no referee may give it for a player
     referees_too: bool = False  # a player's order that a referee with no army may give
     needs_a_battle: bool = False  # acts on a battle that is under way
+    takes_photos: bool = False  # those that come with it are kept (C54)
     run: Handler | None = None  # None where the gateway carries it out
 
     # How it is told from chat.

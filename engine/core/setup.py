@@ -50,6 +50,7 @@ class Setup(Table, frozen=True, kw_only=True):
     timezone: str = "UTC"
     description: str = ""
     open: bool = False
+    show_names: bool = False  # C50
     invited: tuple[PersonId, ...] = ()
     starts: datetime | None = None
     ends: datetime | None = None

@@ -9,7 +9,7 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.days import ONE_DAY, deadline_after
 from engine.core.dice import Dice
-from engine.core.events import Entry, Event, Notice, Refusal, ReplyTopic
+from engine.core.events import Entry, Event, Notice, Photo, Refusal, ReplyTopic
 from engine.core.facts import Draw, EventFacts, NoticeFacts, Reply
 from engine.core.ids import PersonId
 from engine.core.journal import JournalReader
@@ -33,6 +33,7 @@ class StepInputs:
     told_at: datetime | None = None  # after an outage, when notices will really go out; new waits start then
     name_length: int = 80
     run_at: datetime | None = None  # what the clock shows, where a late tick is catching up
+    photos: tuple[Photo, ...] = ()  # that came with the order
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Transition(Generic[SetupT, GameT]):
         self.by_proxy = False  # a referee speaks for `acting_for`, and must learn nothing sealed
         self.refereeing = False  # what is emitted is a referee's act (C4)
         self.typed = ""  # the order as its sender wrote it
+        self.photos = inputs.photos
         self._inputs = inputs
         self._draws = 0
 

@@ -29,6 +29,7 @@ def challenge(transaction: GameTransaction, requester: Requester, script: Script
     shown = private(
         statements=script.statements,
         attachments=source.attachments,
+        photos=sum(bool(picture.photo) for picture in script.source.extras.pictures),
         asides=script.ignored_lines,
         is_cut_short=script.is_cut_short,
         lapses=hold.lapses,
@@ -42,7 +43,8 @@ def challenge(transaction: GameTransaction, requester: Requester, script: Script
 def _has_room(transaction: GameTransaction, source: Source) -> bool:
     """A short message is always held, so that large ones cannot shut it out."""
     text = sum(len(line.text) + _BYTES_TO_A_LINE for line in source.lines)
-    size = text + sum(len(file.content) for file in source.attachments) * 4 // 3  # they are kept in base64
+    pictures = sum(len(picture.photo) + len(picture.emblem) for picture in source.extras.pictures)
+    size = text + (pictures + sum(len(file.content) for file in source.attachments)) * 4 // 3  # they are kept in base64
     if size <= _SHORT_BYTES:
         return True
     most = transaction.app.settings.limits.held_bytes

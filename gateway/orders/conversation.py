@@ -14,6 +14,7 @@ from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders, passing, questions, replies
 from gateway.orders.interpretation import Interpretation, script_of_orders
 from gateway.orders.late_orders import step_missed
+from gateway.orders.leftovers import deal_with_leftovers, is_offer
 from gateway.orders.mending import mend
 from gateway.orders.receipt import Receipt, confirmation
 from gateway.orders.runner import note_presence, run_script
@@ -31,7 +32,20 @@ class Response:
 
 
 def respond(interpretation: Interpretation) -> Response:
-    return _Conversation(interpretation).respond()
+    return _Conversation(_with_waiting_extras(interpretation)).respond()
+
+
+def _with_waiting_extras(meant: Interpretation) -> Interpretation:
+    """Whoever answers our question with another result still wants their photos to go with it."""
+    request, actions = meant.request, (one.action for one in meant.script.statements if one.action)
+    if request.context.hold is None or not any(declaration_of(type(action)).takes_photos for action in actions):
+        return meant
+    hold = held_orders.answered_hold(request)
+    if hold is None or not hold.is_question or is_offer(hold):
+        return meant
+    extras = request.extras.with_those_of(holds.extras_of(hold.content))
+    scripts = [structs.replace(one, source=structs.replace(one.source, extras=extras)) for one in meant.scripts]
+    return replace(meant, request=replace(request, extras=extras), scripts=scripts)
 
 
 class _Conversation:
@@ -52,9 +66,23 @@ class _Conversation:
             response = self._ask(questions.rehearsed(self._request, [[offer]]))
         else:
             response = self._without_orders()
-        if response.receipt is None and not (response.message and response.message.context.hold):
+        if not (response.receipt and response.receipt.lines) and not (
+            response.message and response.message.context.hold
+        ):
             note_presence(self._request)
-        return self._with_notes(response)
+        return self._with_notes(self._with_leftovers(response))
+
+    def _with_leftovers(self, response: Response) -> Response:
+        request, message = self._request, response.message
+        leftovers = deal_with_leftovers(request, response.receipt, message.context.hold if message else None)
+        self._notes += leftovers.notes
+        if leftovers.offer is None:
+            return response
+        if message is None or not (response.receipt and response.receipt.lines):
+            context = ReplyContext(request.settled().chosen, request.context.about, is_answer=True)
+            message = Message("keep", [], request.campaign_if_any, context, request.requester.thread)
+        context = structs.replace(message.context, hold=leftovers.offer.id)
+        return replace(response, message=structs.replace(message, context=context))
 
     def _with_notes(self, response: Response) -> Response:
         request, message = self._request, response.message
@@ -171,6 +199,7 @@ class _Conversation:
     def _without_orders(self) -> Response:
         understanding, request = self._understanding, self._request
         hold = held_orders.still_waiting(request)
+        hold = None if hold is None or is_offer(hold) else hold
         if understanding.is_retracted:
             self._notes.append(replies.Retracted())
             return Response("taken back")

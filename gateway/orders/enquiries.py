@@ -4,7 +4,10 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from digests.scenes import has_map
+from engine import steps
+from engine.core.actions import Roster
 from engine.core.events import Refusal
+from engine.core.names import match
 from engine.core.orders import requests
 from engine.core.outputs.refusals import NoSuchBattle
 from engine.core.setup import ForumFormat
@@ -43,6 +46,17 @@ def _rules_explained(topic: str, campaign: AnyCampaign | None) -> list[replies.R
 
 def list_campaigns(request: Request, _: requests.ListCampaigns) -> Result:
     return Result([replies.Campaigns(campaigns.every(request.transaction.connection))])
+
+
+def show_roster(request: Request, action: Roster) -> Result:
+    """Anyone may read one (C3), so a name that is found in some campaign needs no `campaign` line."""
+    connection = request.transaction.connection
+    for row in reversed(campaigns.every(connection)) if action.force and request.opened_if_any is None else ():
+        campaign = campaigns.load(connection, row.id)[1]
+        if match(action.force or "", rules_of(campaign).forces(campaign)):
+            request = replace(request, chosen=row.id)
+            break
+    return Result(entry=steps.apply(request.campaign, request.actor, action, request.inputs), then=request)
 
 
 def use_campaign(_: Request, __: requests.UseCampaign) -> Result:

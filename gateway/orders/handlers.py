@@ -5,25 +5,35 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import steps
-from engine.core.actions import Action, Join, Say, Status
+from engine.core.actions import Action, AddPhotos, Join, RemovePhoto, RemoveWriteUp, Roster, Say, Status, WriteUp
 from engine.core.events import Refusal
 from engine.core.orders import requests
 from engine.rulesets import declaration_of
-from gateway.orders import accounts, campaign_files, enquiries, held_orders, journal, passing, refusals, undo
+from gateway.orders import (
+    accounts,
+    campaign_files,
+    contributions,
+    enquiries,
+    held_orders,
+    journal,
+    listings,
+    names,
+    passing,
+    refusals,
+    undo,
+)
 from gateway.orders.request import Request, Result
 
 
-def _apply(request: Request, action: Action) -> Result:
-    return Result(entry=steps.apply(request.campaign, request.actor, action, request.inputs, request.typed))
-
-
 def _show_status(request: Request, action: Status) -> Result:
-    return Result([accounts.addresses_of(request)], _apply(request, action).entry)
+    return Result(
+        [accounts.addresses_of(request)], steps.apply(request.campaign, request.actor, action, request.inputs)
+    )
 
 
 @dataclass(frozen=True)
 class Handler:
-    run: Callable[[Request, Any], Result] = _apply
+    run: Callable[[Request, Any], Result] = contributions.apply_with_pictures
     names_campaign: bool = False  # its `slug`, if given, says which campaign it and the lines below are for
     has_side_effects: bool = False  # beyond the entry that it gives, so it cannot be tried in a dry run
     effect_grows: bool = False  # with every entry, so what was shown of it holds only until the next
@@ -34,6 +44,15 @@ _HANDLERS: dict[type[Action], Handler] = {
     Join: Handler(names_campaign=True),
     Status: Handler(_show_status),
     Say: Handler(passing.say),
+    Roster: Handler(enquiries.show_roster),
+    WriteUp: Handler(contributions.tell_of_battle),
+    AddPhotos: Handler(contributions.tell_of_battle),
+    RemovePhoto: Handler(contributions.remove_photo),
+    RemoveWriteUp: Handler(contributions.remove_write_up),
+    requests.CallMe: Handler(names.call_me),
+    requests.ListPlayers: Handler(listings.list_players),
+    requests.ListBattles: Handler(listings.list_battles),
+    requests.ListStories: Handler(listings.list_stories),
     requests.Help: Handler(enquiries.show_help),
     requests.ListCampaigns: Handler(enquiries.list_campaigns),
     requests.UseCampaign: Handler(enquiries.use_campaign, names_campaign=True),
@@ -77,4 +96,9 @@ def carry_out(request: Request, action: Action) -> Result:
         steps.authorize(request.campaign, request.actor, action, request.inputs)
     if handler.has_side_effects and request.is_dry_run:
         raise Refusal(None, refusals.NotInACheck())
-    return handler.run(request, action)
+    try:
+        return handler.run(request, action)
+    except Refusal as refusal:
+        if mended := names.with_army_for_person(request, action, refusal):
+            return carry_out(request, mended)
+        raise

@@ -41,7 +41,7 @@ def hold_actions(request: Request, *choices: Sequence[Statement], is_question: b
     context = ReplyContext(row.id, request.actor.answering, passed=request.context.passed)
     first, *others = ([*map(_stored, statements)] for statements in choices)
     files = files_needed((one for statements in choices for one in statements), request.attachments)
-    held = HeldActions(first, files, context, {row.id: row.entry}, is_question, others)
+    held = HeldActions(first, files, context, {row.id: row.entry}, is_question, others, request.extras)
     lapses = lapse_time(transaction, [request.opened] * is_question, request.campaign.zone)
     return holds.add(transaction.connection, request.requester.person, lapses, held)
 
@@ -101,6 +101,7 @@ def confirm(request: Request, _: requests.Confirm) -> Result:
         request,
         context=ReplyContext(held.context.campaign, held.context.about, passed=held.context.passed),
         attachments=held.attachments if isinstance(held, HeldActions) else held.source.attachments,
+        extras=request.extras.with_those_of(holds.extras_of(held)),
         chosen=None,
         held_at=held.entries,
     )

@@ -15,12 +15,14 @@ from gateway.storage import campaigns, people
 from gateway.storage.holds import AddressChange
 from parser.english.interpreter.situation import Situation
 from parser.mail.model import Line
-from parser.orders.model import Script, Source
+from parser.orders.model import Extras, Script, Source
 from parser.orders.script import open_lists, read_script
+from parser.understanding.audience import Words
 from parser.understanding.outcome import Understanding, understand
 from parser.understanding.plain import is_plain, may_ask_to_join
 
 _MOST_CAMPAIGNS_TRIED = 4
+_SHORTEST_WRITE_UP = 20  # words. Fewer are a remark
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Interpretation:
 
 
 def interpret(transaction: GameTransaction, requester: Requester, script: Script) -> Interpretation:
-    request = Request(transaction, requester, requester.context, script.source.attachments)
+    request = Request(transaction, requester, requester.context, script.source.attachments, extras=script.source.extras)
     exact = Interpretation(request, script, Understanding(is_exact=True), [script])
     is_too_many = len(script.statements) > transaction.app.settings.limits.orders_per_mail
     if is_too_many or (is_plain(script, _name_of(request)) and not _may_mean_otherwise(request, script)):
@@ -115,11 +117,19 @@ def _across_campaigns(readings: list[tuple[Request, Understanding]], script: Scr
 
 
 def _with_scripts(request: Request, understanding: Understanding, typed: Script) -> Interpretation:
+    typed.source.extras = _with_write_up(request.extras, understanding.words)
+    request = replace(request, extras=typed.source.extras)
     if understanding.is_exact:
         scripts = [Script(typed.source, typed.statements, understanding.ignored_lines, typed.is_cut_short)]
     else:
         scripts = list(_scripts(request, understanding, typed))
     return Interpretation(request, typed, understanding, scripts)
+
+
+def _with_write_up(extras: Extras, words: Words | None) -> Extras:
+    if words is None or words.audience != "nobody in particular" or len(words.text.split()) < _SHORTEST_WRITE_UP:
+        return extras
+    return Extras(extras.pictures, words.text)
 
 
 def _scripts(request: Request, understanding: Understanding, typed: Script) -> Iterator[Script]:
@@ -132,7 +142,7 @@ def _scripts(request: Request, understanding: Understanding, typed: Script) -> I
 
 def script_of_orders(request: Request, orders: list[str]) -> Script:
     lines = [Line(line, "typed") for order in orders for line in order.split("\n")]
-    script = read_script(Source(lines, list(request.attachments)), None)
+    script = read_script(Source(lines, list(request.attachments), extras=request.extras), None)
     if request.requester.proof != "none":
         open_lists(script, request.transaction.lists)
     return script

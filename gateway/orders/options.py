@@ -16,6 +16,8 @@ from engine.core.orders.requests import Follow, Rollback, Undo
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
 from gateway.app import App
+from gateway.orders.chronicle import Chronicle
+from gateway.orders.contributions import options_in
 from gateway.orders.horizon import horizon_of
 from gateway.orders.undo import plan_undo
 from gateway.storage import campaigns, members
@@ -48,6 +50,7 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
         options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
         if row.id in own:
             options += _undo(app, connection, row, campaign, person, at)
+            options += options_in(Chronicle(connection, row.id, campaign), campaign, person)
         yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
 
 

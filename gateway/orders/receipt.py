@@ -17,7 +17,7 @@ from gateway.orders.own_notices import PRINTED_WHOLE
 from gateway.orders.request import Requester
 from gateway.orders.transaction import GameTransaction
 from gateway.rendering import RenderedMessage, render, view_for
-from parser.orders.model import Statement
+from parser.orders.model import Extras, Statement
 from parser.readings import IgnoredLine
 from templates.filters import without_dice
 
@@ -44,6 +44,7 @@ class Receipt(Struct):
     dry_run: bool
     is_cut_short: bool
     notices: Sequence[Message] = ()  # to the requester, which the confirmation stands in for
+    leftovers: Extras = Extras()  # that no order took
 
     @property
     def failed(self) -> bool:

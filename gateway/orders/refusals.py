@@ -81,3 +81,33 @@ class NobodyToTell(Reason, frozen=True, tag="nobody_to_tell"): ...
 
 class TooManyMessages(Reason, frozen=True, tag="too_many_messages"):
     most: int
+
+
+class NoSuchPhoto(Reason, frozen=True, tag="no_such_photo"):
+    number: int
+
+
+class NoWriteUp(Reason, frozen=True, tag="no_write_up"): ...
+
+
+class WhichWriteUp(Reason, frozen=True, tag="which_write_up"):
+    battle: int
+    army: str
+
+
+class NoPhotos(Reason, frozen=True, tag="no_photos"): ...
+
+
+class NoBattleToTell(Reason, frozen=True, tag="no_battle_to_tell"):
+    battle: int | None
+
+
+class NoSuchStory(Reason, frozen=True, tag="no_such_story"):
+    number: int
+
+
+class NotAName(Reason, frozen=True, tag="not_a_name"): ...
+
+
+class NoRoomForPhotos(Reason, frozen=True, tag="no_room_for_photos"):
+    most: int

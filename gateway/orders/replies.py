@@ -6,6 +6,7 @@ from engine.core.events import Record, Refusal
 from engine.core.facts import Reply
 from engine.core.ids import PersonId
 from engine.core.order_book import Order
+from gateway.settings.model import Limits
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.passed_words import Remark
 
@@ -126,3 +127,38 @@ class Retracted(Reply, frozen=True, tag="retracted"): ...
 
 
 class HowToJoin(Reply, frozen=True, tag="how_to_join"): ...
+
+
+class NameSet(Reply, frozen=True, tag="name_set"):
+    name: str
+
+
+class PhotosKept(Reply, frozen=True, tag="photos_kept"):
+    numbers: list[int]
+
+
+class WriteUpKept(Reply, frozen=True, tag="write_up_kept"):
+    battle: int
+
+
+class Erased(Reply, frozen=True, tag="erased"): ...
+
+
+class PictureNotKept(Reply, frozen=True, tag="picture_not_kept"):
+    name: str
+    problem: str
+    limits: Limits
+
+
+class PicturesWait(Reply, frozen=True, tag="pictures_wait"):
+    count: int
+
+
+class PicturesUnused(Reply, frozen=True, tag="pictures_unused"):
+    count: int
+
+
+class OfferToKeep(Reply, frozen=True, tag="offer_to_keep"):
+    battle: int
+    words: str
+    photos: int

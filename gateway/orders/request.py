@@ -19,7 +19,7 @@ from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import campaigns, members
 from gateway.storage.journals import StoredJournal
 from parser.mail.model import Attachment
-from parser.orders.model import Statement
+from parser.orders.model import Extras, Statement
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Request:
     is_dry_run: bool = False
     is_preview: bool = False  # the order in hand is only shown, and waits for `confirm`
     typed: str = ""  # the order in hand, as its sender wrote it
+    extras: Extras = Extras()  # that no order has taken yet  # noqa: RUF009 (frozen)
 
     @property
     def memberships(self) -> list[members.Membership]:

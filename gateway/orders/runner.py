@@ -26,7 +26,9 @@ from parser.readings import IgnoredLine
 
 def run_script(transaction: GameTransaction, requester: Requester, script: Script) -> Receipt:
     transaction.own_notices = OwnNotices(requester.person)
-    return OrderRunner(Request(transaction, requester, requester.context, script.source.attachments)).run(script)
+    source = script.source
+    request = Request(transaction, requester, requester.context, source.attachments, extras=source.extras)
+    return OrderRunner(request).run(script)
 
 
 def rehearse(request: Request, statements: Sequence[Statement]) -> Receipt:
@@ -158,6 +160,7 @@ class OrderRunner:
             request.is_dry_run,
             script.is_cut_short,
             request.transaction.own_notices.kept,
+            request.extras,
         )
 
 

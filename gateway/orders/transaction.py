@@ -6,25 +6,29 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from digests.editions.contributions import photo_file
 from engine import steps
-from engine.core.events import Entry
+from engine.core.events import Entry, facts_of
 from engine.core.facts import Reply
 from engine.core.ids import PersonId
 from engine.core.lifecycle.waits import waits_begun_by
+from engine.core.outputs.contributions import PhotosAdded
 from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from gateway.app import App
-from gateway.messages import Message, Recipient, ReplyContext, private, public
+from gateway.messages import Attachment, Message, Recipient, ReplyContext, picture_file, private, public
 from gateway.orders import late_notices, remarks
 from gateway.orders.delivery import deliver
 from gateway.orders.horizon import horizon_of
 from gateway.orders.own_notices import OwnNotices
-from gateway.storage import campaigns, jobs, members, people
+from gateway.storage import campaigns, editions, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
+from gateway.storage.erasure import erase_what_is_removed
 from gateway.storage.rate_limits import HOUR
 from parser.rosters.model import ListBudget
 
 _BATTLE_NEWS = ("report", "disputed", "dispute", "result", "guest_result")
+_WITH_PHOTOS = ("message", "report", "result")
 
 
 class GameTransaction:
@@ -131,6 +135,7 @@ class OpenCampaign:
             campaigns.void_after(transaction.connection, self.row, first - 1)
         campaigns.append(transaction.connection, self.row, entry, restorable=restorable, message=message)
         self.campaign = entry.campaign
+        erase_what_is_removed(transaction.connection, id, entry)
         for person in entry.revoked:
             people.revoke_keys(transaction.connection, person)
         self._send_notices(entry, transaction.send_for_order if message else transaction.send)
@@ -142,8 +147,12 @@ class OpenCampaign:
         connection, id = self._transaction.connection, self.row.id
         passed = remarks.note_speaker(connection, id, entry)
         messages = []
+        photos = self._photos_of(entry)
         for notice in entry.notices:
-            parts = public(events=entry.public_events), private(**notice.facts)
+            parts = (
+                public(*photos if notice.kind in _WITH_PHOTOS else (), events=entry.public_events),
+                private(**notice.facts),
+            )
             waits = () if self._transaction.app.is_rehearsal else waits_begun_by(entry.campaign, notice)
             context = ReplyContext(id, notice.about, passed=passed)
             messages.append((notice.to, Message(notice.kind, parts, entry.campaign, context, waits=waits)))
@@ -151,6 +160,11 @@ class OpenCampaign:
             messages = remarks.with_remarks(connection, id, entry.campaign, messages)
         for to, message in messages:
             send(to, message)
+
+    def _photos_of(self, entry: Entry) -> list[Attachment]:
+        added = facts_of(PhotosAdded, entry.public_events)
+        files = {photo_file(self.row.slug, photo): photo.name for one in added for photo in one.photos}
+        return [picture_file(*file) for file in editions.pictures_named(self._transaction.connection, files).items()]
 
 
 @contextmanager

@@ -9,10 +9,10 @@ from digests.scenes import has_fronts
 from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.identity import Identity
-from gateway.messages import Attachment, Message, ReplyContext, public
+from gateway.messages import Attachment, Message, ReplyContext, picture_file, public
 from gateway.orders.transaction import GameTransaction
 from gateway.publishing.digest_messages import digest_message, digest_post_message, post_message
-from gateway.publishing.digests import battle_document, current_digest, make_edition, picture_cache, sources_of
+from gateway.publishing.digests import battle_post, current_digest, make_edition, picture_cache, sources_of
 from gateway.publishing.forum_parts import forums_of, parts_of
 from gateway.storage import campaigns, editions, forum_posts, members, people
 from gateway.storage.campaigns import CampaignRow
@@ -100,7 +100,9 @@ def _map_picture(
 
 
 def _battle(app: App, row: CampaignRow, job: SendBattlePost) -> Message:
-    document = battle_document(app, row.id, job.battle)
-    if document is None:
+    post = battle_post(app, row.id, job.battle)
+    if post is None:
         return Message("no_post", [public(number=job.battle)])
-    return post_message(app, document, f"{row.slug}-battle-{job.battle}", job.format)
+    message = post_message(app, post.document, f"{row.slug}-battle-{job.battle}", job.format)
+    photos = public(*(picture_file(*file) for file in post.attachments.items()), pictures=list(post.attachments))
+    return replace(message, parts=[*message.parts, photos])

@@ -4,7 +4,7 @@ from digests.dialects.posts import file_names, render_mail_text, render_posts
 from digests.document import Document, Image
 from digests.editions.web import html_of
 from gateway.app import App
-from gateway.messages import Attachment, Message, public
+from gateway.messages import Attachment, Message, picture_file, public
 from gateway.publishing.digests import Digest, board_url, post_limits
 from parser.mail.model import SENTINEL
 from parser.orders.disarming import disarm
@@ -18,7 +18,7 @@ def digest_message(app: App, digest: Digest) -> Message:
     footer = app.wording.phrase("digest", "footer", issue.edition.context)
     html = html_of(issue, lambda name: f"cid:{name}", app.wording, sentinel=SENTINEL, footer=footer)
     in_words = Document("", [block for block in issue.document.blocks if not isinstance(block, Image)])
-    pictures = [Attachment(name, "image/png", png, inline=True) for name, png in digest.pictures.items()]
+    pictures = [picture_file(name, png, inline=True) for name, png in digest.pictures.items()]
     whole = public(*pictures, *_record(digest), issue=issue, text=render_mail_text(in_words), footer=footer)
     return Message("digest", [whole], html=html, is_digest=True)
 
@@ -26,7 +26,7 @@ def digest_message(app: App, digest: Digest) -> Message:
 def digest_post_message(app: App, digest: Digest, format: str) -> Message:
     issue = digest.issue
     post = post_message(app, issue.on_board(board_url(app)), f"{issue.edition.slug}-{issue.edition.number}", format)
-    files = [Attachment(name, "image/png", digest.pictures[name]) for name in issue.attachments]
+    files = [picture_file(name, digest.pictures[name]) for name in issue.attachments]
     pictures = public(*files, *_record(digest), pictures=[] if board_url(app) else issue.attachments)
     return Message("post", [*post.parts, pictures], is_digest=True)
 

@@ -2,23 +2,26 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from sqlalchemy import Connection
 
 from digests.document import Document
-from digests.editions.battles import finished_battles, pending_battles
 from digests.editions.compiler import Sources, compile_edition, has_news
+from digests.editions.contributions import photo_files
 from digests.editions.documents import subjects_of, write_battle, write_edition
 from digests.editions.issue import Issue
 from digests.editions.model import Edition
+from digests.illustration import images_in, on_board, with_sizes
 from digests.pictures.style import Style, ThemeName
 from engine.core.events import Record
 from engine.core.renaming import changes_since, in_todays_names, renamed
 from engine.core.scoring.honours import careers
 from engine.core.state import AnyCampaign
 from gateway.app import App
+from gateway.orders.chronicle import Chronicle
 from gateway.publishing.pictures import PictureCache, lasting_name
-from gateway.storage import campaigns, editions
+from gateway.storage import campaigns, editions, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.records import public_record
 
@@ -30,7 +33,17 @@ class Digest:
     record: bytes | None  # with the final edition (C19)
 
     def keep_pictures(self, connection: Connection) -> None:
-        editions.keep_pictures(connection, {self.issue.pictures[name]: png for name, png in self.pictures.items()})
+        """Those that were drawn. A photo is kept already, unless it has just been removed."""
+        by_name = {self.issue.pictures[name]: png for name, png in self.pictures.items()}
+        editions.keep_pictures(
+            connection, {name: png for name, png in by_name.items() if not name.startswith(editions.SENT)}
+        )
+
+
+@dataclass(frozen=True)
+class BattlePost:
+    document: Document  # with its photos' addresses, if there is a board
+    attachments: dict[str, bytes]  # the photos, if there is none
 
 
 def board_url(app: App) -> str | None:
@@ -42,7 +55,14 @@ def post_limits(app: App) -> dict[str, int]:
 
 
 def picture_cache(app: App, theme: ThemeName) -> PictureCache:
-    return PictureCache(app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")))
+    return PictureCache(
+        app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")), partial(_emblems, app)
+    )
+
+
+def _emblems(app: App, names: list[str]) -> dict[str, bytes]:
+    with app.database.reading() as connection:
+        return editions.pictures_named(connection, {name: name for name in names})
 
 
 def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: AnyCampaign) -> Sources:
@@ -50,10 +70,19 @@ def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: Any
         return in_todays_names(campaign, campaigns.records(connection, row.id, after=first - 1, until=last))
 
     previous = editions.latest(connection, row.id)
-    people = careers(campaigns.all_merits(connection, until=campaign.clock))
+    merits = careers(campaigns.all_merits(connection, until=campaign.clock))
     edition = renamed(previous.edition, changes_since(campaign, previous.edition.entry)) if previous else None
     room = app.settings.limits.story_characters_per_digest
-    return Sources(campaign, journal, edition, people, row.secret, room)
+    return Sources(
+        campaign,
+        journal,
+        edition,
+        merits,
+        row.secret,
+        room,
+        editions.sent_picture_names(connection),
+        people.public_names(connection, campaign),
+    )
 
 
 def make_edition(app: App, row: CampaignRow, campaign: AnyCampaign, interim_at: datetime | None) -> Digest:
@@ -61,17 +90,24 @@ def make_edition(app: App, row: CampaignRow, campaign: AnyCampaign, interim_at: 
     with app.database.reading() as connection:
         edition = compile_edition(sources_of(app, connection, row, campaign), app.wording, interim_at)
         record = _record(connection, row, edition)
+        kept = photo_files(row.slug, edition.contributions)
+        photos = editions.pictures_named(connection, kept)
     cache = picture_cache(app, edition.theme)
     pictures = {name: cache.png(subject) for name, subject in subjects_of(edition).items()}
     document = write_edition(edition, app.wording, board_url(app))
-    return Digest(
-        Issue(edition, document, {name: lasting_name(png) for name, png in pictures.items()}), pictures, record
-    )
+    names = {name: lasting_name(png) for name, png in pictures.items()}
+    names |= {name: kept[name] for name in images_in(document) if name in kept}  # a club's template may show none
+    issue = Issue(edition, with_sizes(document, pictures | photos), names)
+    return _digest(issue, pictures | photos, record)
+
+
+def _digest(issue: Issue, files: dict[str, bytes], record: bytes | None) -> Digest:
+    issue = issue.without_pictures([kept for name, kept in issue.pictures.items() if name not in files])
+    return Digest(issue, {name: files[name] for name in issue.pictures}, record)
 
 
 def stored_digest(connection: Connection, row: CampaignRow, issue: Issue) -> Digest:
-    pictures = {name: editions.picture(connection, kept) for name, kept in issue.pictures.items()}
-    return Digest(issue, pictures, _record(connection, row, issue.edition))
+    return _digest(issue, editions.pictures_named(connection, issue.pictures), _record(connection, row, issue.edition))
 
 
 def current_digest(app: App, id: int) -> Digest:
@@ -88,15 +124,19 @@ def current_digest(app: App, id: int) -> Digest:
     return digest
 
 
-def battle_document(app: App, id: int, number: int) -> Document | None:
+def battle_post(app: App, id: int, number: int) -> BattlePost | None:
     """None if there is no such battle, or a rollback has voided it."""
     with app.database.reading() as connection:
-        _, campaign = campaigns.load(connection, id)
-        standing = [
-            record for record in in_todays_names(campaign, campaigns.records(connection, id)) if not record.void
-        ]
-    notes = {note.battle: note for note in (*finished_battles(standing), *pending_battles(campaign))}
-    return write_battle(campaign, notes[number], app.wording) if number in notes else None
+        row, campaign = campaigns.load(connection, id)
+        chronicle = Chronicle(connection, id, campaign)
+        told = [one for one in chronicle.contributions if one.battle == number]
+        kept = photo_files(row.slug, told)
+        photos = editions.pictures_named(connection, kept)
+    if number not in chronicle.battles:
+        return None
+    document = with_sizes(write_battle(campaign, chronicle.battles[number], told, app.wording), photos)
+    attachments = {} if board_url(app) else {name: photos[name] for name in images_in(document) if name in photos}
+    return BattlePost(on_board(document, kept, board_url(app)), attachments)
 
 
 def _record(connection: Connection, row: CampaignRow, edition: Edition) -> bytes | None:

@@ -15,7 +15,7 @@ from gateway.errors import UserError
 from gateway.publishing.board import refresh_board
 from gateway.publishing.digests import (
     Digest,
-    battle_document,
+    battle_post,
     board_url,
     current_digest,
     picture_cache,
@@ -46,12 +46,14 @@ def write_digest(app: App, slug: str, format: str, out: Path, edition: int | Non
 
 def write_battle_post(app: App, slug: str, battle: int, format: str, out: Path) -> list[Path]:
     row = _named(app, slug)
-    document = battle_document(app, row.id, battle)
-    if document is None:
+    post = battle_post(app, row.id, battle)
+    if post is None:
         raise UserError(
             f"{row.name} has no battle {battle}, or a rollback voided it. `fieldpost log {slug}` lists them."
         )
-    return _write_posts(app, document, format, out, f"{row.slug}-battle-{battle}")
+    refresh_board(app)
+    written = _write_posts(app, post.document, format, out, f"{row.slug}-battle-{battle}")
+    return written + [write_file(out / name, content) for name, content in post.attachments.items()]
 
 
 def write_timelapse(app: App, slug: str, out: Path) -> Path:
@@ -61,8 +63,8 @@ def write_timelapse(app: App, slug: str, out: Path) -> Path:
         issues = editions.every(connection, row.id)
     if not (issues and issues[-1].edition.scene):
         raise UserError(f"No digest of {row.name} has had a map. A time-lapse has one frame for each that does.")
-    style = picture_cache(app, issues[-1].edition.theme).style
-    return write_file(out / f"{row.slug}-timelapse.gif", timelapse(issues, style))
+    cache = picture_cache(app, issues[-1].edition.theme)
+    return write_file(out / f"{row.slug}-timelapse.gif", timelapse(issues, cache))
 
 
 def preview_map(setup: Setup, out: Path, font: str | None) -> Path | None:

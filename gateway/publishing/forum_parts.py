@@ -7,6 +7,7 @@ from digests.dialects.posts import render_posts
 from digests.document import Document, Image
 from digests.editions.issue import Issue
 from gateway.settings.model import Discord, Forum, Settings
+from gateway.storage.editions import SENT
 from gateway.storage.forum_posts import Part
 
 _LONGEST_TITLE = 240  # Discourse takes 255
@@ -26,10 +27,12 @@ def forums_of(settings: Settings, slug: str) -> dict[str, Forum]:
 
 def parts_of(issue: Issue, forum: Forum, settings: Settings) -> list[Part]:
     if isinstance(forum, Discord):
-        # Discord shows a message's files below its text, so the text need not point to them.
-        document = Document(issue.document.title, [b for b in issue.document.blocks if not isinstance(b, Image)])
-        texts = render_posts(document, "discord", settings.post_limits.get("discord"))
-        uploads = [issue.attachments, *([] for _ in texts[1:])]
+        # Discord shows a message's files below its text. Only a photo need be named there, to go with its own words.
+        photos = [name for name in issue.attachments if issue.pictures[name].startswith(SENT)]
+        blocks = [block for block in issue.document.blocks if not isinstance(block, Image) or block.name in photos]
+        texts = render_posts(Document(issue.document.title, blocks), "discord", settings.post_limits.get("discord"))
+        uploads = [[name for name in photos if name in text] for text in texts]
+        uploads[0][:0] = [name for name in issue.attachments if name not in photos]
     else:
         texts = render_posts(issue.addressed(str), "markdown", _room_for_uploads(settings))
         uploads = [[name for name in issue.pictures if f"({name})" in text] for text in texts]

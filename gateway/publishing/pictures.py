@@ -1,12 +1,14 @@
 """Drawing, with a small cache of finished pictures, so that one state is drawn once however many ask for it."""
 
 import hashlib
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from digests.editions.documents import Subject
 from digests.editions.issue import Issue
@@ -22,13 +24,21 @@ _ICON_PIXELS = 48  # a forum shows a picture at its own size
 class PictureCache:
     cache: Path
     style: Style
+    load_emblems: Callable[[list[str]], dict[str, bytes]] = lambda _: {}
+
+    def style_for(self, subjects: Iterable[Subject | None]) -> Style:
+        """With the emblems that they show."""
+        badges = (badge for one in subjects if one and not isinstance(one, str) for badge in one.badges)
+        names = sorted({badge.emblem for badge in badges if badge.emblem})
+        return replace(self.style, emblems=self.load_emblems(names)) if names else self.style
 
     def png(self, subject: Subject) -> bytes:
-        key = hashlib.sha256(msgspec.json.encode((version("fieldpost"), self.style, subject))).hexdigest()
+        style = self.style_for([subject])
+        key = hashlib.sha256(msgspec.json.encode((version("fieldpost"), style, subject))).hexdigest()
         file = self.cache / f"{key}.png"
         with suppress(OSError):
             return file.read_bytes()
-        png = draw(subject, self.style)
+        png = draw(subject, style)
         with suppress(OSError):  # without a cache, drawing is only slower
             write_file(file, png)
             for old in sorted(self.cache.glob("*.png"), key=lambda cached: cached.stat().st_mtime)[:-MOST_CACHED]:
@@ -44,10 +54,11 @@ def draw(subject: Subject, style: Style) -> bytes:
     return drawing.draw_chart(subject, style) if isinstance(subject, ScoreChart) else drawing.draw_map(subject, style)
 
 
-def timelapse(issues: list[Issue], style: Style) -> bytes:
+def timelapse(issues: list[Issue], cache: PictureCache) -> bytes:
     from digests.pictures import drawing
 
-    return drawing.draw_timelapse([issue.edition.scene for issue in issues if issue.edition.scene], style)
+    scenes = [issue.edition.scene for issue in issues if issue.edition.scene]
+    return drawing.draw_timelapse(scenes, cache.style_for(scenes))
 
 
 def lasting_name(png: bytes) -> str:

@@ -1,14 +1,17 @@
-"""Digests as they went out, and their pictures. Neither is ever changed or pruned."""
+"""Digests as they went out, and their pictures. Neither is pruned, and only a removal changes them (C54)."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import msgspec
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from digests.editions.issue import Issue
 from gateway.storage import documents
 from gateway.storage.tables import editions, pictures
+
+SENT = "sent-"
+"""It begins the name of each picture that someone sent. Unlike those that we draw, it may be erased."""
 
 _ISSUE = msgspec.json.Decoder(Issue)
 
@@ -25,7 +28,16 @@ def count(connection: Connection, campaign: int) -> int:
 
 def numbered(connection: Connection, campaign: int, number: int) -> Issue | None:
     row = connection.execute(select(editions).filter_by(campaign=campaign, number=number)).first()
-    return _ISSUE.decode(documents.upgraded("edition", row.document, row.format)) if row else None
+    if row is None:
+        return None
+    issue = _ISSUE.decode(documents.upgraded("edition", row.document, row.format))
+    sent = {name for name in issue.pictures.values() if name.startswith(SENT)}
+    return issue.without_pictures(sent - sent_picture_names(connection)) if sent else issue
+
+
+def rewrite(connection: Connection, campaign: int, issue: Issue) -> None:
+    row = update(editions).filter_by(campaign=campaign, number=issue.edition.number)
+    connection.execute(row.values(**documents.columns(issue)))
 
 
 def latest(connection: Connection, campaign: int) -> Issue | None:
@@ -50,3 +62,18 @@ def picture(connection: Connection, name: str) -> bytes:
 
 def picture_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(pictures.c.name)))
+
+
+def sent_picture_names(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(pictures.c.name).where(pictures.c.name.startswith(SENT))))
+
+
+def pictures_named(connection: Connection, kept: Mapping[str, str]) -> dict[str, bytes]:
+    """By the keys of `kept`, whose values are the names that they are kept under. One that is erased is left out."""
+    query = select(pictures).where(pictures.c.name.in_(kept.values()))
+    found = {row.name: row.png for row in connection.execute(query)} if kept else {}
+    return {name: found[stored] for name, stored in kept.items() if stored in found}
+
+
+def erase_pictures(connection: Connection, names: Collection[str]) -> None:
+    connection.execute(delete(pictures).where(pictures.c.name.in_(names)))

@@ -12,7 +12,7 @@ from gateway.messages import ReplyContext
 from gateway.storage import documents
 from gateway.storage.tables import holds
 from parser.mail.model import Attachment
-from parser.orders.model import Source
+from parser.orders.model import Extras, Source
 
 
 class HeldText(Struct, tag="orders"):
@@ -41,6 +41,7 @@ class HeldActions(Struct, tag="actions"):
     entries: dict[int, int]
     is_question: bool = False  # we asked whether they were meant
     others: list[list[HeldAction]] = []  # the question's further choices
+    extras: Extras = Extras()
 
 
 class NewAddress(Struct, tag="address"):
@@ -103,3 +104,9 @@ def total_bytes(connection: Connection) -> int:
 
 def remove(connection: Connection, id: int) -> None:
     connection.execute(delete(holds).where(holds.c.id == id))
+
+
+def extras_of(held: Content) -> Extras:
+    if isinstance(held, HeldText):
+        return held.source.extras
+    return held.extras if isinstance(held, HeldActions) else Extras()

@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, Row, bindparam, delete, insert, select, update
 
-from engine.core.ids import PersonId
+from engine.core.ids import ArmyName, PersonId
+from engine.core.state import AnyCampaign
 from gateway.identity import Contact, Identity, Person
 from gateway.storage import members
 from gateway.storage.tables import identities, people, revoked_keys
@@ -155,3 +156,14 @@ def _insert_identity(connection: Connection, person: PersonId, identity: Identit
 def _change(connection: Connection, statement: Executable) -> None:
     connection.execute(statement)
     connection.info.pop(_KNOWN, None)
+
+
+def every_name(connection: Connection) -> list[tuple[str, str]]:
+    query = select(people.c.person, people.c.name).where(people.c.name != "").order_by(people.c.person)
+    return [(person, name) for person, name in connection.execute(query)]
+
+
+def public_names(connection: Connection, campaign: AnyCampaign) -> dict[ArmyName, str]:
+    """Of its players, if it shows them (C50). A name on a mail may be an address, which is never shown (C3)."""
+    armies = campaign.armies.values() if campaign.setup.show_names else ()
+    return {army.name: name for army in armies if (name := name_of(connection, army.player)) and "@" not in name}

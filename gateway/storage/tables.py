@@ -254,7 +254,7 @@ pictures = Table(
     "pictures",
     metadata,
     Column("name", Text, primary_key=True),  # made from its content
-    Column("png", LargeBinary, nullable=False),
+    Column("png", LargeBinary, nullable=False),  # or a JPEG, for a photo
 )
 
 forum_posts = Table(

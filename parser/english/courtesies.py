@@ -32,7 +32,7 @@ _COURTESY_BEHIND = re.compile(
 _SMILEY_BEHIND = re.compile(r" [:;]-?[)(DP]$")
 # All but ❌ ❎ ❓ ❔ 👎 🚫 🤔, which may take the order back.
 _EMOJI_BEHIND = re.compile(r"(?:(?![❌❎❓❔👎🚫🤔])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d ]){1,20}$")
-_FIRST_WORD = re.compile(r"[\w'’]*")
+_FIRST_WORD = re.compile(r"(?i:write-up)\b|[\w'’]*")
 _TAIL = 120  # of a line, where courtesies are looked for
 
 

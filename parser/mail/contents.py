@@ -1,20 +1,22 @@
 """Sort a mail's parts into the body that a person would see and the files that they attached."""
 
 import re
+from typing import Literal
 
 from msgspec import Struct
 
-from parser.mail.markup import html_rows
+from parser.mail.markup import PicturePlaces, html_rows
 from parser.mail.mime import Part
-from parser.mail.model import Attachment, Unreadable
+from parser.mail.model import Attachment, PictureFile, Unreadable
 from parser.mail.text import Row, flowed_rows, plain_rows
 
 _BODY_TYPES = ("text/plain", "text/html", "text/markdown", "text/enriched")
 _IGNORED_TYPE = re.compile(
-    r"(?:image|video|audio|message|multipart)/|application/(?:x-)?(?:pgp-|pkcs7-|applefile|(?:vnd\.)?ms-tnef)"
+    r"(?:video|audio|message|multipart)/|application/(?:x-)?(?:pgp-|pkcs7-|applefile|(?:vnd\.)?ms-tnef)"
     r"|text/(?:x-)?(?:vcard|rfc822-headers|watch-html|amp-html)"
 )
-_IGNORED_NAME = re.compile(r"\.(?:eml|msg|jpe?g|png|gif|heic|webp|p7[ms]|asc|vcf)$|^winmail\.dat$", re.IGNORECASE)
+_IGNORED_NAME = re.compile(r"\.(?:eml|msg|p7[ms]|asc|vcf)$|^winmail\.dat$", re.IGNORECASE)
+_PICTURE_NAME = re.compile(r"\.(?:jpe?g|png|gif|hei[cf]|webp)$", re.IGNORECASE)
 _PGP_MESSAGE = "-----BEGIN PGP MESSAGE-----"
 _MOST_LINES = 50_000  # or tags
 _LINE_END = re.compile("\r\n?|[\n\v\f\x1c-\x1e\x85\u2028\u2029]")
@@ -53,6 +55,20 @@ class Contents(Struct):
     rows: list[Row] = []
     attachments: list[Attachment] = []
     attached_texts: list[str] = []
+    picture_parts: list[Part] = []
+    picture_places: PicturePlaces = {}
+
+    def pictures(self) -> list[PictureFile]:
+        return [self._picture(part) for part in self.picture_parts]
+
+    def _picture(self, part: Part) -> PictureFile:
+        shown = self.picture_places.get(part.fields.first("content-id").strip("<> ").lower())
+        margin, row = shown or ("", 0)
+        is_inline = part.fields.keyword("content-disposition") == "inline" or shown is not None
+        place: Literal["attached", "inline", "signature", "quote"] = "inline" if is_inline else "attached"
+        if margin and margin != "indented":
+            place = "signature" if margin == "signature" else "quote"
+        return PictureFile(part.file_name(), part.content(), place, row)
 
     def has_text(self) -> bool:
         return any(row.text for row in self.rows)
@@ -103,6 +119,8 @@ def _gather_alternative(part: Part, contents: Contents) -> None:
         _gather(child, branch)
         contents.attachments += branch.attachments
         contents.attached_texts += branch.attached_texts
+        contents.picture_parts += branch.picture_parts
+        contents.picture_places |= branch.picture_places
         if not has_body and branch.has_text():
             contents.rows += branch.rows
             has_body = True
@@ -112,6 +130,8 @@ def _gather_leaf(part: Part, contents: Contents) -> None:
     name = part.file_name()
     if part.media_type in _BODY_TYPES and not name and part.fields.keyword("content-disposition") != "attachment":
         contents.rows += _body_rows(part, contents)
+    elif part.media_type.startswith("image/") or _PICTURE_NAME.search(name):
+        contents.picture_parts.append(part)
     elif not _IGNORED_TYPE.match(part.media_type) and not _IGNORED_NAME.search(name):
         content = part.content()
         contents.attachments.append(Attachment(name, content))
@@ -122,7 +142,7 @@ def _gather_leaf(part: Part, contents: Contents) -> None:
 def _body_rows(part: Part, contents: Contents) -> list[Row]:
     text = contents.budget.text_of(part, part.content())
     if part.media_type == "text/html":
-        return html_rows(text, is_reply=contents.is_reply)
+        return html_rows(text, is_reply=contents.is_reply, pictures=contents.picture_places)
     if part.parameters.get("format", "").lower() == "flowed":
         return flowed_rows(text, delete_space=part.parameters.get("delsp", "").lower() == "yes")
     return plain_rows(text)

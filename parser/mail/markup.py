@@ -22,6 +22,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([\w:-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+_CONTENT_ID = re.compile(r"""cid:([^\s"'>]{1,300})""")
 _SHOWN_ADDRESS = re.compile(r"\w\.\w\w")
 _ENDLESS_REFERENCE = re.compile(r"&#\d{20,}")  # `unescape` raises on thousands of digits
 
@@ -53,8 +54,13 @@ class _Element(Struct, frozen=True, gc=False):
     is_link: bool = False
 
 
-def html_rows(html: str, *, is_reply: bool) -> list[Row]:
-    page = _Page(styles.hiding_selectors(html), is_reply)
+PicturePlaces = dict[str, tuple[Margin, int]]
+"""By Content-ID: where a picture is first shown, and at which row."""
+
+
+def html_rows(html: str, *, is_reply: bool, pictures: PicturePlaces | None = None) -> list[Row]:
+    """`pictures` is filled in on the way."""
+    page = _Page(styles.hiding_selectors(html), is_reply, {} if pictures is None else pictures)
     position = 0
     for markup in _MARKUP.finditer(html):
         if markup.start() > position:
@@ -76,7 +82,8 @@ def _link_in(text: str, linked: str) -> Link:
 
 
 class _Page:
-    def __init__(self, hiding_selectors: set[str], is_reply: bool) -> None:
+    def __init__(self, hiding_selectors: set[str], is_reply: bool, pictures: PicturePlaces) -> None:
+        self._pictures = pictures
         self._hiding_selectors = hiding_selectors
         self._is_reply = is_reply
         self._rows: list[Row] = []
@@ -99,6 +106,8 @@ class _Page:
         if self._stack[-1].is_hidden:
             return
         self._has_blockquote |= tag == "blockquote" and self._stack[-1].margin != "indented"
+        if tag == "img" and (shown := _CONTENT_ID.search(attributes)):
+            self._pictures.setdefault(shown[1], (self._stack[-1].margin, len(self._rows) + bool(self._pieces)))
         if tag == "br":
             self._break_line()
         elif tag in ("td", "th"):

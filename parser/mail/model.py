@@ -33,6 +33,13 @@ class Attachment(Struct, frozen=True):
     content: bytes
 
 
+class PictureFile(Struct, frozen=True):
+    name: str
+    content: bytes
+    place: Literal["attached", "inline", "signature", "quote"]
+    row: int = 0  # of the body, that it stands at
+
+
 class Headers(Struct):
     sender: str
     """The bare, lower-case From address; empty if it is missing or malformed, or if there are several."""
@@ -63,6 +70,7 @@ class Mail(Struct):
     lines: list[Line] = []
     attached_lines: list[Line] = []
     attachments: list[Attachment] = []
+    pictures: list[PictureFile] = []
     bounced: list[str] = []
     """The addresses that failed permanently."""
     is_cut_short: bool = False

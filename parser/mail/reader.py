@@ -8,7 +8,7 @@ from parser.mail.contents import read_contents
 from parser.mail.fields import Fields, read_fields, with_line_feeds
 from parser.mail.headers import headers_from
 from parser.mail.mime import Part, PartReader
-from parser.mail.model import Headers, Hint, Line, Mail, MailLimits, Unreadable
+from parser.mail.model import Headers, Hint, Line, Mail, MailLimits, PictureFile, Unreadable
 from parser.mail.roles import classify
 from parser.mail.signatures import mark_signature
 from parser.mail.text import plain_rows
@@ -65,8 +65,17 @@ def _read_body(root: Part, headers: Headers, limits: MailLimits) -> Mail:
         lines=lines,
         attached_lines=attached_lines,
         attachments=contents.attachments,
+        pictures=[_placed(picture, lines) for picture in contents.pictures()],
         is_cut_short=contents.budget.is_overrun,
     )
+
+
+def _placed(picture: PictureFile, lines: list[Line]) -> PictureFile:
+    """Where no element marks a quote or a signature, the line above the picture tells."""
+    above = next((line.role for line in reversed(lines[: picture.row]) if line.text), "typed")
+    if picture.place != "inline" or above in ("typed", "quoted"):
+        return picture
+    return replace(picture, place="signature" if above == "signature" else "quote")
 
 
 def _attached_lines(text: str) -> list[Line]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from engine.core.actions import Action
 from parser.mail.model import Attachment, Line
+from parser.pictures.model import Picture
 from parser.readings import IgnoredLine, Mistake
 
 
@@ -20,12 +21,23 @@ class Statement(Struct):
     span: tuple[int, int] = (0, 0)  # where its lines start and stop in the source
 
 
+class Extras(Struct, frozen=True, omit_defaults=True):
+    """What came with a message's orders and may be worth keeping. It waits with them for a `yes`."""
+
+    pictures: tuple[Picture, ...] = ()
+    write_up: str = ""  # words that may be the story of a battle
+
+    def with_those_of(self, other: "Extras") -> "Extras":
+        return Extras(tuple(dict.fromkeys((*other.pictures, *self.pictures))), self.write_up or other.write_up)
+
+
 class Source(Struct):
     """All that a script is read from, so that held orders can be read again on release."""
 
     lines: list[Line]
     attachments: list[Attachment] = []
     is_hinted: bool = False  # its mail had a hint of a machine, so its sentences may be a responder's
+    extras: Extras = Extras()
 
 
 class Script(Struct):

@@ -87,7 +87,7 @@ def test_due_deadlines_are_brought_forward_with_the_real_dice_and_nothing_is_kep
 
 def test_c1_a_stranger_is_offered_join_only_if_they_may(club):
     club.create("cross", top="open = false")
-    assert {option["title"] for option in options(club, "zed")} == {"help", "list", "follow", "new key"}
+    assert {option["title"] for option in options(club, "zed")} == {"help", "list", "follow", "new key", "call me"}
     club.does("ref", "invite zed@players.example")
     assert [option["example"] for option in options(club, "zed", title="join")] == ["join cross as New Army"]
 

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import timedelta
 
+import msgspec
 import pytest
 
 from tests.frozen.make import CURRENT, FOLDER
@@ -38,3 +39,20 @@ def test_a_frozen_home_plays_an_order_makes_a_digest_and_rolls_back(tmp_path, du
             club.does("ref", f"campaign {slug}\nrollback to {entry}")
             assert club.state["status"] == "paused"
             assert [club.state[key] for key in ("armies", "battles")] == [before["armies"], before["battles"]]
+
+
+@pytest.mark.parametrize("dump", sorted(FOLDER.glob("*0001*.sql")), ids=lambda dump: dump.stem)
+def test_every_army_of_a_released_home_can_be_renamed_in_mid_play(tmp_path, dump):
+    with closing(sqlite3.connect(tmp_path / "fieldpost.db")) as database:
+        database.executescript(f"PRAGMA synchronous = OFF;{dump.read_text(encoding='utf-8')}")
+    with closing(Club(tmp_path)) as club:
+        club.now = MONDAY + timedelta(days=7, hours=1)
+        for slug, who, order in ORDERS:
+            club.slug = slug
+            old = {army.name: army.player for army in club.campaign.active_armies}
+            for name, player in old.items():
+                club.does(player, f"campaign {slug}\nrename army to {name[::-1]}")
+            stored = msgspec.json.encode(msgspec.structs.replace(club.campaign, renames=[])).decode()
+            assert [name for name in old if f'"{name}"' in stored] == []
+            club.does(who, f"campaign {slug}\n{order}")
+            assert at_console(club, "digest", slug, "--out", tmp_path / slug).status == 0

@@ -9,6 +9,10 @@ from tests.support.option_table import OptionTable
 REFEREE, PLAYING_REFEREE, STRANGER = "ref@club.example", "ref2@club.example", "zed@players.example"
 PLAYERS = ["ann@players.example", "bo@players.example", PLAYING_REFEREE]
 NEVER_OFFERED = {
+    "add photos",
+    "remove photo",
+    "remove write-up",
+    "remove emblem",
     "use address",
     "remove address",
     "campaign",

@@ -89,3 +89,18 @@ def test_c17_whoever_waits_for_the_next_round_is_not_silent(club):
     club.does("ref", "start")
     club.wait(days=20)
     assert sorted(silent(club)) == sorted(club.campaign.battles[1].sides) and told(club, "To do")
+
+
+def test_c3_a_stranger_need_not_say_which_campaign_a_force_is_in(club):
+    muster(club)
+    club.create("cup")
+    assert "Gear Baron" in club.write("zed", "roster Spear")
+
+
+@pytest.mark.parametrize("words", ["Thanks!", "Sorry, work is mad this month.", ""])
+def test_c17_a_message_with_no_order_ends_a_silence(club, words):
+    begin(club)
+    club.wait(days=10)
+    club.reply("ann", words)
+    club.wait(days=9)
+    assert silent(club) == ["Pale Court"]

@@ -7,6 +7,7 @@ from gateway.messages import Message, private
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import game_transaction
 from tests.support.club import address_of, compose
+from tests.support.photos import photo
 
 SPEECH = (
     "Here is my advice, and I hope that you will take it as a friend: resign\n"
@@ -58,6 +59,11 @@ def play_node(club):
     club.does("ref", "cancel")
     club.does("ann", "I won")
     club.wait(days=7)
+    club.does("ann", "battles")
+    club.write("ann", "", answering=club.mail("ann", "battles")[-1], files={"table.jpg": photo()})
+    club.does(
+        "ann", f"write-up\n{SPEECH}\nend\ndescribe army\n{SPEECH}\nend\ncall me Approve\nplayers\nbattles\nstories"
+    )
     club.does("ref", "approve\ngive 5 ap to all")
     club.does("bo", f"dispute battle 1 {REASON}")
     club.does("ref", "correct battle 1 draw")

@@ -75,7 +75,12 @@ def publish_differences(
 
 def settings_of(setup: Setup) -> dict[str, Any]:
     """Each setting by its dotted key, such as `costs.move`, with those at the top of the file that bear on play."""
-    return {**dict(_leaves(msgspec.to_builtins(setup.settings))), "open": setup.open, "timezone": setup.timezone}
+    return {
+        **dict(_leaves(msgspec.to_builtins(setup.settings))),
+        "open": setup.open,
+        "show_names": setup.show_names,
+        "timezone": setup.timezone,
+    }
 
 
 def _leaves(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

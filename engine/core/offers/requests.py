@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.core.options import Offer, between
+from engine.core.options import Blank, Offer, between
 from engine.core.orders import requests
 from engine.core.orders.offering import never
 from engine.core.ruleset import OfferTable
@@ -36,6 +36,8 @@ def _rollback(transition: AnyTransition) -> Iterator[Offer]:
 OFFERS: OfferTable[AnyTransition] = {
     requests.Help: lambda _: [Offer("help")],
     requests.Digest: lambda _: [Offer("digest")],
+    requests.ListStories: lambda _: [Offer("stories")],
+    requests.CallMe: lambda _: [Offer("call me {name}", name=Blank("person", "Sam"))],
     requests.Follow: _follow,
     requests.Unfollow: _unfollow,
     requests.PostBattle: _post_battle,

@@ -3,6 +3,7 @@
 from engine.core.orders import (
     armies,
     consent,
+    contributions,
     corrections,
     games,
     messages,
@@ -27,6 +28,7 @@ COMMON_ORDERS = (
     *armies.ORDERS,
     renames.rename_army,
     *profiles.ORDERS,
+    *contributions.ORDERS,
     *messages.ORDERS,
     *sealed.ORDERS,
     *phases.ORDERS,

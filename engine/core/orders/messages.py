@@ -66,6 +66,7 @@ def say(transition: AnyTransition, action: Say) -> None:
     ending="free text",
     block="prose",
     may_be_prose=True,
+    takes_photos=True,
 )
 def story(transition: AnyTransition, action: Story) -> None:
     transition.emit(
@@ -87,6 +88,7 @@ def story(transition: AnyTransition, action: Story) -> None:
     help="Mails everyone now, and puts the text in the next digest.",
     everyday=False,
     block="prose",
+    takes_photos=True,
 )
 def announce(transition: AnyTransition, action: Announce) -> None:
     text = text_of(action)

@@ -34,6 +34,7 @@ from engine.core.transition import AnyTransition
     everyday=False,
     takes_remark=True,
     needs_a_battle=True,
+    takes_photos=True,
 )
 def report(transition: AnyTransition, action: ReportResult) -> None:
     sender = transition.army.name
@@ -123,6 +124,7 @@ def _open_dispute(transition: AnyTransition, battle: Battle, dispute: Dispute) -
     takes_remark=True,
     needs_a_battle=True,
     telltale="approved",
+    takes_photos=True,
 )
 def approve(transition: AnyTransition, action: Approve) -> None:
     number = action.battle or transition.actor.answering.battle

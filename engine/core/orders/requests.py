@@ -56,6 +56,20 @@ class RemoveAddress(Action, frozen=True, tag="RemoveAddress"):
     old_address: str
 
 
+class CallMe(Action, frozen=True, tag="CallMe"):
+    name: str
+
+
+class ListPlayers(Action, frozen=True, tag="ListPlayers"): ...
+
+
+class ListBattles(Action, frozen=True, tag="ListBattles"): ...
+
+
+class ListStories(Action, frozen=True, tag="ListStories"):
+    number: int | None
+
+
 class NewKey(Action, frozen=True, tag="NewKey"): ...
 
 
@@ -136,6 +150,16 @@ ORDERS = (
         telltale="confirmed",
     ),
     Order(
+        CallMe,
+        "anyone",
+        ALWAYS,
+        title="call me",
+        usage="call me NAME",
+        example="call me Ann Oake",
+        help="Gives the name that referees and opponents see for you, in place of the one on your mail.",
+        ending="new name",
+    ),
+    Order(
         AddAddress,
         "anyone",
         ALWAYS,
@@ -202,6 +226,36 @@ ORDERS = (
         usage="post battle N [FORMAT]",
         example="post battle 3 phpbb",
         help="A battle's pairing or result, as a post for a forum.",
+        question=True,
+    ),
+    Order(
+        ListPlayers,
+        "reader",
+        ALWAYS,
+        title="players",
+        usage="players",
+        example="players",
+        help="Each army, with its faction, colour, background and player.",
+        question=True,
+    ),
+    Order(
+        ListBattles,
+        "reader",
+        ALWAYS,
+        title="battles",
+        usage="battles",
+        example="battles",
+        help="The battles under way, and the latest results.",
+        question=True,
+    ),
+    Order(
+        ListStories,
+        "reader",
+        ALWAYS,
+        title="stories",
+        usage="stories [N]",
+        example="stories",
+        help="The stories and write-ups so far, with the latest or the one numbered in full.",
         question=True,
     ),
     Order(

@@ -79,6 +79,7 @@ def cancel(transition: AnyTransition, action: Cancel) -> None:
     everyday=False,
     needs_a_battle=True,
     ending="known name",
+    takes_photos=True,
 )
 def rule(transition: AnyTransition, action: Rule) -> None:
     outcome: Outcome = "draw"

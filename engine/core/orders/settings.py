@@ -64,8 +64,8 @@ def set_setting(transition: AnyTransition, action: SetSetting) -> None:
 
 
 def with_setting(setup: Setup, key: str, typed: str) -> Setup:
-    if key == "open":
-        return replace(setup, open=_read_value(key, typed, inspect.BoolType()))
+    if key in ("open", "show_names"):
+        return replace(setup, **{key: _read_value(key, typed, inspect.BoolType())})
     *tables, last = key.split(".", 1)
     settings = msgspec.to_builtins(setup.settings)
     kind = reduce(_type_within, (*tables, last), _type_of(type(setup.settings)))

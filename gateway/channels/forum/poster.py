@@ -48,7 +48,7 @@ def _attempt(app: App, forum: Forum, post: Waiting) -> Outcome:
 
     part = post.part
     with app.database.reading() as connection:
-        pictures = {name: editions.picture(connection, kept) for name, kept in part.pictures.items()}
+        pictures = editions.pictures_named(connection, part.pictures)
         new_topic = forum_posts.first_posted_as(connection, post)
     if isinstance(forum, Discourse):
         return post_to_discourse(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from engine.core.actions import ChooseEmblem
 from engine.core.ids import PersonId
 from gateway.app import App
 from gateway.channels.mail.dkim import is_signed_by_sender
@@ -16,14 +17,15 @@ from gateway.dns_records import DnsUnavailable
 from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
 from gateway.orders.request import Requester
-from gateway.storage import campaigns, people, sent_words
+from gateway.storage import campaigns, members, people, sent_words
 from gateway.storage.inbox import StoredMail
 from parser.mail.machines import weigh_hint
 from parser.mail.model import Headers, Mail
 from parser.mail.reader import read_mail
 from parser.orders.echoes import find_echo
-from parser.orders.model import Script, Source
+from parser.orders.model import Extras, Script, Source
 from parser.orders.script import open_lists, script_of_mail
+from parser.pictures.model import Picture, PictureLimits
 from parser.readings import IgnoredLine
 from parser.rosters.model import ListBudget
 
@@ -57,6 +59,8 @@ def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMai
     lists = ListBudget(app.list_limits)
     if is_proven and mail.kind == "human":  # a held mail's lists are opened on `confirm`
         open_lists(script, lists)
+    if mail.kind == "human" and mail.pictures:
+        script.source.extras = Extras(_pictures(app, connection, mail, script, sender.person.id))
     requester = Requester(
         identity=sender.identity,
         person=sender.person.id,
@@ -76,6 +80,18 @@ def _without_our_words(connection: Connection, mail: Mail, script: Script, perso
     if len(echo.lines) == 1:  # a person may have meant it, and must hear that it was left
         script.ignored_lines.append(IgnoredLine(echo.lines[0], "copied", place=len(script.statements)))
     return echo.mail, script
+
+
+def _pictures(app: App, connection: Connection, mail: Mail, script: Script, person: PersonId) -> tuple[Picture, ...]:
+    """A stranger's are not decoded, but for the first, if it is to be a newcomer's emblem."""
+    is_member = bool(members.of_person(connection, person))
+    if not (is_member or any(isinstance(statement.action, ChooseEmblem) for statement in script.statements)):
+        return ()
+    from parser.pictures.reader import read_pictures  # Pillow is loaded only when it is needed
+
+    limits = app.settings.limits
+    files = mail.pictures if is_member else mail.pictures[:1]
+    return tuple(read_pictures(files, PictureLimits(limits.photos_per_mail, limits.photo_bytes, limits.photo_pixels)))
 
 
 def thread_of(headers: Headers, *, is_proven: bool) -> Thread:

@@ -1,0 +1,47 @@
+"""People's own names: choosing one, and using one in place of an army's (C50)."""
+
+from engine.core.actions import Action
+from engine.core.events import Refusal
+from engine.core.ids import ArmyName
+from engine.core.names import fold, validate_new_name
+from engine.core.orders import requests
+from engine.core.outputs.refusals import UnknownName
+from engine.core.renaming import renamed
+from engine.core.state import NameChange
+from gateway.orders import refusals, replies
+from gateway.orders.request import Request, Result
+from gateway.storage import people
+
+
+def call_me(request: Request, action: requests.CallMe) -> Result:
+    transaction = request.transaction
+    name = validate_new_name(action.name, [], "player", transaction.app.settings.limits.name_length)
+    if "@" in name:
+        raise Refusal("C50", refusals.NotAName())
+    if not request.is_dry_run:
+        people.set_name(transaction.connection, request.requester.person, name, is_chosen=True)
+    return Result([replies.NameSet(name)])
+
+
+def with_army_for_person(request: Request, action: Action, refusal: Refusal) -> Action | None:
+    """The order again, if it was refused for an army's name that is one player's own."""
+    unknown = refusal.cause
+    if not (isinstance(unknown, UnknownName) and unknown.what == "army"):
+        return None
+    armies = _armies_of(request, unknown.typed)
+    if len(armies) != 1:
+        return None
+    mended = renamed(action, [NameChange(0, "army", unknown.typed, armies[0])])
+    return None if mended == action else mended
+
+
+def _armies_of(request: Request, typed: str) -> list[ArmyName]:
+    """By a whole name or a first name. Only a referee may learn whose an address is (C3)."""
+    connection, campaign = request.transaction.connection, request.campaign
+    if "@" in typed:
+        is_referee = request.requester.person in campaign.setup.referees
+        army = campaign.army_of(people.person_at(connection, typed.lower())) if is_referee else None
+        return [army.name] if army else []
+    names = {army.name: fold(people.name_of(connection, army.player)) for army in campaign.armies.values()}
+    whole = [army for army, name in names.items() if name and name == fold(typed)]
+    return whole or [army for army, name in names.items() if name and name.split()[0] == fold(typed)]

@@ -1,0 +1,1 @@
+"""Pictures that people send, made fit to publish."""
