@@ -1,6 +1,8 @@
 """The armies' colours (C53). An army holds a place in the palette, so it keeps its own if the theme changes."""
 
+import colorsys
 import math
+from collections.abc import Sequence
 
 from engine.core.ids import ArmyName
 from engine.core.names import match
@@ -25,6 +27,8 @@ PALETTES = {
 }
 # fmt: on
 
+_FURTHEST_LIKENESS = 170  # in RGB: navy is still a blue, and black is no brown
+
 
 def colour_names(campaign: AnyCampaign) -> list[str]:
     return list(PALETTES[campaign.setup.theme])
@@ -48,7 +52,7 @@ def colours_of(campaign: AnyCampaign) -> dict[ArmyName, str]:
 
 
 def nearest_colour(campaign: AnyCampaign, typed: str) -> str | None:
-    """The palette's nearest to one of its own names, a CSS name or #rrggbb. None if it is none of those."""
+    """The palette's nearest to one of its own names, a CSS name or #rrggbb. None if nothing there is like it."""
     palette = PALETTES[campaign.setup.theme]
     if name := match(typed, palette):
         return name
@@ -61,5 +65,12 @@ def nearest_colour(campaign: AnyCampaign, typed: str) -> str | None:
             wanted = getrgb(spelling)[:3]
         except ValueError:
             continue
-        return min(palette, key=lambda name: math.dist(wanted, getrgb(palette[name])))
+        nearest = min(palette, key=lambda name: math.dist(_by_hue(wanted), _by_hue(getrgb(palette[name]))))
+        return nearest if math.dist(wanted, getrgb(palette[nearest])) <= _FURTHEST_LIKENESS else None
     return None
+
+
+def _by_hue(rgb: Sequence[int]) -> tuple[float, float, float]:
+    """A point in a space where hue counts for more than darkness, as it does when people name a colour."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb))
+    return saturation * math.cos(hue * math.tau), saturation * math.sin(hue * math.tau), value * 0.6

@@ -17,12 +17,11 @@ from parser.english.interpreter.situation import Situation
 from parser.mail.model import Line
 from parser.orders.model import Extras, Script, Source
 from parser.orders.script import open_lists, read_script
-from parser.understanding.audience import Words
 from parser.understanding.outcome import Understanding, understand
 from parser.understanding.plain import is_plain, may_ask_to_join
+from parser.understanding.write_ups import write_up_in
 
 _MOST_CAMPAIGNS_TRIED = 4
-_SHORTEST_WRITE_UP = 20  # words. Fewer are a remark
 
 
 @dataclass(frozen=True)
@@ -117,19 +116,13 @@ def _across_campaigns(readings: list[tuple[Request, Understanding]], script: Scr
 
 
 def _with_scripts(request: Request, understanding: Understanding, typed: Script) -> Interpretation:
-    typed.source.extras = _with_write_up(request.extras, understanding.words)
+    typed.source.extras = Extras(request.extras.pictures, write_up_in(typed, understanding))
     request = replace(request, extras=typed.source.extras)
     if understanding.is_exact:
         scripts = [Script(typed.source, typed.statements, understanding.ignored_lines, typed.is_cut_short)]
     else:
         scripts = list(_scripts(request, understanding, typed))
     return Interpretation(request, typed, understanding, scripts)
-
-
-def _with_write_up(extras: Extras, words: Words | None) -> Extras:
-    if words is None or words.audience != "nobody in particular" or len(words.text.split()) < _SHORTEST_WRITE_UP:
-        return extras
-    return Extras(extras.pictures, words.text)
 
 
 def _scripts(request: Request, understanding: Understanding, typed: Script) -> Iterator[Script]:

@@ -65,7 +65,8 @@ def _offer(request: Request, receipt: Receipt | None, words: str) -> Leftovers |
     except Refusal:
         return None
     is_fought = chronicle_of(request).battles[battle].status != "open"
-    if words and is_fought and (in_hand or photos):
+    is_about_it = _battle_in(receipt) or ((in_hand or photos) and not (receipt and receipt.lines))
+    if words and is_fought and is_about_it:
         lines = words.splitlines()
         statement = Statement(f"write-up battle {battle}", WriteUp(battle, lines=tuple(lines)), block=lines)
     elif photos:

@@ -162,6 +162,22 @@ def test_c54_pictures_follow_a_result_that_is_given_in_answer_to_our_question(wa
     assert "added photo 1" in war.write("ann", "report draw", answering=asked)
 
 
+@pytest.mark.parametrize(
+    ("before", "story"),
+    [
+        ("Hi all,\nI won", "We played on Tuesday evening at the club, and it went on until Wednesday morning. " + TALE),
+        ("", "I lost. The Host was cut down at the water, and those who lived will never speak of it. " + TALE),
+    ],
+    ids=["dates", "results"],
+)
+def test_c54_a_write_up_is_kept_whole_without_its_greeting_or_signature(war, before, story):
+    answer = war.reply("ann", f"{before}\n\n{story}\n\nCheers,\nAnn")
+    if "Did you mean" in answer:
+        answer = war.write("ann", "yes", answering=answer)
+    war.write("ann", "yes", answering=answer)
+    assert [written["text"] for written in war.events("written_up")] == [story]
+
+
 def test_c54_an_offer_that_is_passed_over_is_not_put_again(war):
     offer = war.reply("ann", f"I won\n\n{TALE}")
     assert "Shall I keep" in offer and war.write("ann", "Thanks!", answering=offer) is None

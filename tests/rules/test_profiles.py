@@ -34,12 +34,15 @@ def test_c53_a_chosen_colour_is_kept_and_a_dealt_one_is_exchanged(club):
     assert figures(club, "colour") == ["sky blue", "orange", "yellow", "green"]
 
 
-@pytest.mark.parametrize(("typed", "given"), [("crimson", "red"), ("#0000ff", "blue"), ("blood red", "red")])
+@pytest.mark.parametrize(
+    ("typed", "given"), [("crimson", "red"), ("#0000ff", "blue"), ("blood red", "red"), ("navy", "blue")]
+)
 def test_c53_any_other_colour_gives_the_nearest(club, typed, given):
     muster(club)
     assert "nearest" in club.does("ann", f"colour {typed}")
     assert figures(club, "colour")[0] == given
     club.is_refused("ann", "colour plaid", "C53")
+    club.is_refused("ann", "colour black", "C53")
 
 
 def test_c3_a_stranger_may_read_rosters(club):
