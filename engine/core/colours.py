@@ -27,7 +27,7 @@ PALETTES = {
 }
 # fmt: on
 
-_FURTHEST_LIKENESS = 170  # in RGB: navy is still a blue, and black is no brown
+_MOST_BRIGHTENING = 120  # of 255: navy is still a blue, but no colour passes for black
 
 
 def colour_names(campaign: AnyCampaign) -> list[str]:
@@ -66,11 +66,12 @@ def nearest_colour(campaign: AnyCampaign, typed: str) -> str | None:
         except ValueError:
             continue
         nearest = min(palette, key=lambda name: math.dist(_by_hue(wanted), _by_hue(getrgb(palette[name]))))
-        return nearest if math.dist(wanted, getrgb(palette[nearest])) <= _FURTHEST_LIKENESS else None
+        if max(getrgb(palette[nearest])) - max(wanted) <= _MOST_BRIGHTENING:
+            return nearest
     return None
 
 
 def _by_hue(rgb: Sequence[int]) -> tuple[float, float, float]:
     """A point in a space where hue counts for more than darkness, as it does when people name a colour."""
     hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb))
-    return saturation * math.cos(hue * math.tau), saturation * math.sin(hue * math.tau), value * 0.6
+    return saturation * math.cos(hue * math.tau), saturation * math.sin(hue * math.tau), value * 0.8

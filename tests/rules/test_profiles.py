@@ -35,7 +35,15 @@ def test_c53_a_chosen_colour_is_kept_and_a_dealt_one_is_exchanged(club):
 
 
 @pytest.mark.parametrize(
-    ("typed", "given"), [("crimson", "red"), ("#0000ff", "blue"), ("blood red", "red"), ("navy", "blue")]
+    ("typed", "given"),
+    [
+        ("crimson", "red"),
+        ("#0000ff", "blue"),
+        ("blood red", "red"),
+        ("navy", "blue"),
+        ("dark green", "green"),
+        ("#00ff00", "mint"),
+    ],
 )
 def test_c53_any_other_colour_gives_the_nearest(club, typed, given):
     muster(club)
