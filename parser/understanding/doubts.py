@@ -9,6 +9,7 @@ from parser.understanding.findings import Finding
 
 _QUALIFIES = listed("caution supposing correction hearsay asking permission wrong hedge elsewhere unplayed")
 _ABOUT_THE_ORDER = listed("game report orders move attack army approve won lost step this_turn ready")
+_ANNOUNCING = listed("orders this_turn step game report pending force fleet move yes campaign correction roster ready")
 _SHORT = 4  # unexplained terms, in a remark that can hardly be about anything but the order
 
 
@@ -22,6 +23,7 @@ def _says_something(clause: Clause) -> bool:
     if clause.is_signature:
         return clause.has("retraction") and len(clause.strays("retraction")) < 2 and len(clause.neighbours) < 3
     strays = [term for term in clause.strays("yes", "campaign", "everyone") if term.text != "sorry"]
+    strays += clause.every("arranging")
     return (bool(strays) and not clause.is_address) or clause.has("retraction") or clause.is_question
 
 
@@ -68,6 +70,8 @@ def _is_in_two_minds(finding: Finding) -> bool:
         and (term.text != "no" or len(clause.terms) == 1 or clause.has("number", "hex", "node"))
     )
     is_corrected = any(term.start > first for term in corrections)
+    if finding.meaning.support == "explicit":
+        is_corrected |= any(one.has("not") and not one.has("node", "hex", "number") for one in clauses[1:])
     return is_corrected or any(clause.is_in_marks for clause in clauses)
 
 
@@ -100,12 +104,25 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     sentences = {clause.sentence for clause in meaning.clauses}
     is_behind, is_short = remark.start > finding.start, len(remark.strays()) <= _SHORT
     is_beside = not sentences or min(sentences) - 1 <= remark.sentence <= max(sentences) + 1
+    if not is_behind and is_beside and remark.neighbours[-1].leads_in and not _only_announces(remark):
+        return True
     if mentions := [term for term in remark.every(*meaning.reads) if not term.is_neutral]:
         return not all(_is_set_aside(remark, term, finding) for term in mentions)
     if remark.has("retraction") and (is_behind or not meaning.order.startswith("drop")):
         return True
     if meaning.subject == "result" and is_behind and _may_be_of_another_game(remark, is_next=is_beside):
         return True
+    is_aside = (
+        remark.sentence in sentences and any(not term.senses for term in remark.terms) and not _is_of_the_game(remark)
+    )
+    if (
+        is_aside
+        and is_behind
+        and not finding.exact
+        and len(meaning.clauses[0].terms) == 1
+        and meaning.order.startswith("approve")
+    ):
+        return True  # "Agreed, the hall was freezing"
     is_elsewhere = any(not term.means("harmless") for term in remark.every("elsewhere", "hedge"))
     if is_elsewhere and meaning.support != "explicit" and (is_beside or meaning.support != "anchored"):
         return True
@@ -116,11 +133,22 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
         is_near = remark.sentence in sentences or (
             is_short and remark is remark.neighbours[-1] and remark.has("supposing")
         )
-        return is_beside and ((is_mulling and is_near) or (remark.is_heading and not remark.is_polite))
+        return is_beside and is_mulling and is_near
     if remark.sentence in sentences or (is_beside and is_short):
         return True
     return (
         remark.has(*_ABOUT_THE_ORDER) or _speaks_of_it(remark) or (is_beside and meaning.support in ("plain", "bare"))
+    )
+
+
+def _only_announces(lead_in: Clause) -> bool:
+    """ "My orders for this turn:" does, and "My crib sheet:" does not."""
+    strays = lead_in.strays(*_ANNOUNCING)
+    is_colour = all(not term.senses or term.means("harmless") for term in strays) and not lead_in.has(
+        "third_party", "relation"
+    )
+    return not strays or (
+        is_colour and any(one.has("orders", "this_turn", "game") or one.has_please for one in lead_in.neighbours)
     )
 
 
@@ -141,9 +169,11 @@ def _is_set_aside(remark: Clause, term: Term, finding: Finding) -> bool:
 
 def _may_be_of_another_game(remark: Clause, *, is_next: bool) -> bool:
     """ "I won! The raffle", and "We play on the 9th"."""
-    if remark.has("arranging") and remark.has("date", "future", "later") and not remark.has("replay"):
+    is_to_come = remark.has("arranging") and remark.has("date", "future", "later")
+    if (is_to_come or (remark.has("date") and remark.is_question)) and not remark.has("replay"):
         return True
-    is_fragment = not remark.has("me", "is") and any(not term.senses for term in remark.terms)
+    is_a_thing = remark.terms[0].text in ("the", "a", "an", "at", "in") or not remark.has("me")
+    is_fragment = is_a_thing and not remark.has("is") and any(not term.senses for term in remark.terms)
     return is_next and is_fragment and not _is_of_the_game(remark)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.core.actions import Action, DisputeReport
+from engine.core.actions import Action, DisputeReport, Join
 from engine.rulesets import declaration_of
 from parser.english.interpreter.meanings import Meaning, Reader, Text
 from parser.english.interpreter.readers import (
@@ -78,7 +78,7 @@ def findings_in(message: Message, situation: Situation) -> list[Finding]:
     owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
     owned = {clause for owner in owners for clause in owner.clauses}
     meanings = owners + [meaning for meaning in meanings if owned.isdisjoint(meaning.clauses)]
-    findings = [Finding(meaning, min(clause.start for clause in meaning.clauses)) for meaning in meanings]
+    findings = [Finding(meaning, meaning.clauses[0].start) for meaning in meanings]
     for placed in message.statements:
         findings = _with_statement(findings, placed, message)
     findings = _once_each(sorted(findings, key=lambda one: one.start))
@@ -109,6 +109,13 @@ def _with_statement(findings: list[Finding], placed: Placed, message: Message) -
         is_chat = placed.statement.action is None and _is_prose(placed, message)
         is_doubtful = placed.statement.action is not None and not is_whole_order(placed.statement)
         meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=is_doubtful)
+        if (
+            is_doubtful
+            and len(touching) == 1
+            and isinstance(placed.statement.action, Join)
+            and touching[0].meaning.is_doubtful
+        ):
+            touching[0].meaning.others = [placed.lines]  # the name may really run on
         return findings if touching or is_chat else [*findings, Finding(meaning, placed.start, placed)]
     wider = [one for one in touching if not all(map(placed.holds, one.meaning.clauses))]
     changed = [one for one in wider if not is_same_order(one.action, placed.statement.action)]
@@ -129,6 +136,7 @@ def _is_prose(placed: Placed, message: Message) -> bool:
     terms = [term for clause in message.text.clauses if placed.holds(clause) for term in clause.terms]
     is_nothing = terms[-1].text in ("none", "nothing", "no", "nil") if terms else False  # in a form
     is_chatty = len(message.statements) == 1 and sum(not term.senses for term in terms) > 1
+    is_chatty |= any(term.means("retraction", "correction") and not term.means("harmless") for term in terms[:3])
     return (is_nothing or is_chatty) and not any(term.means("hex", "node") for term in terms)
 
 
@@ -153,10 +161,13 @@ def _once_each(findings: list[Finding]) -> list[Finding]:
             continue
         first, second = earlier.meaning, finding.meaning
         agree = is_same_order(finding.action, earlier.action) or is_same_order(earlier.action, finding.action)
+        if not agree and second.support == "bare" != first.support and not finding.exact:
+            finding = Finding(replace(first), earlier.start, earlier.exact)  # an afterthought's "sure" decides nothing
+            first = second
         if agree and (earlier.exact or first.order == second.order) and not finding.exact:
             finding = Finding(replace(first), earlier.start, earlier.exact)
         finding.meaning.is_doubtful = not agree or (first.is_doubtful and second.is_doubtful)
-        finding.meaning.clauses = first.clauses + second.clauses
+        finding.meaning.clauses = earlier.meaning.clauses + second.clauses
         if agree and finding.meaning.support == "bare":
             finding.meaning.support = max(first.support, second.support, key=lambda support: support != "bare")
         kept[kept.index(earlier)] = finding

@@ -266,3 +266,10 @@ def test_c40_an_order_is_not_lost_behind_a_courtesy(club):
     club.does("ref", "start")
     assert "Did you mean" in club.reply("ann", "move Spear to Ford, sorry I mean Road to Ruin")
     assert club.state["forces"][0]["node"] == "Karsk"
+
+
+def test_c45_a_settled_result_can_be_disputed_in_plain_words(war):
+    war.does("ann", "I won")
+    war.wait(days=10)
+    war.write("bo", "That result is wrong, I won that game", answering=war.mail("bo", "esult")[-1])
+    assert any("I won that game" in mail for mail in war.mail("ref"))

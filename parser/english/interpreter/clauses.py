@@ -12,7 +12,19 @@ _ENDS_SENTENCE = (".", "!", "?", "\n", "...")
 _ENDS_CLAUSE = (",", ";", "-", "(", ")")
 _BARS_WHAT_FOLLOWS = ("asking", "supposing", "hearsay", "idiom")
 _BARS_THE_CLAUSE = ("later", "elsewhere")
-_CONDITIONS = ("if", "unless", "once", "when", "provided", "assuming", "suppose", "as long as", "in case")
+_CONDITIONS = (
+    "if",
+    "unless",
+    "once",
+    "when",
+    "provided",
+    "assuming",
+    "suppose",
+    "as long as",
+    "in case",
+    "should",
+    "one more",
+)
 _LEADS_ON = listed("is to from with by determiner request conjunction future not everything mark")
 _LONGEST_LABEL = 3
 
@@ -57,6 +69,15 @@ class Clause:
         return self.terms[-1].text == ":" and self.ending == "\n"
 
     @property
+    def leads_in(self) -> bool:
+        """It is not finished without the line below: "My notes:", "Ed asked me to", "It was as follows."."""
+        last = self.terms[-1]
+        runs_on = self.ending == "\n" and (
+            last.means("to", "is", "request", "hearsay") or last.text in ("that", "like")
+        )
+        return self.is_heading or runs_on or last.text.endswith(("follows", "following"))
+
+    @property
     def is_address(self) -> bool:
         """ "Hi Sam", "Thanks Sam" or "Sorry Bob"."""
         is_courteous = self.terms[0].means("greeting", "courtesy", "sign_off") or self.terms[0].text == "sorry"
@@ -85,10 +106,16 @@ class Clause:
         """Whether the writer says this of here and now, be it with a "not"."""
         barring = [one for one in self.before(term) if one.means(*_BARS_WHAT_FOLLOWS) and not self._is_courtesy(one)]
         is_relative = self.ending != "?" and self is not self.neighbours[0] and self.terms[0].text in ("which", "who")
+        barring = [one for one in barring if not self._is_no_inversion(one)]
         if is_relative or any(one.means("permission") for one in self.before(term)):
             barring = [one for one in barring if not one.means("asking")]
         is_barred = any(one.means(*_BARS_THE_CLAUSE) for one in self.terms if one is not term)
         return not (barring or is_barred or self.is_question or self.is_under_condition)
+
+    def _is_no_inversion(self, term: Term) -> bool:
+        """ "Is that so" asks, and "my ruling is that" does not."""
+        is_inverted = term.means("asking") and term.text.startswith(("is ", "was ", "has ", "does"))
+        return is_inverted and self.ending != "?" and any(not one.is_neutral for one in self.before(term))
 
     def _is_courtesy(self, term: Term) -> bool:
         return term.text in ("could", "would") and self.is_polite
@@ -173,7 +200,7 @@ def _split(terms: Iterable[Term]) -> Iterator[Clause]:
 
 def _begins_afresh(clause: Clause, term: Term) -> bool:
     """Where dictation leaves a comma out: before a new subject, or a second thought."""
-    if not clause.strays() or clause.has(*_BARS_WHAT_FOLLOWS, "hedge", "permission", "tell", "show"):
+    if not clause.strays() or clause.has(*_BARS_WHAT_FOLLOWS, *_BARS_THE_CLAUSE, "hedge", "permission", "tell", "show"):
         return False
     last = clause.terms[-1]
     if term.means("correction", "retraction") and not term.means("harmless", "not", "drop"):
@@ -209,7 +236,8 @@ def _casts_doubt_below(clause: Clause) -> bool:
 
 def _is_condition(clause: Clause) -> bool:
     opening = next((term for term in clause.terms if not term.is_neutral), None)
-    return opening is not None and opening.text in _CONDITIONS
+    is_advice = opening is not None and opening.text == "should" and opening is not clause.terms[0]
+    return opening is not None and opening.text in _CONDITIONS and not is_advice
 
 
 def _mark_signature(clauses: list[Clause]) -> None:
@@ -230,7 +258,11 @@ def _is_name_alone(clause: Clause) -> bool:
     is_own = all((term.means("person") and term.means("me")) or term.means("referee") for term in words)
     is_any = len(words) <= 3 and all(term.is_capitalised and not term.means("hex", "node", "number") for term in words)
     is_strange = any(not term.senses for term in words)
-    return (is_own or (is_any and is_strange)) and clause.ending in ("\n", "") and not clause.is_heading
+    return (
+        (is_own or (is_any and is_strange))
+        and clause.ending in ("\n", "")
+        and all(term.text != ":" for term in clause.terms)
+    )
 
 
 def _is_sign_off(clause: Clause) -> bool:

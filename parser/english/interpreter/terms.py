@@ -100,7 +100,12 @@ def _amounts(words: Sequence[str], start: int, situation: Situation, also: froze
     word = words[start]
     rest = start + 1 + (words[start + 1 : start + 2] in (["#"], ["no"], ["number"]))
     following = number_at(words, rest) if rest < len(words) else None
-    if following and word in ("battle", "#", "turn", "round", "order", "entry") and following[1] < 200:
+    if (
+        following
+        and not days_at(words, rest)
+        and word in ("battle", "#", "turn", "round", "order", "entry")
+        and following[1] < 200
+    ):
         sense = {"battle": "battle_number", "#": "battle_number", "order": "order_number", "entry": "entry_number"}
         yield rest - start + following[0], frozenset({sense.get(word, "game")}), following[1]
     if board := situation.board:
@@ -109,7 +114,7 @@ def _amounts(words: Sequence[str], start: int, situation: Situation, also: froze
         elif following and word not in "ai" and (name := f"{word.upper()}{following[1]}") in board.places:
             yield 1 + following[0], frozenset({"hex"}), name
     if day := date_at(words, start, situation.today):
-        yield day[0], also | {"date"}, day[1]
+        yield day[0], (also if day[0] == 1 else frozenset()) | {"date"}, day[1]
     if days := days_at(words, start):
         yield days[0], frozenset({"days"}), days[1]
     if number := number_at(words, start):

@@ -39,7 +39,7 @@ def _agreement(clause: Clause) -> Agreement | None:
         and (_opens_as_order(clause, term) or any(term.means(k) and len(strays) <= n for k, n in _MOST_STRAYS.items()))
     ]
     if words:
-        stances = {_agrees(clause, term) for term in words}
+        stances = {_agrees(clause, words[0]), *(term.means(*_FOR) for term in words[1:] if not clause.denies(words[0]))}
         if any(term.means("dispute") for term in words[:1]) and _opens_as_order(clause, words[0]):
             is_over = any(term.text in ("resolved", "sorted") for term in words)
             return Agreement(is_over, [clause], "plain", is_over)
@@ -48,7 +48,7 @@ def _agreement(clause: Clause) -> Agreement | None:
         is_doubtful |= clause.is_future(words[0]) and not clause.denies(words[0]) and not is_about_report
         is_doubtful |= clause.has("third_party") and clause.has("with")
         is_word = not any(term.means("approve", "dispute") for term in words) and len(clause.terms) == 1
-        return Agreement(_agrees(clause, words[-1]), [clause], "bare" if is_word else "plain", is_doubtful)
+        return Agreement(_agrees(clause, words[0]), [clause], "bare" if is_word else "plain", is_doubtful)
     if (unplayed := clause.every("unplayed")) and not clause.is_question:
         return Agreement(
             False,

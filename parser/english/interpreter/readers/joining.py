@@ -111,9 +111,8 @@ def asks_to_join(text: Text) -> bool:
 def _is_own_wish(clause: Clause) -> bool:
     verb = clause.every("join")[0]
     before = clause.before(verb)
-    is_someone_else = any(term.means("them", "third_party") for term in before[-2:]) or any(
-        a.text == "my" and not b.senses for a, b in pairwise(before)
-    )
+    is_someone_else = clause.is_of_someone_else(verb) or any(term.means("tell") for term in before)
+    is_someone_else |= any(one.text == "my" and not following.senses for one, following in pairwise(before))
     return (clause.asserts(verb) or clause.has("permission")) and not clause.denies(verb) and not is_someone_else
 
 
@@ -129,7 +128,7 @@ def _labelled(text: Text, clauses: list[Clause], label: str) -> _Found | None:
                 behind, home = following.terms, following
             if name := _name_in(text, behind, home, is_announced=term.means("named") and term.text != "as"):
                 name.is_sure &= (
-                    term.text not in ("with", "army", "we are", "bring", "running")
+                    term.text not in ("with", "the army", "army", "we are", "bring", "running")
                     or any(one.text == ":" for one in behind[:1])
                     or name.name.istitle()
                 )

@@ -114,7 +114,7 @@ def _march(
         group, *_VERBS, *_VALUES, *_DETAILS, spare=2
     ):
         return None  # a story
-    day = next((term.value for term in terms if term.means("date")), None)
+    day = next((term.value for term in terms if term.means("date") and term.value > situation.today), None)
     prefix = f"on {day}: " if day else ""
     meaning = Meaning(
         prefix + orders[0][0], group, f"march {fitting[0].name}", "explicit", is_doubtful or bool(day), reads=("node",)

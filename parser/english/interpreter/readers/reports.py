@@ -18,7 +18,22 @@ def read(text: Text, situation: Situation) -> list[Meaning]:
     awaiting = [battle for battle in battles if situation.me and battle.awaits(situation.me.name)]
     if awaiting and agreements_in(text):
         battles = awaiting
-    return for_each_battle(battles, partial(_read, text, situation))
+    return for_each_battle(battles, partial(_read, text, situation)) or list(_appeal(text, situation))
+
+
+def _appeal(text: Text, situation: Situation) -> Iterator[Meaning]:
+    """In reply to the result of a battle that is settled (C45)."""
+    battle = situation.topic.battle
+    is_settled = battle is not None and battle not in situation.campaign.battles and not situation.answers_question
+    objections = [one for one in agreements_in(text) if not one.agrees and one.support != "bare"] if is_settled else []
+    if objections and any(option.battle == battle for option in situation.options.of("dispute")):
+        yield Meaning(
+            f"dispute battle {battle} {_reason(text)}",
+            text.clauses,
+            "answer",
+            is_doubtful=objections[0].is_doubtful,
+            owns_clauses=True,
+        )
 
 
 def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:

@@ -68,6 +68,7 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
     places = [term for term in clause.every("node", "hex") if battle.place not in (term.value, *term.value)]
     expected = (*_DETAILS, "node", "hex", "date", "yes", "no", "both", "manner", *["number", "losses"] * is_amount)
     is_doubtful = is_loose([clause], *expected, spare=0 if _may_have_object(clause, verbs[-1]) else 3)
+    is_doubtful |= any(term.means("you") for term in clause.before(verbs[-1])[-1:])
     is_doubtful |= is_guess or bool(places) or len({one and one[0] for one in winners}) > 1
     is_doubtful |= any(_side(term, situation, battle) is None for term in clause.every("army", "named_force"))
     support: Support = (
@@ -233,9 +234,11 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
             t for t in clause.affirmed("number") if t.value >= _LEAST_LOSSES or (t.value == 0 and clause.has("losses"))
         ]
         amounts = [t for t in amounts if not any(one.means("by") for one in clause.before(t)[-1:])]
+        amounts = [t for t in amounts if not any(one.text == "out of" for one in clause.before(t)[-1:])]
         amounts += [term for term in clause.every("no_losses") if clause.asserts(term)]
         is_fragment = not clause.strays(*_LOSS_DETAILS) and (is_about_losses or bool(results))
-        is_about_losses |= clause.has("losses", "no_losses")
+        is_result = any(clause in result.clauses for result in results) and not amounts
+        is_about_losses |= clause.has("losses", "no_losses") and not is_result
         is_guess = clause.has("points") and bool(results or battle.report)
         if not (clause.has("losses", "no_losses") or is_fragment or is_guess) or clause.has("future"):
             continue
@@ -256,8 +259,13 @@ def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situati
         return list(battle.sides)
     named_first = any(term.means(*PARTIES) for term in clause.before(amounts[0]))
     nearest = reversed(clause.before(amount)) if named_first else clause.after(amount)
-    if any(term.text in ("of mine", "mine") for term in clause.after(amount)) and situation.me:
-        return [situation.me.name]
+    behind = [term for term in clause.after(amount)[:4] if not term.means("points")]
+    if (
+        behind
+        and behind[0].text in ("of mine", "off", "of", "from")
+        and (victim := next((t for t in behind if t.means(*PARTIES)), None))
+    ):
+        return [side] if (side := _side(victim, situation, battle)) else []
     party = next((term for term in nearest if term.means(*PARTIES) or term.text.endswith((" me", " side"))), None)
     if party is not None and party.means(*PARTIES):
         side = _side(party, situation, battle)

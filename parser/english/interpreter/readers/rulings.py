@@ -121,7 +121,7 @@ def _forfeit(text: Text, situation: Situation, battle: Battle) -> Iterator[Meani
         sides = [army for army in armies_in(clause.every("army") or named[-1:], situation) if army in battle.sides]
         if sides:
             first = clause.every("army")[:1]
-            is_for = (clause.has("won") and not clause.has("by")) or any(
+            is_for = (clause.has("won") and clause.terms[-1] not in first) or any(
                 term.means("to") for one in first for term in clause.before(one)[-1:]
             )
             army = battle.opponent_of(sides[0]) if is_for else sides[0]
@@ -173,4 +173,11 @@ def extensions_in(text: Text, due: date) -> Iterator[tuple[list[Clause], int, bo
             days, is_changed = numbers[-1].value, True  # "5 days, no, make it 3"
         if days > 0:
             is_vague = any(word in kept[-1].text for word in ("few", "month"))
-            yield group, days, is_changed or is_vague or is_loose(group, *_EXTENDING, "step", spare=3)
+            yield group, days, is_changed or is_vague or not _is_plainly_granted(clause, group)
+
+
+def _is_plainly_granted(clause: Clause, group: list[Clause]) -> bool:
+    """Not "they have had three more days", nor "the library has extended my loan by a week"."""
+    is_told = any(term.text in ("had", "extended", "gave") or term.means("future") for term in clause.terms)
+    is_of_the_game = any(one.has("battle_number", "game", "step", "this_turn", "orders") for one in group)
+    return not is_told and not is_loose(group, *_EXTENDING, "step", spare=3 * is_of_the_game)
