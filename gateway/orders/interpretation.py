@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine import steps
+from engine.core.actions import Accept, Decline
 from engine.core.events import Refusal
 from engine.core.names import fold
 from engine.core.orders.requests import Confirm, Undo
@@ -56,11 +57,11 @@ def _name_of(request: Request) -> str:
 
 
 def _may_mean_otherwise(request: Request, script: Script) -> bool:
-    """Then "Confirmed" may be about an opponent's report. And "undo", in answer to a question, means no."""
-    if request.context.hold and any(isinstance(statement.action, Undo) for statement in script.statements):
-        return True
-    has_confirm = any(isinstance(statement.action, Confirm) for statement in script.statements)
-    return has_confirm and request.context.hold is None and held_orders.answered_hold(request) is None
+    """With nothing held, "Confirmed" may be about a report. To a question, "undo" means no, and "I accept" yes."""
+    kinds = {type(statement.action) for statement in script.statements}
+    if request.context.hold is not None:
+        return bool(kinds & {Undo, Accept, Decline})
+    return Accept in kinds or (Confirm in kinds and held_orders.answered_hold(request) is None)
 
 
 def _campaigns_meant(request: Request, script: Script) -> list[Request]:

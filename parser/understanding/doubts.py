@@ -15,7 +15,9 @@ _SHORT = 4  # unexplained terms, in a remark that can hardly be about anything b
 
 def remarks_beside(findings: list[Finding], clauses: list[Clause]) -> list[Clause]:
     """The clauses that say something, and that no order accounts for."""
+    enquiries = [finding for finding in findings if finding.is_enquiry and not finding.exact]
     read = {clause for finding in findings for clause in finding.meaning.clauses}
+    read -= {clause for finding in enquiries for clause in finding.meaning.clauses if clause.leads_in}
     return [clause for clause in clauses if clause not in read and _says_something(clause)]
 
 
@@ -106,6 +108,8 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     is_beside = not sentences or min(sentences) - 1 <= remark.sentence <= max(sentences) + 1
     if not is_behind and is_beside and remark.neighbours[-1].leads_in and not _only_announces(remark):
         return True
+    if not is_behind and is_beside and finding.exact and remark.has("not") and remark.has("perform", "orders"):
+        return True  # "Things not to do"
     if mentions := [term for term in remark.every(*meaning.reads) if not term.is_neutral]:
         return not all(_is_set_aside(remark, term, finding) for term in mentions)
     if remark.has("retraction") and (is_behind or not meaning.order.startswith("drop")):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.core.actions import Action, DisputeReport, Join
+from engine.core.actions import Accept, Action, DisputeReport, Join
 from engine.rulesets import declaration_of
 from parser.english.interpreter.meanings import Meaning, Reader, Text
 from parser.english.interpreter.readers import (
@@ -107,6 +107,7 @@ def _with_statement(findings: list[Finding], placed: Placed, message: Message) -
     touching = [one for one in findings if not one.exact and any(map(placed.holds, one.meaning.clauses))]
     if not placed.is_whole:
         is_chat = placed.statement.action is None and _is_prose(placed, message)
+        is_chat |= isinstance(placed.statement.action, Accept) and is_whole_order(placed.statement)
         is_doubtful = placed.statement.action is not None and not is_whole_order(placed.statement)
         meaning = Meaning(placed.lines, clauses, support="anchored", is_doubtful=is_doubtful)
         if (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.core.actions import BlockAction
+from engine.core.actions import Accept, BlockAction, Decline
 from engine.core.orders.requests import Confirm, Undo
 from parser.english.interpreter.clauses import Clause, clauses_of
 from parser.english.interpreter.meanings import Text
@@ -79,7 +79,9 @@ def message_of(script: Script, situation: Situation) -> Message:
 def _fits(statement: Statement, situation: Situation) -> bool:
     if isinstance(statement.action, Confirm):
         return situation.answers_question or bool(situation.asked)
-    return not (isinstance(statement.action, Undo) and situation.answers_question)
+    if isinstance(statement.action, Accept) and situation.me is None and not situation.is_referee:
+        return False  # of an invitation
+    return not (isinstance(statement.action, Undo | Accept | Decline) and situation.answers_question)
 
 
 def _spans_of_prose(script: Script, statements: list[Placed], starts: list[int]) -> list[tuple[int, int]]:

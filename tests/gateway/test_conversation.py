@@ -43,7 +43,7 @@ def test_c40_a_bare_yes_approves_only_in_reply_to_the_report(war):
     assert status(war) == "settled"
 
 
-@pytest.mark.parametrize("answer", ["yes", "Yes please!", "👍", "confirm", "go ahead", "Yes, I won", "1"])
+@pytest.mark.parametrize("answer", ["yes", "Yes please!", "👍", "confirm", "go ahead", "Yes, I won", "1", "I accept"])
 def test_c40_yes_runs_a_question_once(war, answer):
     question = war.reply("ann", "I think I won")
     assert "that you won your battle at Ford" in question and status(war) == "open"
@@ -53,7 +53,7 @@ def test_c40_yes_runs_a_question_once(war, answer):
     assert len(war.events("reported")) == 1
 
 
-@pytest.mark.parametrize("answer", ["no", "Nope, sorry", "undo", "never mind", "don't"])
+@pytest.mark.parametrize("answer", ["no", "Nope, sorry", "undo", "never mind", "don't", "I decline"])
 def test_c40_no_drops_a_question(war, answer):
     question = war.reply("ann", "I think I won")
     assert "dropped" in war.write("ann", answer, answering=question)
@@ -273,3 +273,18 @@ def test_c45_a_settled_result_can_be_disputed_in_plain_words(war):
     war.wait(days=10)
     war.write("bo", "That result is wrong, I won that game", answering=war.mail("bo", "esult")[-1])
     assert any("I won that game" in mail for mail in war.mail("ref"))
+
+
+def test_c40_a_stand_in_reports_for_the_side_that_they_play_for(war):
+    war.enlist("cy", "Moss Wardens")
+    war.does("cy", "stand in for Rust Host")
+    war.does("ann", "accept")
+    war.does("bo", "accept")
+    war.reply("cy", "We played last night and I beat Pale Court 45-30")
+    (reported,) = war.events("reported")
+    assert reported["winner"] == "Rust Host" and sorted(reported["score"]) == [30, 45]
+
+
+def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club):
+    club.create().does("ref", "invite di@players.example")
+    assert "join ford as" in club.reply("di", "I accept")

@@ -70,7 +70,7 @@ def battles_meant(text: Text, situation: Situation, battles: Sequence[Battle]) -
         return [battle for battle in battles if battle.id in (numbers or [situation.topic.battle])]
     places = {name for term in text.every("node") for name in term.value} | {term.value for term in text.every("hex")}
     others = set(armies_in([term for term in text.every("army", "named_force") if not term.means("me")], situation))
-    named = [battle for battle in battles if battle.place in places or others & set(battle.sides)]
+    named = [battle for battle in battles if battle.place in places or others & set(battle.armies)]
     return named or list(battles)
 
 

@@ -101,7 +101,11 @@ class Situation:
     def _side(self, army: ArmyName) -> str:
         if self.me is not None and army == self.me.name:
             return "me"
-        return "them" if any(army in battle.sides for battle in self.own_battles) else "third_party"
+        return "them" if any(army in battle.armies for battle in self.own_battles) else "third_party"
+
+    def own_side(self, battle: Battle) -> ArmyName | None:
+        """A stand-in or an ally speaks for the army that owns the battle."""
+        return battle.side_of(self.me.name) if self.me and self.me.name in battle.armies else None
 
     def army_with(self, name: str) -> ArmyName | None:
         """The army that has this name, or the force or fleet of it."""

@@ -47,8 +47,7 @@ def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:
 
 
 def _report(result: Result, text: Text, situation: Situation, battle: Battle) -> Meaning:
-    assert situation.me is not None
-    outcome = "draw" if result.winner is None else "win" if result.winner == situation.me.name else "loss"
+    outcome = "draw" if result.winner is None else "win" if result.winner == situation.own_side(battle) else "loss"
     margin, clauses, is_unsure = margin_in(text, situation) if result.winner else ("", [], False)
     is_doubtful = result.is_doubtful or is_unsure or any(not term.means("them") for term in text.every("third_party"))
     order = f"report battle {battle.id} {outcome}{margin}{score_in(text, result)}"

@@ -43,11 +43,10 @@ def results_in(text: Text, situation: Situation, battle: Battle) -> list[Result]
 def _side(term: Term, situation: Situation, battle: Battle) -> ArmyName | None:
     """None for anyone who is not in the battle."""
     if term.value:
-        fitting = [army for army in armies_in([term], situation) if army in battle.sides]
-        return fitting[0] if len(fitting) == 1 else None
-    if situation.me is None or situation.me.name not in battle.sides:
-        return None
-    return situation.me.name if term.means("me") else battle.opponent_of(situation.me.name)
+        fitting = {battle.side_of(army) for army in armies_in([term], situation) if army in battle.armies}
+        return fitting.pop() if len(fitting) == 1 else None
+    own = situation.own_side(battle)
+    return own if own is None or term.means("me") else battle.opponent_of(own)
 
 
 def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) -> Result | None:
@@ -164,7 +163,7 @@ def _winner(
         beaten = _side(after[0], situation, battle) if after else None
         side = beaten and battle.opponent_of(beaten)
     else:
-        side = situation.me.name if situation.me and situation.me.name in battle.sides else None
+        side = situation.own_side(battle)
     if side is None:
         return None
     has_won = not is_passive and not verb.means("lost")
@@ -189,7 +188,7 @@ def _scoreline(text: Text, situation: Situation, battle: Battle) -> Iterator[Res
         return
     is_named = set(sides) == set(battle.sides) and len(sides) == 2
     if not is_named:
-        first = sides[0] if sides else situation.me.name if situation.me else None
+        first = sides[0] if sides else situation.own_side(battle)
         if first is None or not any(term.means("score") for term in terms):
             return
         sides, points = [first, battle.opponent_of(first)], sorted(points, reverse=True) if sides else points
@@ -272,7 +271,7 @@ def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situati
     elif party is not None and any(word in party.text for word in ("his", "her")) and situation.me:
         side = battle.opponent_of(situation.me.name)
     else:
-        side = situation.me.name if situation.me else None
+        side = situation.own_side(battle)
     if side in battle.sides and side and any(term.means("kill") for term in clause.before(amount)):
         side = battle.opponent_of(side)
     return [side] if side in battle.sides and side else []
