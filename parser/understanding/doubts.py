@@ -110,7 +110,10 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
         return True
     if not is_behind and is_beside and finding.exact and remark.has("not") and remark.has("perform", "orders"):
         return True  # "Things not to do"
-    if mentions := [term for term in remark.every(*meaning.reads) if not term.is_neutral]:
+    mentions = [term for term in remark.every(*meaning.reads) if not term.is_neutral]
+    if meaning.subject == "result" and _tells_of_the_fighting(remark):
+        mentions = [term for term in mentions if term.means("number", "unplayed")]
+    if mentions:
         return not all(_is_set_aside(remark, term, finding) for term in mentions)
     if remark.has("retraction") and (is_behind or not meaning.order.startswith("drop")):
         return True
@@ -143,6 +146,11 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     return (
         remark.has(*_ABOUT_THE_ORDER) or _speaks_of_it(remark) or (is_beside and meaning.support in ("plain", "bare"))
     )
+
+
+def _tells_of_the_fighting(remark: Clause) -> bool:
+    """Something other than the game is won, lost or destroyed in it."""
+    return any(not term.senses for term in remark.terms) and not remark.has("game", "correction", "elsewhere", "not")
 
 
 def _only_announces(lead_in: Clause) -> bool:

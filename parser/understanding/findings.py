@@ -162,6 +162,8 @@ def _once_each(findings: list[Finding]) -> list[Finding]:
             continue
         first, second = earlier.meaning, finding.meaning
         agree = is_same_order(finding.action, earlier.action) or is_same_order(earlier.action, finding.action)
+        if not agree and _is_part_of_a_story(finding, earlier):
+            continue
         if not agree and second.support == "bare" != first.support and not finding.exact:
             finding = Finding(replace(first), earlier.start, earlier.exact)  # an afterthought's "sure" decides nothing
             first = second
@@ -173,6 +175,13 @@ def _once_each(findings: list[Finding]) -> list[Finding]:
             finding.meaning.support = max(first.support, second.support, key=lambda support: support != "bare")
         kept[kept.index(earlier)] = finding
     return kept
+
+
+def _is_part_of_a_story(finding: Finding, earlier: Finding) -> bool:
+    """ "Bo charged the mill and lost half his guard", under a result that was plainly given."""
+    is_corrected = any(one.has("correction") for one in finding.meaning.clauses[0].neighbours)
+    is_vague = finding.meaning.is_doubtful and not earlier.meaning.is_doubtful and not is_corrected
+    return is_vague and finding.meaning.subject == "result" and len(finding.meaning.clauses[0].strays()) > 2
 
 
 def _turn_to_run(finding: Finding) -> int:

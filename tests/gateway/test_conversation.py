@@ -270,8 +270,8 @@ def test_c40_an_order_is_not_lost_behind_a_courtesy(club):
 
 def test_c45_a_settled_result_can_be_disputed_in_plain_words(war):
     war.does("ann", "I won")
-    war.wait(days=10)
-    war.write("bo", "That result is wrong, I won that game", answering=war.mail("bo", "esult")[-1])
+    war.does("ref", "approve")
+    war.reply("bo", "That result is wrong, I won that game")
     assert any("I won that game" in mail for mail in war.mail("ref"))
 
 
@@ -288,3 +288,16 @@ def test_c40_a_stand_in_reports_for_the_side_that_they_play_for(war):
 def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club):
     club.create().does("ref", "invite di@players.example")
     assert "join ford as" in club.reply("di", "I accept")
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "Turn 2: Bo charged the mill and lost half his guard. I held the bridge, but only just.",
+        "My scouts were wiped out early on, and his champion beat my captain in a duel. Then the rain came.",
+        "It started badly. I lost my cannon to a lucky shot and he took the hill. By dusk we had pushed him back.",
+    ],
+)
+def test_c40_a_story_of_the_game_does_not_outweigh_its_result(war, story):
+    war.reply("ann", f"report win\n\n{story}")
+    assert war.events("reported")[0]["winner"] == "Rust Host"

@@ -113,7 +113,9 @@ def _has_other_object(clause: Clause, verb: Term) -> bool:
     if not verb.means("beat") and len(after) > 1 and after[0].means("army") and after[1].text == "'s":
         return True
     phrase = list(takewhile(lambda term: not term.means("by", "game", "score", "node", "hex"), after[:6]))
-    is_led_in = bool(phrase) and (phrase[0].means("determiner", "number") or phrase[0].text in _LEADS_TO_A_THING)
+    is_led_in = bool(phrase) and (
+        phrase[0].means("determiner", "number", "half", "everything") or phrase[0].text in _LEADS_TO_A_THING
+    )
     is_beaten_at = verb.means("beat") and any(term.text in ("at", "to") for term in phrase[1:2])
     is_strange = any(not term.senses or term.means("elsewhere", "map") for term in phrase)
     is_bare = bool(phrase) and not phrase[0].senses and not clause.has(*_ANCHORS) and verb.text in _TAKE_OBJECTS
