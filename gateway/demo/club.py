@@ -8,17 +8,18 @@ import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from email.message import EmailMessage
-from email.utils import make_msgid
+from email.utils import formataddr, make_msgid
 from pathlib import Path
 from typing import Any
 
 from engine.core.public import public_state
 from engine.rulesets import rules_of
+from gateway.demo.players import NAMES
 from gateway.errors import UserError
 from gateway.service.deadlines import fire_due
 from gateway.service.server import Service
 from gateway.service.startup import open_app
-from gateway.storage import campaigns
+from gateway.storage import campaigns, holds
 from gateway.storage.leases import has_work
 
 _PATIENCE_SECONDS = 60
@@ -50,7 +51,8 @@ class DemoClub:
     def write(self, sender: str, text: str, answering: EmailMessage | None = None) -> None:
         """Send a mail, and wait until all that it leads to has gone out."""
         mail = EmailMessage()
-        mail["From"], mail["Message-ID"] = sender, make_msgid(domain="players.example")
+        mail["From"] = formataddr((NAMES.get(sender), sender))
+        mail["Message-ID"] = make_msgid(domain="players.example")
         if answering is None:
             mail["To"], mail["Subject"] = self.app.settings.address, "My orders"
         else:
@@ -63,9 +65,17 @@ class DemoClub:
         self.settle()
 
     def reply(self, sender: str, text: str, about: str = "") -> None:
-        """Answer the person's latest mail that has a key, and these words in its subject."""
+        """Answer their latest mail with a key and these words in its subject. Say yes to any question about it."""
+        self.write(sender, text, self._latest(sender, about))
+        with self.app.database.reading() as connection:
+            is_asked = any(hold.is_question for hold in holds.find(connection, person=sender))
+        if is_asked:
+            self.write(sender, "Yes please", self._latest(sender))
+
+    def _latest(self, sender: str, about: str = "") -> EmailMessage:
         theirs = (mail for mail in reversed(self.transcript) if mail["To"] == sender and "List-Id" not in mail)
-        self.write(sender, text, next(mail for mail in theirs if about in mail["Subject"]))
+        latest: EmailMessage = next(mail for mail in theirs if about in mail["Subject"])
+        return latest
 
     def pass_days(self, days: int) -> None:
         self.now += timedelta(days=days, hours=1)  # a deadline waits for the full hour

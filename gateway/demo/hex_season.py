@@ -29,7 +29,8 @@ rows = '''
 planets = {{ a = "Anvil", b = "Bellow", c = "Cairn" }}
 starts = ["B2", "F2"]
 """
-_CASUALTIES = """report win total
+_CASUALTIES = """I won, and it was a total victory.
+
 casualties
 {ours[0]}, 300, intact
 {ours[1]}, 400, destroyed
@@ -43,30 +44,30 @@ end"""
 
 def play(club: DemoClub, say: Callable[[str], None]) -> None:
     for player in PLAYERS[:2]:
-        club.write(player.address, f"join {SLUG} as {player.army} playing {player.faction}")
-        club.reply(player.address, "confirm")
-    club.reply(REFEREE, "start", "The Fall of Anvil")
+        club.write(player.address, f"I'd like to join The Fall of Anvil as {player.army}, playing {player.faction}.")
+        club.reply(player.address, "Yes, that was me.")
+    club.reply(REFEREE, "Please start the campaign.", "The Fall of Anvil")
     starts = {fleet["army"]: fleet["hex"] for fleet in club.state(SLUG)["fleets"]}
     west, east = sorted(PLAYERS[:2], key=lambda player: starts[player.army])
 
-    landing = f"land 6000 from {west.army} Fleet on C2\nattack D2 from C2 with 2000\nreinforce C3 from C2 with 1500"
-    club.reply(west.address, f"{landing}\nready", "Turn 1")
-    club.reply(
-        east.address, f"land 4000 from {east.army} Fleet on E2\nreinforce E3 from E2 with 1000\nready", "Turn 1: "
-    )
-    say("Turn 1: both fleets made planetfall on Anvil.")
+    club.reply(east.address, "Land everything on E3.", "Turn 1: ")
+    club.reply(east.address, "Undo that, please.")
+    club.reply(east.address, "Land 4k on E2, and reinforce E3 from E2 with 1000. That's all.", "Turn 1: ")
+    landing = "Land 6,000 on C2. Attack D2 from C2 with 2,000, and reinforce C3 from C2 with 1,500."
+    club.reply(west.address, f"{landing} I'm done.", "Turn 1: ")
+    say(f"Turn 1: {east.name} took back a hasty order, and both fleets made planetfall on Anvil.")
 
-    club.reply(west.address, "attack E3 from D2 with 2000\nready", "Turn 2: ")
-    club.reply(east.address, f"move {east.army} Fleet to G2\nready", "Turn 2: ")
-    club.reply(east.address, "stand", "attacks you")
+    club.reply(west.address, "I'll attack E3 with 2000 from D2. That's all.", "Turn 2: ")
+    club.reply(east.address, "Fleet to G2, and I'm done.", "Turn 2: ")
+    club.reply(east.address, "We stand and fight!", "attacks you")
     club.pass_days(1)
     club.reply(west.address, _CASUALTIES.format(ours=west.units, them=east.army, theirs=east.units), "Battle 1:")
-    club.reply(east.address, "approve", "Battle 1: please")
-    club.reply(west.address, "reinforce D2 from C2 with 1500\nready", "Turn 2: ")
-    club.reply(east.address, "ready", "Turn 2: ")
+    club.reply(east.address, "Yes, that's right.", "Battle 1: please")
+    club.reply(west.address, "Send 1500 from C2 to D2. Done.", "Turn 2: ")
+    club.reply(east.address, "Nothing from me, I'm ready.", "Turn 2: ")
     say(f"Turn 2: {west.army} won an uneven battle at E3, and tenacity was rolled.")
 
-    club.reply(west.address, "attack D3 from C3 with 500\nready", "Turn 3: ")
-    club.reply(east.address, f"land 3000 from {east.army} Fleet on H2\nattack D2 from E2 with 2000\nready", "Turn 3: ")
-    club.reply(west.address, "withdraw to C2", "attacks you")
+    club.reply(west.address, "Attack D3 from C3 with 500, and that's all.", "Turn 3: ")
+    club.reply(east.address, "Land 3k on H2 and hit D2 from E2 with 2000. Ready.", "Turn 3: ")
+    club.reply(west.address, "Fall back to C2.", "attacks you")
     say(f"Turn 3: {east.army} struck back, and the garrison of D2 withdrew.")

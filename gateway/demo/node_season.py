@@ -8,8 +8,9 @@ from typing import Any
 import networkx
 
 from gateway.demo.club import DemoClub
-from gateway.demo.players import ADDRESS_OF, PLAYERS, REFEREE, Player
+from gateway.demo.players import PLAYER_OF, PLAYERS, REFEREE, Player
 from gateway.starters.files import starter_text
+from templates.filters import listed
 
 SLUG = "marches"
 _STEPS_A_DAY = 2
@@ -21,14 +22,18 @@ end"""
 
 
 def muster(club: DemoClub, say: Callable[[str], None]) -> None:
-    club.reply(REFEREE, "\n".join(f"invite {player.address}" for player in PLAYERS))
+    club.reply(REFEREE, f"Please invite {listed(player.address for player in PLAYERS)}.")
     for place, player in enumerate(PLAYERS):
         leader, troops, elite = player.units
         roster = f"HQ: {leader}, {250 + 10 * place}\nTroops: {troops}, 20 models, 400\nTroops: {elite}, 10 models, 600"
-        club.reply(player.address, f"join {SLUG} as {player.army} playing {player.faction}", "invited")
+        club.reply(player.address, player.words(player.voice.joins), "invited")
         club.reply(player.address, f"create force {player.force}\n{roster}\nend")
-    club.reply(REFEREE, "start")
-    say(f"{len(PLAYERS)} players were invited, joined and raised a battleforce. The referee replied: start")
+    say(f"{len(PLAYERS)} players were invited, joined and raised a battleforce.")
+    asker = PLAYERS[3]
+    club.reply(asker.address, "Ref, half of my Harpooners are still unpainted. Is that all right?")
+    club.reply(REFEREE, "Of course it is. Paint them when you can.", "A message from")
+    say(f"{asker.name} asked the referee about unpainted models, and had an answer.")
+    club.reply(REFEREE, "Everyone is in, so let's start the campaign.", "You are a referee")
 
 
 def _surface_links() -> "networkx.Graph[str]":
@@ -62,17 +67,17 @@ def _march(club: DemoClub, links: "networkx.Graph[str]", player: Player) -> None
     state = club.state(SLUG)
     here = next(force["node"] for force in state["forces"] if force["army"] == player.army)
     contested = {battle["place"] for battle in state["battles"]}
-    rivals = [f["node"] for f in state["forces"] if f["army"] != player.army and f["node"] not in (None, *contested)]
+    rivals = [f["node"] for f in state["forces"] if f["army"] != player.army and f["node"] in set(links) - contested]
     if here is None:
         cities = [node for node in links if links.nodes[node]["start"] and node not in contested]
         own, free = ([node for node in cities if state["control"][node] == owner] for owner in (player.army, None))
         homes = own or free or cities  # N8
-        order = f"deploy {player.force} to {homes[0]}" if homes else None
-    elif here in contested or not rivals:
+        order = player.words(player.voice.returns, node=homes[0]) if homes else None
+    elif here in contested or here not in links or not rivals:  # a beaten force may have fled into space
         order = None
     else:
         route = min((networkx.shortest_path(links, here, there) for there in rivals), key=len)
-        order = f"move {player.force} to {', '.join(route[1 : 1 + _STEPS_A_DAY])}"
+        order = player.words(player.voice.marches, route=" and then ".join(route[1 : 1 + _STEPS_A_DAY]))
     if order:
         club.reply(player.address, order)
 
@@ -82,12 +87,14 @@ def _fight(
 ) -> None:
     winner, loser = chance.sample([battle["attacker"], battle["defender"]], 2)
     about = f"Battle {battle['id']}"
-    club.reply(ADDRESS_OF[winner], "I won, good game!", f"{about}:")
+    victor, beaten = PLAYER_OF[winner], PLAYER_OF[loser]
+    claim = "I think I won." if quarrel else victor.words(victor.voice.claims, foe=beaten.name)
+    club.reply(victor.address, claim, f"{about}:")
     if quarrel:
-        club.reply(ADDRESS_OF[loser], "dispute we ran out of time on turn 4", f"{about}: please")
-        club.reply(REFEREE, "approve", f"{about} needs")
+        club.reply(beaten.address, "That's not right, we ran out of time on turn 4", f"{about}: please")
+        club.reply(REFEREE, "The result stands.", f"{about} needs")
     else:
-        club.reply(ADDRESS_OF[loser], "Approved", f"{about}: please")
+        club.reply(beaten.address, beaten.words(beaten.voice.agrees), f"{about}: please")
     say(
         f"  {winner} beat {loser} at {battle['place']}"
         + (", after a dispute that the referee settled." if quarrel else ".")

@@ -33,12 +33,12 @@ def run_demo(home: Path) -> None:
     # It ends just before now, so that the campaigns can be played on from there.
     with closing(DemoClub(home.resolve(), real_time() - timedelta(weeks=_WEEKS, days=1, hours=8))) as club:
         say("A node campaign, The Cinder Marches, played by mail through the listener:")
-        _found(club, node_season.SLUG, starter_text(node_season.SLUG, referee=REFEREE))
+        found(club, node_season.SLUG, starter_text(node_season.SLUG, referee=REFEREE))
         node_season.muster(club, say)
         for week in range(1, _WEEKS + 1):
             node_season.play_week(club, week, say)
         say("\nA hex campaign, The Fall of Anvil:")
-        _found(club, hex_season.SLUG, hex_season.FILE)
+        found(club, hex_season.SLUG, hex_season.FILE)
         hex_season.play(club, say)
         _leave_files(club, home)
     (home / "fieldpost.toml").write_text(_SETTINGS.format(port=8025))
@@ -56,7 +56,7 @@ def _clear(home: Path) -> None:
     home.mkdir(parents=True, exist_ok=True)
 
 
-def _found(club: DemoClub, slug: str, text: str) -> None:
+def found(club: DemoClub, slug: str, text: str) -> None:
     (club.app.home / f"{slug}.toml").write_text(text, encoding="utf-8")
     with game_transaction(club.app) as transaction:
         create_campaign(transaction, read_campaign(text.encode(), f"{slug}.toml"), f"{slug}.toml")

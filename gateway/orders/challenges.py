@@ -6,6 +6,8 @@ from engine.core.events import Refusal
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders
 from gateway.orders.handlers import aimed
+from gateway.orders.questions import effects_of_interpreted
+from gateway.orders.receipt import worth_listing
 from gateway.orders.request import Request, Requester
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import holds
@@ -26,15 +28,19 @@ def challenge(transaction: GameTransaction, requester: Requester, script: Script
     campaigns = _campaigns_of(Request(transaction, requester, requester.context), script)
     held = holds.HeldText(source, requester.context, {one.row.id: one.row.entry for one in campaigns})
     hold = holds.add(transaction.connection, requester.person, held_orders.lapse_time(transaction, campaigns), held)
+    id, campaign = (campaigns[-1].row.id, campaigns[-1].campaign) if campaigns else (None, None)
+    request = Request(transaction, requester, requester.context, source.attachments, chosen=id)
     shown = private(
         statements=script.statements,
         attachments=source.attachments,
         photos=sum(bool(picture.photo) for picture in script.source.extras.pictures),
-        asides=script.ignored_lines,
+        effects=effects_of_interpreted(request, script.statements)
+        if len({one.row.id for one in campaigns}) == 1
+        else {},
+        asides=worth_listing(transaction, requester, script.ignored_lines),
         is_cut_short=script.is_cut_short,
         lapses=hold.lapses,
     )
-    id, campaign = (campaigns[-1].row.id, campaigns[-1].campaign) if campaigns else (None, None)
     context = ReplyContext(id, hold=hold.id)
     transaction.send(requester.identity, Message("challenge", [shown], campaign, context, requester.thread))
     return True

@@ -23,6 +23,8 @@ from gateway.storage.holds import HeldActions
 from parser.orders.model import Script, Statement
 from parser.understanding.audience import Words
 
+_WORDS_OF_A_WISH = 8
+
 
 @dataclass(frozen=True)
 class Response:
@@ -87,7 +89,8 @@ class _Conversation:
     def _with_notes(self, response: Response) -> Response:
         request, message = self._request, response.message
         if message is None and self._notes:
-            context = ReplyContext(request.chosen, request.context.about, is_answer=True)
+            asks_for_names = replies.HowToJoin() in self._notes  # as an invitation does, so two bare names answer it
+            context = ReplyContext(request.chosen, request.context.about, is_answer=not asks_for_names)
             facts = private(is_passed=isinstance(self._notes[0], replies.PassedOn))
             message = Message("note", [facts], request.campaign_if_any, context, request.requester.thread)
         return replace(response, message=message and message.with_postscripts(*self._notes))
@@ -105,13 +108,19 @@ class _Conversation:
             if words.audience != "nobody in particular":
                 assert isinstance(say.action, Say)
                 self._notes.append(passing.say_to_person(request, say.action))
-            elif passing.referees_of(request) and not self._meant.typed.source.is_hinted:
+            elif passing.referees_of(request) and not (self._meant.typed.source.is_hinted or self._only_asks_to_join):
                 passing.keep_for_referees(request, words.text)
                 self._notes.append(replies.KeptForReferees())
         except Refusal as refusal:
             if refusal.reason != "nobody_to_tell":
                 self._notes.append(replies.NotPassedOn(refusal))
         return None
+
+    @property
+    def _only_asks_to_join(self) -> bool:
+        """A longer letter may hold something for the referees too."""
+        words = self._understanding.words
+        return self._understanding.asks_to_join and words is not None and len(words.text.split()) <= _WORDS_OF_A_WISH
 
     @property
     def _has_sentences_to_run(self) -> bool:

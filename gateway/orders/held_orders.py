@@ -64,7 +64,8 @@ def _stored(statement: Statement) -> HeldAction:
 def statements_of(held: HeldText | HeldActions, limits: ListLimits | None) -> list[Statement]:
     """Without limits, no army list is opened."""
     if isinstance(held, HeldActions):
-        return [_restored(action, limits) for action in held.actions]
+        restored = (_restored(action, limits) for action in held.actions)
+        return [msgspec.structs.replace(one, is_interpreted=held.is_question) for one in restored]
     statements = read_script(held.source, limits).statements
     if held.drastic_from is None:
         return statements

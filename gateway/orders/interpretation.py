@@ -73,12 +73,13 @@ def _campaigns_meant(request: Request, script: Script) -> list[Request]:
         if request.chosen:
             return [request]
     request = request.settled()
-    if request.chosen:
+    if request.chosen and request.context.campaign:
         return [request]
     typed = fold(" ".join(line.text[:500] for line in script.source.lines[:50]))
     named = [row.id for row in campaigns.every(request.transaction.connection) if fold(row.name) in typed]
     own = [member.campaign for member in request.memberships if member.status != "ended"]
-    return [replace(request, chosen=id) for id in list(dict.fromkeys(named or own))[:_MOST_CAMPAIGNS_TRIED]]
+    meant = [request.chosen, *named] if request.chosen else named or own  # a player of one may ask to join another
+    return [replace(request, chosen=id) for id in list(dict.fromkeys(meant))[:_MOST_CAMPAIGNS_TRIED]]
 
 
 def situation_of(request: Request) -> Situation:
@@ -136,7 +137,7 @@ def _scripts(request: Request, understanding: Understanding, typed: Script) -> I
 
 def script_of_orders(request: Request, orders: list[str]) -> Script:
     lines = [Line(line, "typed") for order in orders for line in order.split("\n")]
-    script = read_script(Source(lines, list(request.attachments), extras=request.extras), None)
+    script = read_script(Source(lines, list(request.attachments), extras=request.extras, is_interpreted=True), None)
     if request.requester.proof != "none":
         open_lists(script, request.transaction.lists)
     return script

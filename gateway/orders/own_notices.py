@@ -15,7 +15,7 @@ _TOLD_BY_ITS_EVENTS = (
     "corrected",
     "news",
 )
-PRINTED_WHOLE = ("welcome",)
+PRINTED_WHOLE = ("welcome", "appointment")
 
 
 class OwnNotices:

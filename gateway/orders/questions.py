@@ -85,6 +85,14 @@ def asked_again(request: Request, hold: Hold) -> Question:
     return Question(hold, [_effects(as_then, choice) for choice in rehearsed(as_then, readings)])
 
 
+def effects_of_interpreted(request: Request, statements: Sequence[Statement]) -> dict[str, str]:
+    """By each order's text. One that would fail has no effect to name."""
+    if not any(statement.is_interpreted for statement in statements):
+        return {}
+    possible = [line for line in rehearse(request, statements).lines if line.outcome == "done"]
+    return {line.statement.text: _effect(request, line.statement, None) for line in possible}
+
+
 def _effects(request: Request, choice: Choice) -> list[str]:
     tried = {line.statement.text: line for line in choice.rehearsal.lines}
     return [_effect(request, statement, tried.get(statement.text)) for statement in choice.statements]

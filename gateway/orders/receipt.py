@@ -17,6 +17,8 @@ from gateway.orders.own_notices import PRINTED_WHOLE
 from gateway.orders.request import Requester
 from gateway.orders.transaction import GameTransaction
 from gateway.rendering import RenderedMessage, render, view_for
+from gateway.storage import people
+from parser.english.courtesies import is_pleasantry
 from parser.orders.model import Extras, Statement
 from parser.readings import IgnoredLine
 from templates.filters import without_dice
@@ -79,7 +81,8 @@ def confirmation(transaction: GameTransaction, requester: Requester, receipt: Re
         with_map=any(
             notice.kind == "start" and notice.context.campaign == receipt.context.campaign for notice in receipt.notices
         ),
-        asides=receipt.ignored_lines,
+        asides=worth_listing(transaction, requester, receipt.ignored_lines),
+        takes_sentences=requester.proof != "host",
         is_cut_short=receipt.is_cut_short,
         failed=receipt.failed,
         lapses=receipt.lapses,
@@ -88,6 +91,13 @@ def confirmation(transaction: GameTransaction, requester: Requester, receipt: Re
     )
     parts = [public(events=published), details] if published else [details]
     return Message("confirmation", parts, receipt.campaign, receipt.context, requester.thread)
+
+
+def worth_listing(transaction: GameTransaction, requester: Requester, ignored: list[IgnoredLine]) -> list[IgnoredLine]:
+    if not ignored:
+        return []
+    name = f"{people.name_of(transaction.connection, requester.person)} {requester.identity.handle.partition('@')[0]}"
+    return [line for line in ignored if line.why != "chat" or line.has_price or not is_pleasantry(line.text, name)]
 
 
 def _printed(transaction: GameTransaction, requester: Requester, receipt: Receipt, notice: Message) -> RenderedMessage:
@@ -115,6 +125,7 @@ def _worded(transaction: GameTransaction, requester: Requester, line: Line) -> d
     verb = refusal.facts.get("verb") if refusal else None
     return {
         "text": statement.text,
+        "is_interpreted": statement.is_interpreted,
         "outcome": line.outcome,
         "title": declaration_of(type(statement.action)).title if statement.action else verb,
         "words": f"{told}\n{small_print}".strip(),

@@ -138,7 +138,8 @@ class OpenCampaign:
         erase_what_is_removed(transaction.connection, id, entry)
         for person in entry.revoked:
             people.revoke_keys(transaction.connection, person)
-        self._send_notices(entry, transaction.send_for_order if message else transaction.send)
+        is_ordered = message is not None or entry.number == 1  # a campaign may be created by an order
+        self._send_notices(entry, transaction.send_for_order if is_ordered else transaction.send)
         late_notices.take_referees_word(transaction.connection, id, entry)
         if entry.edition:
             transaction.queue(jobs.PublishEdition(id, entry.number))

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from parser.mail.vocabulary import SIGN_OFF
+
 # Word draws its bullets with the letters of a symbol font, and a text part has only the letters.
 _WORD_BULLET = r"(?-i:[§oØüv¨](?= )|[\uf020-\uf0ff])"
 BULLET = (
@@ -33,6 +35,10 @@ _SMILEY_BEHIND = re.compile(r" [:;]-?[)(DP]$")
 # All but ❌ ❎ ❓ ❔ 👎 🚫 🤔, which may take the order back.
 _EMOJI_BEHIND = re.compile(r"(?:(?![❌❎❓❔👎🚫🤔])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d ]){1,20}$")
 _FIRST_WORD = re.compile(r"(?i:write-up)\b|[\w'’]*")
+_PLEASANTRY = re.compile(
+    rf"(?:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening)|{_COURTESY})(?: [^\W\d]{{1,15}})?\W*",
+    re.IGNORECASE,
+)
 _TAIL = 120  # of a line, where courtesies are looked for
 
 
@@ -44,6 +50,13 @@ def tidy(line: str) -> str:
     front = _FRONT.match(text)
     verb, space, rest = text[front.end() if front else 0 :].partition(" ")
     return _without_accents(verb) + space + rest
+
+
+def is_pleasantry(line: str, own_name: str) -> bool:
+    """A greeting, a sign-off or its writer's name, which nobody expects to be acted on."""
+    text = line.strip()
+    is_name = set(text.casefold().strip("-–—~. ").split()) <= set(own_name.casefold().split())
+    return is_name or bool(_PLEASANTRY.fullmatch(text) or SIGN_OFF.fullmatch(text))
 
 
 def first_word(text: str) -> str:

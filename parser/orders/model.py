@@ -19,6 +19,7 @@ class Statement(Struct):
     literal: Action | None = None  # tried first: the reading in which a courtesy or an emoji is part of a name
     is_confirmed: bool = False  # its sender has seen its effect, and said to go ahead
     span: tuple[int, int] = (0, 0)  # where its lines start and stop in the source
+    is_interpreted: bool = False  # its text is our reading of its sender's words, so they would not know it
 
 
 class Extras(Struct, frozen=True, omit_defaults=True):
@@ -38,6 +39,7 @@ class Source(Struct):
     attachments: list[Attachment] = []
     is_hinted: bool = False  # its mail had a hint of a machine, so its sentences may be a responder's
     extras: Extras = Extras()
+    is_interpreted: bool = False  # the lines are our reading of what was typed
 
 
 class Script(Struct):

@@ -103,6 +103,8 @@ def _order_like(lines: Iterable[Line], why: IgnoreReason) -> list[IgnoredLine]:
 def read_script(source: Source, limits: ListLimits | None) -> Script:
     """Without limits, no army list is opened: its order has no units until `open_lists` gives it them."""
     script = _ScriptReader(source).read()
+    for statement in script.statements:
+        statement.is_interpreted = source.is_interpreted
     if limits is not None:
         open_lists(script, ListBudget(limits))
     return script

@@ -145,7 +145,7 @@ def test_c40_the_console_takes_exact_orders_only(war):
 
 def test_c40_an_unproven_sentence_is_shown_as_understood_and_held(war):
     challenge = war.write("ann", "Pale Court won")
-    assert "report battle 1 loss" in challenge and status(war) == "open"
+    assert "that you lost your battle" in challenge and status(war) == "open"
     war.write("ann", "Yes, that was me", answering=challenge)
     assert status(war) == "settled"
 
@@ -238,7 +238,7 @@ def test_c41_an_undo_that_comes_too_late_is_offered_to_the_referee(war):
 
 
 def test_c41_a_stranger_is_told_how_to_join_and_cannot_reach_the_referee(war):
-    assert "join ford as" in war.write("zed", "Hello, how do I join?")
+    assert "What is your army called" in war.write("zed", "Hello, how do I join?")
     assert war.write("zed", "Join us for the sale of the century, all ink half price") is None
     war.is_refused("zed", "say to referee: buy ink")
 
@@ -287,7 +287,7 @@ def test_c40_a_stand_in_reports_for_the_side_that_they_play_for(war):
 
 def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club):
     club.create().does("ref", "invite di@players.example")
-    assert "join ford as" in club.reply("di", "I accept")
+    assert "What is your army called" in club.reply("di", "I accept")
 
 
 @pytest.mark.parametrize(
@@ -301,3 +301,47 @@ def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club):
 def test_c40_a_story_of_the_game_does_not_outweigh_its_result(war, story):
     war.reply("ann", f"report win\n\n{story}")
     assert war.events("reported")[0]["winner"] == "Rust Host"
+
+
+@pytest.mark.parametrize("names", ["Rust Host, Rustkin", "Sign me up as Rust Host, playing Rustkin"])
+def test_c40_an_invitee_who_gives_no_names_is_asked_for_them(club, names):
+    club.create().does("ref", "invite ann@players.example")
+    asked = club.reply("ann", "sign me up")
+    assert "What is your army called" in asked and "daily mail" not in asked
+    if "Did you mean" in club.reply("ann", names):
+        club.reply("ann", "yes")
+    assert club.army("Rust Host")["faction"] == "Rustkin"
+
+
+def test_c40_a_player_of_one_campaign_joins_another_by_its_name(hexes):
+    name = hexes.create().campaign.setup.name
+    hexes.write("ann", "yes", answering=hexes.write("ann", f"I'd like to join {name} as Ash Band, playing Raiders."))
+    assert "Ash Band" in hexes.campaign.armies
+
+
+def test_c40_what_a_sentence_did_is_told_in_the_games_words(war):
+    done = war.write("ann", "yes", answering=war.reply("ann", "I think I won"))
+    undone = war.write("ann", "undo", answering=done)
+    for answer in done, undone:
+        assert "You reported battle 1 as your win" in answer
+        assert "«report battle" not in answer and "«yes»" not in answer
+
+
+def test_only_talk_that_is_more_than_a_greeting_or_a_name_is_listed(war):
+    answer = war.reply("ann", "Hi Sam,\nI won\nThe hall was freezing\nCheers\nAnn")
+    assert "«The hall was freezing»" in answer and not any(f"«{word}" in answer for word in ("Hi", "Cheers", "Ann"))
+
+
+def test_c40_a_stranger_joins_with_a_sentence(club):
+    name = club.create().campaign.setup.name
+    held = club.write("zed", f"I'd like to join {name} as Ash Band, playing Raiders.")
+    club.write("zed", "Yes, that was me.", answering=held)
+    assert "Ash Band" in club.campaign.armies
+
+
+def test_c40_a_sentence_that_is_sent_a_second_time_is_not_taken_for_our_own_words(war):
+    for times in 1, 2:
+        war.does("ann", "I won")
+        war.reply("bo", "That's not right, we ran out of time on turn 4")
+        assert len(war.events("disputed")) == times
+        war.does("ref", "cancel")

@@ -51,7 +51,8 @@ def test_a_failed_order_is_quoted_with_its_rule_and_stops_only_those_below_it(wa
     answer = war.reply("ann", "Hi Sam\nsay to all: one\nmove Spear to Karsk\nsay to all: two\napprove?")
     assert [event["text"] for event in war.events("said")] == ["one"]
     assert "Not done: «move Spear to Karsk»" in answer and "(rule N" in answer
-    assert all(words in answer for words in ("Not tried", "«say to all: two»", "«Hi Sam»", "question: «approve?»"))
+    assert all(words in answer for words in ("Not tried", "«say to all: two»", "question: «approve?»"))
+    assert "«Hi Sam»" not in answer
 
 
 @pytest.mark.parametrize(

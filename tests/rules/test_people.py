@@ -45,7 +45,8 @@ def test_c1_an_allowed_address_creates_a_campaign_by_mail_and_referees_it(make_c
         club.write(who, "create campaign", files={"cross.toml": CROSS.encode()})
         answer = club.reply(who, "confirm")
         assert ("has not allowed your address" in answer) == (who == "eve")
-    assert told(club, "You are a referee") == ["ref", "sam"]
+    assert told(club, "You are a referee") == ["ref"]
+    assert club.mail("sam@club.example")[1:] == [answer] and "You are a referee" in answer
     send_file(club, "update campaign", CROSS + FIFTH_CITY, "sam@club.example")
     assert "Wick" in club.state["control"]
     assert "sam@club.example" in club.campaign.setup.referees

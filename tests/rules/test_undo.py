@@ -42,7 +42,7 @@ def test_c35_the_whole_last_message_goes_and_questions_and_refusals_do_not_count
     club.is_refused("ann", "move Spear to Moon")
     answer = club.does("ann", "undo").replace("\xa0", " ")
     assert club.state == before
-    assert "«move Spear to Ruin»" in answer and "«story Dust»" in answer
+    assert "Spear marched from Cross to Ruin" in answer and "Dust" in answer
     assert club.does("bo", "history").count("(void)") == 3
     with club.app.database.reading() as connection:
         news = sources_of(club.app, connection, campaigns.named(connection, "cross"), club.campaign).records()

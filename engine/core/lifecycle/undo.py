@@ -32,4 +32,6 @@ def announce_undo(transition: AnyTransition, army: ArmyName | None, message: Seq
         own = [battle for battle in touched if plays_in(campaign, battle, person)]
         transition.notify(person, UndoneNotice(army, events, own), about(transition, own[0]) if len(own) == 1 else None)
     orders = [past.cause for past in message if isinstance(past.cause, Ordered)]
-    transition.reply(TakenBack([one.typed for one in orders], bool(told), any(one.passed_words for one in orders)))
+    undone = events if all(past.events for past in message if isinstance(past.cause, Ordered)) else []
+    words_passed = any(one.passed_words for one in orders)
+    transition.reply(TakenBack([one.typed for one in orders], bool(told), words_passed, undone))

@@ -17,6 +17,7 @@ class TakenBack(Reply, frozen=True, tag="taken_back"):
     orders: list[str]
     anyone_told: bool
     words_passed: bool
+    undone: list[Event]  # empty unless these tell of every order
 
 
 class UndoneNotice(NoticeFacts, frozen=True, tag="undone"):

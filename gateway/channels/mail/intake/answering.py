@@ -43,7 +43,9 @@ def _is_sure(meant: Interpretation) -> bool:
 
 def _is_a_newcomers(transaction: GameTransaction, incoming: IncomingMail, meant: Interpretation) -> bool:
     """A line of a private letter may happen to read as an order. One that asks to take part is no accident."""
-    if meant.understanding.asks_to_join and (meant.understanding.names_campaign or not incoming.stored.is_from_mailbox):
+    is_joining = any(isinstance(statement.action, Join) for statement in meant.script.statements)
+    wishes_to_join = meant.understanding.asks_to_join or (is_joining and _is_sure(meant))
+    if wishes_to_join and (meant.understanding.names_campaign or not incoming.stored.is_from_mailbox):
         return True
     for action in (statement.action for statement in incoming.script.statements):
         if isinstance(action, Join | ListCampaigns | CreateCampaign) or action == Help(None):
