@@ -7,7 +7,8 @@ from engine.core.state import Battle
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, battles_meant, for_each_battle, is_loose
 from parser.english.interpreter.readers.agreement import Agreement, agreements_in
-from parser.english.interpreter.readers.results import VERBS, Result, losses_in, margin_in, results_in, score_in
+from parser.english.interpreter.readers.losses import losses_in, margin_in
+from parser.english.interpreter.readers.results import VERBS, Result, results_in, score_in
 from parser.english.interpreter.situation import Situation
 
 _LONGEST_REASON = 1500

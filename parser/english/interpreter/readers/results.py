@@ -1,23 +1,20 @@
-"""Who is said to have won a battle, and in a hex campaign by how much and at what cost."""
+"""Who is said to have won a battle."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
 from engine.core.ids import ArmyName
-from engine.core.options import spell_name
 from engine.core.state import Battle
 from parser.english.interpreter.clauses import Clause
-from parser.english.interpreter.meanings import Meaning, Support, Text, armies_in, corrected, is_loose
+from parser.english.interpreter.meanings import Support, Text, armies_in, is_loose
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
 
 VERBS = ("won", "lost", "beat", "drew")
 PARTIES = ("me", "them", "army", "named_force", "named_fleet")
 _ANCHORS = ("game", "score", "battle_number", "army", "named_force")
-_DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report", "passive", "no_losses")
-_LOSS_DETAILS = ("losses", "number", "amounting", "both", "correction", "no_losses", "manner", *_DETAILS)
-_LEAST_LOSSES = 20  # a smaller number is a score, or counts models
+DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report", "passive", "no_losses")
 _HIGHEST_SCORE = 200
 _TAKE_OBJECTS = ("won", "win", "wins", "lost", "lose", "drew", "draw", "i one", "concede", "conceded")
 _LEADS_TO_A_THING = ("at", "with", "in", "best", "that")
@@ -40,7 +37,7 @@ def results_in(text: Text, situation: Situation, battle: Battle) -> list[Result]
     return said or list(_scoreline(text, situation, battle))
 
 
-def _side(term: Term, situation: Situation, battle: Battle) -> ArmyName | None:
+def side_named(term: Term, situation: Situation, battle: Battle) -> ArmyName | None:
     """None for anyone who is not in the battle."""
     if term.value:
         fitting = {battle.side_of(army) for army in armies_in([term], situation) if army in battle.armies}
@@ -53,7 +50,7 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
     verbs = [
         verb for verb in clause.every(*VERBS) if clause.asserts(verb) and _is_of_this_game(clause, verb, situation)
     ]
-    if not verbs or clause.is_future(verbs[0]) or len(clause.strays(*_DETAILS, "number")) > _MOST_STRAYS:
+    if not verbs or clause.is_future(verbs[0]) or len(clause.strays(*DETAILS, "number")) > _MOST_STRAYS:
         return None
     verbs = (
         [verb for verb in verbs if verb.means("beat")][:1] if any(verb.means("beat") for verb in verbs[:1]) else verbs
@@ -65,11 +62,11 @@ def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) ->
     winner, is_guess = winners[-1] or (None, True)
     is_amount = situation.board is not None or clause.has("by")
     places = [term for term in clause.every("node", "hex") if battle.place not in (term.value, *term.value)]
-    expected = (*_DETAILS, "node", "hex", "date", "yes", "no", "both", "manner", *["number", "losses"] * is_amount)
+    expected = (*DETAILS, "node", "hex", "date", "yes", "no", "both", "manner", *["number", "losses"] * is_amount)
     is_doubtful = is_loose([clause], *expected, spare=0 if _may_have_object(clause, verbs[-1]) else 3)
     is_doubtful |= any(term.means("you") for term in clause.before(verbs[-1])[-1:])
     is_doubtful |= is_guess or bool(places) or len({one and one[0] for one in winners}) > 1
-    is_doubtful |= any(_side(term, situation, battle) is None for term in clause.every("army", "named_force"))
+    is_doubtful |= any(side_named(term, situation, battle) is None for term in clause.every("army", "named_force"))
     support: Support = (
         "anchored"
         if clause.has(*_ANCHORS)
@@ -87,7 +84,7 @@ def _may_have_object(clause: Clause, verb: Term) -> bool:
         *takewhile(lambda term: not term.means("by", "node", "hex"), clause.after(verb)[:3]),
     ]
     has_subject = any(term.means(*PARTIES) for term in clause.before(verb)[-4:]) or clause.has("game")
-    return not has_subject or any(not term.is_neutral and not term.means(*_DETAILS, "manner") for term in nearby)
+    return not has_subject or any(not term.is_neutral and not term.means(*DETAILS, "manner") for term in nearby)
 
 
 def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
@@ -152,7 +149,7 @@ def _winner(
     )
     is_predicate = is_predicate and (any(t.means("to", "is") or t.text == ":" for t in link) or " " in verb.text)
     subject, is_guess = after[0] if is_predicate else before[-1] if before else None, False
-    if subject is not None and subject.value is None and _side(subject, situation, battle) is None:
+    if subject is not None and subject.value is None and side_named(subject, situation, battle) is None:
         subject, is_guess = _last_named(text, clause), True  # a referee's "his win"
     elif subject is None and clause.terms[0].means("conjunction") and is_passive:
         subject, is_guess = _last_named(text, clause), True  # "Bob fought well but was beaten"
@@ -160,9 +157,9 @@ def _winner(
         is_guess = any(named in one.terms for one in clause.neighbours) and not verb.text.endswith(("on", "ost"))
         subject = named if is_guess else None  # "Well done Bob, deserved winner"
     if subject is not None:
-        side = _side(subject, situation, battle)
+        side = side_named(subject, situation, battle)
     elif verb.means("beat") and not verb.means("won", "lost") and not is_passive:
-        beaten = _side(after[0], situation, battle) if after else None
+        beaten = side_named(after[0], situation, battle) if after else None
         side = beaten and battle.opponent_of(beaten)
     else:
         side = situation.own_side(battle)
@@ -180,9 +177,9 @@ def _last_named(text: Text, clause: Clause) -> Term | None:
 def _scoreline(text: Text, situation: Situation, battle: Battle) -> Iterator[Result]:
     """ "Rust Host 15, Iron Choir 5", or a lone "12-7" with the writer's own score first."""
     clauses = [c for c in text.clauses if c.has("number", "score") and c.asserts(c.every("number", "score")[0])]
-    clauses = [c for c in clauses if not c.has("losses") and not c.strays(*_DETAILS, "number", "both", "everything")]
+    clauses = [c for c in clauses if not c.has("losses") and not c.strays(*DETAILS, "number", "both", "everything")]
     terms = [term for clause in clauses for term in clause.every(*PARTIES, "number", "score")]
-    sides = [side for term in terms if term.means(*PARTIES) and (side := _side(term, situation, battle))]
+    sides = [side for term in terms if term.means(*PARTIES) and (side := side_named(term, situation, battle))]
     points = [n for t in terms if not t.means(*PARTIES) for n in (t.value if t.means("score") else [t.value])]
     if len(points) == 1 and any(clause.has("both", "everything") for clause in clauses) and points[0] < _HIGHEST_SCORE:
         yield Result(None, clauses, "plain", is_doubtful=True)
@@ -203,77 +200,3 @@ def score_in(text: Text, result: Result) -> str:
     if len(scores) != 1 or (scores[0][0] == scores[0][1]) != (result.winner is None):
         return ""
     return f" {max(scores[0])}-{min(scores[0])}"
-
-
-def margin_in(text: Text, situation: Situation) -> tuple[str, list[Clause], bool]:
-    """ " total" or " marginal" or nothing, where it is said, and whether that is in doubt."""
-    said = [
-        (clause, term, term.means("total") != clause.denies(term))
-        for clause in (text.clauses if situation.board else ())
-        for term in clause.every("total", "marginal")
-        if clause.asserts(term) and not (clause.has("number") and not clause.has(*VERBS))
-    ]
-    if not said:
-        return "", [], False
-    _, term, is_total = said[-1]
-    is_sure = len({total for _, _, total in said}) == 1 and (not is_total or term.text in ("total", "major", "tabled"))
-    clauses = [clause for clause, _, _ in said]
-    return (
-        " total" if is_total else " marginal",
-        clauses,
-        not is_sure or is_loose(clauses, *_LOSS_DETAILS, "not", "hex", spare=3),
-    )
-
-
-def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Result]) -> Iterator[Meaning]:
-    """An amount belongs to whoever is named before it, or else after it, or else to the writer."""
-    if situation.board is None:
-        return
-    is_about_losses = False
-    for clause in text.clauses:
-        amounts = [
-            t for t in clause.affirmed("number") if t.value >= _LEAST_LOSSES or (t.value == 0 and clause.has("losses"))
-        ]
-        amounts = [t for t in amounts if not any(one.means("by") for one in clause.before(t)[-1:])]
-        amounts = [t for t in amounts if not any(one.text == "out of" for one in clause.before(t)[-1:])]
-        amounts += [term for term in clause.every("no_losses") if clause.asserts(term)]
-        is_fragment = not clause.strays(*_LOSS_DETAILS) and (is_about_losses or bool(results))
-        is_result = any(clause in result.clauses for result in results) and not amounts
-        is_about_losses |= clause.has("losses", "no_losses") and not is_result
-        is_guess = clause.has("points") and bool(results or battle.report)
-        if not (clause.has("losses", "no_losses") or is_fragment or is_guess) or clause.has("future"):
-            continue
-        for amount in amounts:
-            if any(not term.senses for term in clause.after(amount)[:1]):
-                continue
-            is_doubtful = (
-                is_loose([clause], *_LOSS_DETAILS, "yes", "approve", "correct", spare=3) or not is_about_losses
-            )
-            is_doubtful |= len(corrected([clause], "number")[0]) < len(clause.every("number"))
-            for army in _whose(clause, amount, amounts, situation, battle):
-                order = f"losses {amount.value or 0} battle {battle.id} of {spell_name(army)}"
-                yield Meaning(order, [clause], f"losses {army}", "anchored", is_doubtful, reads=("number", "no_losses"))
-
-
-def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situation, battle: Battle) -> list[ArmyName]:
-    if clause.has("both"):
-        return list(battle.sides)
-    named_first = any(term.means(*PARTIES) for term in clause.before(amounts[0]))
-    nearest = reversed(clause.before(amount)) if named_first else clause.after(amount)
-    behind = [term for term in clause.after(amount)[:4] if not term.means("points")]
-    if (
-        behind
-        and behind[0].text in ("of mine", "off", "of", "from")
-        and (victim := next((t for t in behind if t.means(*PARTIES)), None))
-    ):
-        return [side] if (side := _side(victim, situation, battle)) else []
-    party = next((term for term in nearest if term.means(*PARTIES) or term.text.endswith((" me", " side"))), None)
-    if party is not None and party.means(*PARTIES):
-        side = _side(party, situation, battle)
-    elif party is not None and any(word in party.text for word in ("his", "her")) and situation.me:
-        side = battle.opponent_of(situation.me.name)
-    else:
-        side = situation.own_side(battle)
-    if side in battle.sides and side and any(term.means("kill") for term in clause.before(amount)):
-        side = battle.opponent_of(side)
-    return [side] if side in battle.sides and side else []

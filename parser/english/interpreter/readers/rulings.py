@@ -18,7 +18,8 @@ from parser.english.interpreter.meanings import (
     is_loose,
 )
 from parser.english.interpreter.readers.agreement import agreements_in
-from parser.english.interpreter.readers.results import VERBS, losses_in, margin_in, results_in
+from parser.english.interpreter.readers.losses import losses_in, margin_in
+from parser.english.interpreter.readers.results import VERBS, results_in
 from parser.english.interpreter.situation import Situation
 
 _OF_THE_BATTLE = ("game", "report", "army", "battle_number", "node", "hex", "both")
