@@ -8,16 +8,17 @@ OPENING = """\
 
 <!-- Generated from the declarations: python -m tests.support.reference > docs/orders.md -->
 
-Write one order to a line. Capitals are things to fill in, and brackets are optional. Orders run from top to bottom.
+By mail you can [use your own words](players.md). These exact forms always work, and are all that the console takes.
+Write one to a line. Capitals are things to fill in, and brackets are optional. Orders run from top to bottom.
 The first that fails stops the rest, and those above it stand.
 
 - Leave out `battle N` when your mail answers one about that battle, or only one battle fits. `#N` means the same.
 - Letter case, accents, bullets, a full stop, `please` and a courtesy make no difference: `Approved, good game!` works.
   So do `I won`, `I lost` and `we drew`. `2000`, `2,000`, `2.000` and `2000pts` are one number.
-- A question, a negation or a condition is never run. Nor is an order inside a sentence, or between quotes or « »
-  marks. The confirmation lists each such line, and your chat, as not run.
-- A name may hold any character and needs no quotes. Use "quotes" if a line can be read in two ways. A misspelt name
-  or order gets a suggestion, and is not run.
+- An order in a question, under a condition, or between quotes or « » marks does not run unasked. The confirmation lists
+  the lines that were not run, apart from greetings.
+- A name may hold any character and needs no quotes. Use "quotes" if a line can be read in two ways. By mail, a slip
+  in a name is forgiven if it can be only one thing. Otherwise it gets a suggestion.
 - An order shown with `… end` takes the lines below it. If `end` is missing, it stops before your next order.
 - Write a date as `2027-04-03`, `3 April`, `Friday` or `tomorrow`. `3/4` is refused, because countries read it
   differently.
