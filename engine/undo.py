@@ -25,7 +25,8 @@ from engine.core.outputs.undo import (
     NothingToUndo,
     TooOldToUndo,
 )
-from engine.core.state import AnyCampaign, Claim
+from engine.core.results import Claim
+from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs, Transition
 from engine.rulesets import rules_of
 

@@ -11,7 +11,8 @@ from engine.core.outputs.battle_events import BattleLapsed, BattleSettled, arran
 from engine.core.outputs.corrections import BattleCorrected
 from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.events import Roll
-from engine.core.state import AnyCampaign, Battle, GameScore, HowSettled
+from engine.core.results import GameScore, HowSettled
+from engine.core.state import AnyCampaign, Battle
 
 
 class BattleNote(Struct, kw_only=True, omit_defaults=True):

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from engine.core.facts import DigestSection, Draw, EventFacts, Facts, Reason, subclasses_of
 from engine.core.ids import PersonId
-from engine.core.state import AnyCampaign, Outcome
+from engine.core.results import Outcome
+from engine.core.state import AnyCampaign
 
 P = ParamSpec("P")
 FactsT = TypeVar("FactsT", bound=Facts)

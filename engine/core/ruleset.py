@@ -15,7 +15,8 @@ from engine.core.ids import ArmyName
 from engine.core.options import Offer
 from engine.core.order_book import OrderBook
 from engine.core.outputs.state import PublicState
-from engine.core.state import Army, Battle, Campaign, GameScore, GameT, HowSettled, Outcome, Sealed, SetupT
+from engine.core.results import GameScore, HowSettled, Outcome
+from engine.core.state import Army, Battle, Campaign, GameT, Sealed, SetupT
 
 TransitionT = TypeVar("TransitionT")
 """The rule set's own `Transition`, which in turn holds its rule set."""

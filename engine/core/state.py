@@ -8,13 +8,10 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from engine.core.ids import ArmyName, MaybeArmy, PersonId
+from engine.core.results import Appeal, Claim, Dispute, Outcome, Report, ReportPart
 from engine.core.setup import Mission, Setup
 
 Phase = Literal["muster", "running", "paused", "closing", "ended"]
-Outcome = Literal["attacker", "draw", "defender"]
-HowSettled = Literal["played", "rolled", "forfeit"]
-GameScore = tuple[int, int]
-"""What each side scored at the table, the attacker first."""
 
 
 class Army(Struct, omit_defaults=True):
@@ -40,38 +37,6 @@ class Army(Struct, omit_defaults=True):
     colour: int | None = None  # a place in the palette; None until some army chooses one (C53)
     chose_colour: bool = False
     emblem: str | None = None  # the name that its picture is kept under
-
-
-class Claim(Struct, kw_only=True):
-    """Something said of a battle, which stands once both armies agree to it."""
-
-    by: ArmyName | None  # None for a referee or a deadline
-    entry: int
-    agreed: list[ArmyName]
-
-    @property
-    def stands(self) -> bool:
-        return len(self.agreed) == 2
-
-
-class Report(Claim, kw_only=True):
-    outcome: Outcome
-    total: bool = False
-    score: GameScore | None = None
-
-
-class ReportPart(Claim, kw_only=True):
-    """A further part of a report that a rule set asks for, such as a casualty list (H19)."""
-
-    content: dict[str, Any]
-    is_partial: bool = False  # its sender has been asked for the rest
-    changes: dict[str, Any] = {}  # from the one that it replaced, in the rule set's terms
-
-
-class Dispute(Struct):
-    by: ArmyName
-    reason: str
-    report: Report | None = None  # the disputer's own version (C11)
 
 
 class Battle(Struct, kw_only=True):
@@ -182,13 +147,6 @@ class Sealed(Struct):
     action: dict[str, Any]
     due: datetime | None = None  # None when the rule set decides the moment
     by_proxy: bool = False  # a referee filed it
-
-
-class Appeal(Struct):
-    """A dispute of a settled battle (C45)."""
-
-    by: ArmyName
-    reason: str
 
 
 class Scripted(Struct):

@@ -11,7 +11,8 @@ from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.names import find
 from engine.core.order_book import UNDER_WAY, Order
-from engine.core.state import Battle, ReportPart
+from engine.core.results import ReportPart
+from engine.core.state import Battle
 from engine.hex.actions import Casualties, Losses, RestNeverCameOn
 from engine.hex.casualty_list import CasualtyList
 from engine.hex.outputs.events import ListFiled

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from engine.core.events import Event
 from engine.core.ids import ArmyName, ForceName
-from engine.core.state import Campaign, Outcome
+from engine.core.results import Outcome
+from engine.core.state import Campaign
 from engine.core.transition import Transition
 from engine.hex.setup import HexSetup
 

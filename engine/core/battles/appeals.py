@@ -6,7 +6,7 @@ from engine.core.events import Refusal, ReplyTopic
 from engine.core.outputs.corrections import AppealDismissed, Appealed, AppealNotice, NotYourResult
 from engine.core.outputs.notices import News
 from engine.core.outputs.refusals import ProxyInOwnBattle
-from engine.core.state import Appeal
+from engine.core.results import Appeal
 from engine.core.transition import AnyTransition
 
 

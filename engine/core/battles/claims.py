@@ -7,7 +7,8 @@ from engine.core.battles.selection import judges
 from engine.core.battles.settlement import settle_if_agreed
 from engine.core.ids import ArmyName
 from engine.core.outputs.notices import DisputeNotice, ReportNotice
-from engine.core.state import Battle, GameScore, Outcome, ReportPart
+from engine.core.results import GameScore, Outcome, ReportPart
+from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
 

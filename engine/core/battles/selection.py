@@ -15,7 +15,8 @@ from engine.core.outputs.refusals import (
     ReportChanged,
     WhichBattle,
 )
-from engine.core.state import AnyCampaign, Battle, Claim
+from engine.core.results import Claim
+from engine.core.state import AnyCampaign, Battle
 from engine.core.transition import AnyTransition
 
 

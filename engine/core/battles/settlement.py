@@ -13,8 +13,9 @@ from engine.core.outputs.draws import ResultDraw
 from engine.core.outputs.games import GuestResultNotice
 from engine.core.outputs.notices import ResultNotice
 from engine.core.proposals import end_proposals
+from engine.core.results import Outcome
 from engine.core.ruleset import Settlement
-from engine.core.state import Battle, Outcome
+from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
 ROLLED: dict[int, Outcome] = {1: "attacker", 2: "attacker", 3: "draw", 4: "draw", 5: "defender", 6: "defender"}  # C15

@@ -14,8 +14,8 @@ from engine.core.order_book import SINCE_START, Order
 from engine.core.outputs.battle_events import BattleSettled, arrangements, describe
 from engine.core.outputs.corrections import BattleCorrected, CorrectedNotice, SameResult
 from engine.core.renaming import changes_since, in_todays_names, renamed
+from engine.core.results import Outcome
 from engine.core.ruleset import Correction, Settlement
-from engine.core.state import Outcome
 from engine.core.transition import AnyTransition
 
 

@@ -7,7 +7,8 @@ from engine.core.ids import ArmyName, PersonId
 from engine.core.lifecycle.waits import awaited
 from engine.core.orders.sealed import scripted_by
 from engine.core.outputs.battle_events import BattleResult
-from engine.core.state import Appeal, Scripted
+from engine.core.results import Appeal
+from engine.core.state import Scripted
 from engine.core.transition import AnyTransition
 
 

@@ -19,7 +19,8 @@ from engine.core.outputs.games import ChallengeNotRolled
 from engine.core.outputs.notices import DisputedNotice, RandomAskedNotice
 from engine.core.outputs.refusals import AlreadyAsked, AlreadyPlayed, NothingToDispute, NotReported, OwnReport
 from engine.core.outputs.replies import AlreadyReported, ScoreDiffers, StillNeeded
-from engine.core.state import Battle, Dispute, Outcome, Report
+from engine.core.results import Dispute, Outcome, Report
+from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
 

@@ -19,7 +19,8 @@ from engine.core.order_book import UNDER_WAY, Order
 from engine.core.outputs.battle_events import Cancelled, Extended, Forfeited, Ruled, Upheld
 from engine.core.outputs.notices import ExtendedNotice, News, ReopenedNotice
 from engine.core.outputs.refusals import BadExtension, NotReported
-from engine.core.state import Battle, Outcome, Report
+from engine.core.results import Outcome, Report
+from engine.core.state import Battle
 from engine.core.transition import AnyTransition
 
 LONGEST_EXTENSION_DAYS = 366

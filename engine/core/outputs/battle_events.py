@@ -7,7 +7,8 @@ from msgspec import UNSET, UnsetType
 
 from engine.core.facts import RefereeAct, Untold
 from engine.core.ids import ArmyName
-from engine.core.state import Battle, GameScore, HowSettled
+from engine.core.results import GameScore, HowSettled
+from engine.core.state import Battle
 
 
 class _AsArranged(Untold, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ from engine.core.events import Event, Honour
 from engine.core.facts import NoticeFacts, Reason, RefereeAct, Reply, Untold
 from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleResult
-from engine.core.state import Appeal, HowSettled
+from engine.core.results import Appeal, HowSettled
 
 
 class BattleCorrected(BattleResult, frozen=True, kw_only=True, tag="battle_corrected"):

@@ -9,7 +9,8 @@ from msgspec import UNSET, UnsetType
 from engine.core.events import Event, Record, Refusal
 from engine.core.facts import NoticeFacts
 from engine.core.ids import ArmyName
-from engine.core.state import Army, Battle, HowSettled
+from engine.core.results import HowSettled
+from engine.core.state import Army, Battle
 
 # A campaign's life
 
