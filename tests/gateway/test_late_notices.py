@@ -39,7 +39,7 @@ def hex_muster(war):
     return war
 
 
-def test_c28_a_battle_gets_its_whole_time_from_when_its_pairings_go_out(relayed, database):
+def test_c29_a_battle_gets_its_whole_time_from_when_its_pairings_go_out(relayed, database):
     war = relayed(database)
     war.refuse(DOWN, at="MAIL")
     open_war(war.club)
