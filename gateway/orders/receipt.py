@@ -132,7 +132,7 @@ def _worded(transaction: GameTransaction, requester: Requester, line: Line) -> d
         "told": told,
         "small_print": small_print,
         "rule": refusal and refusal.rule,
-        "usages": list(dict.fromkeys(order.usage for order in orders if order.verb == verb)),
+        "usages": list(dict.fromkeys(order.usage for order in orders if order.verb == verb)) if verb else [],
         "question": isinstance(statement.action, Confirm) or line.is_question,
         "unclosed": statement.unclosed,
     }

@@ -70,8 +70,10 @@ def sent_picture_names(connection: Connection) -> set[str]:
 
 def pictures_named(connection: Connection, kept: Mapping[str, str]) -> dict[str, bytes]:
     """By the keys of `kept`, whose values are the names that they are kept under. One that is erased is left out."""
+    if not kept:
+        return {}
     query = select(pictures).where(pictures.c.name.in_(kept.values()))
-    found = {row.name: row.png for row in connection.execute(query)} if kept else {}
+    found = {row.name: row.png for row in connection.execute(query)}
     return {name: found[stored] for name, stored in kept.items() if stored in found}
 
 

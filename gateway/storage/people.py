@@ -118,8 +118,10 @@ def revoke_only(connection: Connection, person: PersonId, keys: Collection[str])
 
 
 def revoked_among(connection: Connection, person: Person, keys: Collection[str]) -> set[str]:
+    if not (keys and person.key_serial):
+        return set()
     query = select(revoked_keys.c.key).filter_by(person=person.id).where(revoked_keys.c.key.in_(keys))
-    return set(connection.scalars(query)) if keys and person.key_serial else set()
+    return set(connection.scalars(query))
 
 
 def set_bounces(connection: Connection, identity: Identity, bounces: int) -> None:
