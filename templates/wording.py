@@ -110,8 +110,8 @@ def _find(environment: Environment, name: str, context: Mapping[str, Any]) -> Te
 
 
 def _load(environment: Environment, path: str) -> Template | None:
-    if environment is _built_in() and path not in _built_in_names():
-        return None  # Jinja does not remember a miss, and would ask the disk each time
+    if environment is _built_in():
+        return _built_in_template(path) if path in _built_in_names() else None
     try:
         return environment.get_template(path)
     except TemplateNotFound:
@@ -162,6 +162,11 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
 @cache
 def _built_in() -> Environment:
     return _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
+
+
+@cache
+def _built_in_template(path: str) -> Template:
+    return _built_in().get_template(path)
 
 
 @cache

@@ -16,6 +16,7 @@ NameT = TypeVar("NameT", bound=str)
 
 _PLAIN = str.maketrans("‘’‚`´ʼ“”„–—øłđı", "''''''\"\"\"--oldi")
 _MOST_CHOICES_SHOWN = 12
+_COMMA = re.compile(r"\s*,\s*")
 _AND_THEN = re.compile(r" (?:and then|and|then) ", re.IGNORECASE)
 
 
@@ -72,7 +73,7 @@ def _closeness(refusal: Refusal) -> float:
 
 def find_each(text: str, names: Iterable[NameT], what: str, rule: str | None = None) -> list[NameT]:
     """Read names with commas, "and" or "then" between them. A name may hold those too: the longest that fits wins."""
-    known = {fold(re.sub(r"\s*,\s*", ", ", name)): name for name in names}
+    known = {fold(_COMMA.sub(", ", name) if "," in name else name): name for name in names}
     widest = max((name.count(",") for name in known), default=0) + 1
     pieces = [piece.strip() for piece in text.split(",") if piece.strip()] or [text]
     found = []

@@ -78,6 +78,9 @@ class OrderBook:
 
     def __init__(self, *orders: Order) -> None:
         self._orders = {order.action: order for order in orders}
+        self.by_title: dict[str, list[Order]] = {}  # two orders may share one
+        for order in self:
+            self.by_title.setdefault(order.title, []).append(order)
 
     def __iter__(self) -> Iterator[Order]:
         return iter(self._orders.values())

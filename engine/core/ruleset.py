@@ -147,7 +147,16 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
         return msgspec.json.Decoder(generic[self.setup_type, self.game_type])
 
     def copy(self, campaign: Campaign[Any, Any]) -> Campaign[SetupT, GameT]:
-        return self.decoder.decode(msgspec.json.encode(campaign))
+        """The setup is frozen, and often the larger part, so the copy shares it."""
+        bare: Any = msgspec.structs.replace(campaign, setup=None)
+        copied = self._decoder_without_setup.decode(msgspec.json.encode(bare))
+        copied.setup = campaign.setup
+        return copied
+
+    @cached_property
+    def _decoder_without_setup(self) -> msgspec.json.Decoder[Campaign[SetupT, GameT]]:
+        generic: Any = Campaign
+        return msgspec.json.Decoder(generic[None, self.game_type])
 
 
 AnyRuleSet = RuleSet[Any, Any, Any]

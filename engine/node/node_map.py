@@ -11,9 +11,12 @@ class NodeMap:
     def __init__(self, setup: NodeSetup) -> None:
         self._setup = setup
         self.nodes = {node.name: node for node in setup.nodes}
+        self._places: dict[str, Place] = {}
 
     def __getitem__(self, name: str) -> Place:
-        return self._setup.place(self.nodes[name])
+        if name not in self._places:
+            self._places[name] = self._setup.place(self.nodes[name])
+        return self._places[name]
 
     def find(self, typed: str) -> str:
         return find(typed, self.nodes, "node")

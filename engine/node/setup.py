@@ -101,7 +101,10 @@ class NodeSetup(Setup, frozen=True, kw_only=True):
         layers = (node, self.kinds.get(node.kind, Traits()), BUILT_IN_KINDS.get(node.kind, Traits()))
 
         def trait(key: str, default: object) -> Any:
-            return next((value for layer in layers if (value := getattr(layer, key)) is not None), default)
+            for layer in layers:
+                if (value := getattr(layer, key)) is not None:
+                    return value
+            return default
 
         space = trait("space", False)
         return Place(

@@ -24,13 +24,12 @@ class Options:
         self._by_title: dict[str, list[Option]] = {}
 
     def __iter__(self) -> Iterator[Option]:
-        titles = dict.fromkeys(order.title for order in self._rules.orders)  # two orders may share one
-        return (option for title in titles for option in self.of(title))
+        return (option for title in self._rules.orders.by_title for option in self.of(title))
 
     def of(self, title: str) -> list[Option]:
         """The options of the order with this title. There are none if the rule set has no such order."""
         if title not in self._by_title:
-            titled = (order for order in self._rules.orders if order.title == title)
+            titled = self._rules.orders.by_title.get(title, ())
             self._by_title[title] = [option for order in titled for option in options_for(self._transition, order)]
         return self._by_title[title]
 

@@ -4,6 +4,7 @@ import base64
 import hmac
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import msgspec
 from msgspec.structs import replace
@@ -72,7 +73,14 @@ class Keyring:
         return f"unfollow {slug} fu{_text(self._sign(f'unfollow {person}', slug.encode()))}"
 
     def _sign(self, purpose: str, note: bytes) -> bytes:
-        return hmac.digest(self._secret, purpose.encode(errors="replace") + b"\n" + note, "sha256")[:_SIGNATURE_BYTES]
+        signer = _signer(self._secret).copy()
+        signer.update(purpose.encode(errors="replace") + b"\n" + note)
+        return signer.digest()[:_SIGNATURE_BYTES]
+
+
+@lru_cache(maxsize=1)  # setting one up costs several times as much as signing
+def _signer(secret: bytes) -> hmac.HMAC:
+    return hmac.new(secret, digestmod="sha256")
 
 
 def live_keys(secret: bytes, connection: Connection, texts: Iterable[str], person: Person) -> dict[str, ReplyContext]:
