@@ -130,8 +130,11 @@ def texts_of(lines: Sequence[Line]) -> list[str]:
     return [line.text.replace(HIDDEN_MARK, "") for line in lines]
 
 
-def one_line_message(action: Action) -> Say | None:
+def one_line_message(action: Action) -> Action | None:
     """ "say to ARMY: TEXT", which needs no block."""
+    if isinstance(action, PrefixAction):
+        message = one_line_message(action.order)
+        return replace(action, order=message) if message else None
     if not isinstance(action, Say):
         return None
     army, _, text = action.army.partition(": ")
