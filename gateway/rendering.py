@@ -14,7 +14,8 @@ from engine.core.transition import Actor
 from gateway.app import App
 from gateway.identity import Identity
 from gateway.messages import Message
-from gateway.storage import people
+from gateway.storage import campaigns, people
+from gateway.storage.journals import StoredJournal
 from templates.escaping import one_line
 
 _NO_FIRST_NAME = re.compile(r".|.*[.,]|mrs?|m[sx]|miss|dr|prof|the", re.IGNORECASE)
@@ -44,8 +45,14 @@ def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, rea
         "first_name_of": partial(_first_name_of, connection),
         "me": campaign.army_of(reader),
         "is_referee": reader in campaign.setup.referees,
-        "options": steps.options(campaign, Actor(reader), campaign.clock),
+        "options": steps.options(campaign, _actor(connection, campaign, reader), campaign.clock),
     }
+
+
+def _actor(connection: Connection, campaign: AnyCampaign, reader: PersonId) -> Actor:
+    """Only a referee's mail offers orders about settled battles, so nobody else's pays for the look-up."""
+    row = campaigns.by_slug(connection, campaign.setup.slug) if reader in campaign.setup.referees else None
+    return Actor(reader, journal=StoredJournal(connection, row) if row else None)
 
 
 def _first_name_of(connection: Connection, id: PersonId) -> str:

@@ -107,6 +107,8 @@ def _plain(block: str) -> str:
     if not block.startswith("|"):
         return block
     heads, _, *rows = ([cell.strip() for cell in line.strip("|").split("|")] for line in block.splitlines())
-    return "\n".join(
-        "- " + " ".join(f"{head}: {cell.rstrip('.')}." for head, cell in zip(heads, row, strict=False)) for row in rows
-    )
+    return "\n".join("- " + " ".join(map(_labelled, heads, row)) for row in rows)
+
+
+def _labelled(head: str, cell: str) -> str:
+    return f"{head}: {cell.rstrip('.')}." if head else f"{cell.rstrip('.')}."

@@ -47,3 +47,7 @@ def test_every_rule_of_the_rulebooks_has_a_plain_text():
     books = "".join(path.read_text() for path in ROOT.glob("docs/rulebook*.md"))
     assert {rule.number for rule in every_rule()} == set(re.findall(r"(?m)^\W*\*\*([A-Z]\d+)", books))
     assert [rule.number for rule in every_rule() if re.search(r"[*`|\0]", rule.text)] == []
+
+
+def test_a_column_without_a_heading_gets_no_label(club):
+    assert "- A stand-in. Plays: in place of the owner." in club.create().does("ann", "help C33")

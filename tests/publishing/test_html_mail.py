@@ -93,6 +93,21 @@ def test_a_referee_rules_with_a_button(club, label, winner):
     assert club.events("battle_settled")[0]["winner"] == winner
 
 
+@pytest.mark.parametrize(
+    ("label", "wins"), [("The result stands", [1, 0]), ("It was a win for A = B", [0, 1]), ("It was a draw", [0, 0])]
+)
+def test_a_referee_answers_the_dispute_of_a_settled_battle_with_a_button(club, label, wins):
+    open_war(club, second="A = B").does("ann", "I won")
+    club.does("bo", "approve")
+    club.does("bo", "dispute battle 1 we miscounted")
+    appeal = club.mail("ref", "disputes it")[0]
+    assert buttons_of(appeal) == ["The result stands", "It was a win for A = B", "It was a draw"]
+    answer = press(club, "ref", appeal, label)
+    if label != "The result stands":
+        press(club, "ref", answer, "Yes, go ahead")
+    assert [army.wins for army in club.campaign.armies.values()] == wins and not club.campaign.appeals
+
+
 def test_a_hex_turn_is_played_with_the_buttons(club):
     club.create("twins")
     for who, army in ("ann", "Amber"), ("bo", "Bronze"):
