@@ -35,3 +35,11 @@ def test_c45_the_referee_is_told_how_to_reach_a_stand_in(club):
     club.does("cy", "approve")
     club.does("bo", "dispute battle 1 I was told that we won")
     assert "Cobalt is at cy@players.example" in club.mail("ref", "disputes it")[0]
+
+
+def test_c44_a_corrected_score_is_told_beside_the_one_that_it_replaces(club):
+    with_a_stand_in(club)
+    club.does("ann", "report win 45-30\nlosses 0\nlosses 0 of Bronze")
+    club.does("cy", "approve")
+    told = club.does("ref", "correct battle 1 Amber wins 54-30")
+    assert "for Amber, 54-30. It had been entered as a marginal victory for Amber, 45-30." in told

@@ -80,6 +80,7 @@ def _published(was: Settlement, now: Settlement) -> BattleCorrected:
         was_winner=was.winner,
         was_how=was.how,
         was_total=was.total,
+        was_score=was.score,
         **arrangements(now.battle),
     )
 

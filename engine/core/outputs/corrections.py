@@ -4,13 +4,14 @@ from engine.core.events import Event, Honour
 from engine.core.facts import NoticeFacts, Reason, RefereeAct, Reply, Untold
 from engine.core.ids import ArmyName
 from engine.core.outputs.battle_events import BattleResult
-from engine.core.results import Appeal, HowSettled
+from engine.core.results import Appeal, GameScore, HowSettled
 
 
 class BattleCorrected(BattleResult, frozen=True, kw_only=True, tag="battle_corrected"):
     was_winner: ArmyName | None
     was_how: HowSettled
     was_total: bool
+    was_score: GameScore | None = None
 
 
 class WinnersChanged(RefereeAct, frozen=True, tag="winners_changed"):
