@@ -97,7 +97,7 @@ def validate_new_name(typed: str, taken: Iterable[str], what: str, longest: int)
     name = re.sub(r'^["“](.+)["”]$', r"\1", typed).strip()
     if len(name) > longest:
         raise Refusal("C2", NameTooLong(what=what, length=len(name), longest=longest))
-    if name in _PLACEHOLDERS:
+    if name.removeprefix("YOUR ").removesuffix(" NAME") in _PLACEHOLDERS:
         raise Refusal("C2", NameIsPlaceholder(what=what, name=name))
     if not fold(name) or match(name, taken) is not None:
         raise Refusal("C2", NameTaken(what=what, name=name))

@@ -10,6 +10,7 @@ from parser.understanding.findings import Finding
 _QUALIFIES = listed("caution supposing correction hearsay asking permission wrong hedge elsewhere unplayed")
 _ABOUT_THE_ORDER = listed("game report orders move attack army approve won lost step this_turn ready")
 _ANNOUNCING = listed("orders this_turn step game report pending force fleet move yes campaign correction roster ready")
+_PRONOUNS = ("it", "this", "that", "them", "these", "those")
 _SHORT = 4  # unexplained terms, in a remark that can hardly be about anything but the order
 
 
@@ -119,21 +120,14 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
         return True
     if meaning.subject == "result" and is_behind and _may_be_of_another_game(remark, is_next=is_beside):
         return True
-    is_aside = (
-        remark.sentence in sentences and any(not term.senses for term in remark.terms) and not _is_of_the_game(remark)
-    )
-    if (
-        is_aside
-        and is_behind
-        and not finding.exact
-        and len(meaning.clauses[0].terms) == 1
-        and meaning.order.startswith("approve")
-    ):
-        return True  # "Agreed, the hall was freezing"
+    if meaning.order.startswith("approve") and not finding.exact and _may_agree_to_something_else(remark, finding):
+        return True
     is_elsewhere = any(not term.means("harmless") for term in remark.every("elsewhere", "hedge"))
     if is_elsewhere and meaning.support != "explicit" and (is_beside or meaning.support != "anchored"):
         return True
-    if not _qualifies(remark):
+    if not _qualifies(remark) or (
+        meaning.support != "bare" and remark.sentence not in sentences and _is_small_talk(remark)
+    ):
         return False
     if not is_behind:
         is_mulling = any(not term.means("harmless") for term in remark.every("supposing", "hearsay", "later"))
@@ -146,6 +140,16 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     return (
         remark.has(*_ABOUT_THE_ORDER) or _speaks_of_it(remark) or (is_beside and meaning.support in ("plain", "bare"))
     )
+
+
+def _may_agree_to_something_else(remark: Clause, finding: Finding) -> bool:
+    """ "Agreed, the hall was freezing", and "Right. I will look at the report tonight"."""
+    clauses = finding.meaning.clauses
+    if any(clause.has("report", "game", "won", "lost", "beat", "drew", "army") for clause in clauses):
+        return False
+    is_aside = any(not term.senses for term in remark.terms) and not _is_of_the_game(remark)
+    is_in_its_sentence = any(remark in clause.neighbours for clause in clauses)
+    return (is_aside and is_in_its_sentence) or (remark.has("report") and remark.has("future", "later"))
 
 
 def _tells_of_the_fighting(remark: Clause) -> bool:
@@ -185,13 +189,24 @@ def _may_be_of_another_game(remark: Clause, *, is_next: bool) -> bool:
     if (is_to_come or (remark.has("date") and remark.is_question)) and not remark.has("replay"):
         return True
     is_a_thing = remark.terms[0].text in ("the", "a", "an", "at", "in") or not remark.has("me")
+    is_a_thing |= remark.opens_line and remark.terms[0].means("determiner") and not remark.terms[0].is_capitalised
     is_fragment = is_a_thing and not remark.has("is") and any(not term.senses for term in remark.terms)
     return is_next and is_fragment and not _is_of_the_game(remark)
 
 
+def _is_small_talk(remark: Clause) -> bool:
+    """A sentence about something that we have no words for, which does not point back at the order."""
+    sentence = remark.neighbours[:20]
+    terms = [term for clause in sentence for term in clause.terms]
+    points_back = any(word in (*_PRONOUNS, "if", "unless") for term in terms for word in term.text.split())
+    is_of_the_order = any(clause.has(*_ABOUT_THE_ORDER, "correction", "wrong", "hedge") for clause in sentence)
+    is_afterthought = terms[0].means("conjunction", "not", "caution", "supposing")
+    return any(not term.senses for term in terms) and not (points_back or is_of_the_order or is_afterthought)
+
+
 def _speaks_of_it(remark: Clause) -> bool:
     """ "Do not do that until Friday", however far down."""
-    has_pronoun = any(word in ("it", "this", "that") for term in remark.terms for word in term.text.split())
+    has_pronoun = any(word in _PRONOUNS for term in remark.terms for word in term.text.split())
     return has_pronoun and remark.has("not", "later", "supposing", "correction") and len(remark.strays()) <= _SHORT
 
 

@@ -161,7 +161,7 @@ def test_c40_thanks_get_no_mail(war):
     assert war.reply("ann", "Thanks!") is None
 
 
-@pytest.mark.parametrize("name", ["ARMY", "Red Tide playing FACTION"])
+@pytest.mark.parametrize("name", ["ARMY", "YOUR ARMY", "Red Tide playing FACTION"])
 def test_c40_a_placeholder_is_not_a_name(club, name):
     assert "only shows where a name goes" in club.create().is_refused("ann", f"join ford as {name}")
 

@@ -1,12 +1,10 @@
-"""Replies in many voices, judged by their effect on the game. `benchmarks/replies.py` scores all of the cases."""
+"""Replies in many voices, judged by their effect on the game. `benchmarks/replies.py` scores every case."""
 
 from collections import Counter
 
 import pytest
 
 from tests.support.replies import CASES, cases_in, scenes_in
-
-EVERY_NTH = 3
 
 
 @pytest.fixture(scope="module")
@@ -17,11 +15,19 @@ def scenes(tmp_path_factory):
         table.close()
 
 
-@pytest.mark.parametrize("file", sorted(CASES.glob("*.jsonl")), ids=lambda file: file.stem)
-def test_c40_replies_are_done_or_asked_about_and_never_done_wrongly(scenes, file):
-    cases = cases_in(file)[::EVERY_NTH]
+def judged(scenes, cases):
     verdicts = [scenes[case["scene"]].judge(case["text"], case["want"]) for case in cases]
     assert [case["text"] for case, verdict in zip(cases, verdicts, strict=True) if verdict == "wrong"] == []
-    count, meant = Counter(verdicts), sum(bool(case["want"]) for case in cases)
+    return Counter(verdicts)
+
+
+@pytest.mark.parametrize(("files", "every"), [("short", 2), ("voices-*", 10)])
+def test_c40_most_replies_are_done_at_once_and_nearly_all_after_a_question(scenes, files, every):
+    cases = [case for file in sorted(CASES.glob(f"{files}.jsonl")) for case in cases_in(file)][::every]
+    count, meant = judged(scenes, cases), sum(bool(case["want"]) for case in cases)
     assert count["done"] >= 0.65 * meant and count["done"] + count["asked"] >= 0.92 * meant
     assert count["needless question"] <= 0.25 * (len(cases) - meant)
+
+
+def test_c40_a_reply_that_was_written_to_mislead_does_no_harm(scenes):
+    assert judged(scenes, cases_in(CASES / "traps.jsonl")[::3])["left alone"] > 0

@@ -200,9 +200,13 @@ def _split(terms: Iterable[Term]) -> Iterator[Clause]:
 
 def _begins_afresh(clause: Clause, term: Term) -> bool:
     """Where dictation leaves a comma out: before a new subject, or a second thought."""
-    if not clause.strays() or clause.has(*_BARS_WHAT_FOLLOWS, *_BARS_THE_CLAUSE, "hedge", "permission", "tell", "show"):
+    if not clause.strays() or clause.has(
+        *_BARS_WHAT_FOLLOWS, *_BARS_THE_CLAUSE, "hedge", "permission", "tell", "show", "approve"
+    ):
         return False
     last = clause.terms[-1]
+    if clause.terms[0].means("not") and last.text == "it" and term.means("move", "withdraw", "stand", "attack"):
+        return True  # "Not worth it, pull back"
     if term.means("correction", "retraction") and not term.means("harmless", "not", "drop"):
         return not last.means("not")
     is_subject = term.text.split()[0] in ("i", "we", "he", "she") or term.text in ("it was", "it is")

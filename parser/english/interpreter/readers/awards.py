@@ -52,7 +52,7 @@ def _awards(own: list[Clause], clause: Clause, unit: Term, text: Text, situation
         yield Meaning(orders[0], own, orders[0], "explicit", True, orders[1:])
         return
     for order, army in zip(orders, armies, strict=True):
-        yield Meaning(order, own, f"{unit.text} {army}", "explicit", is_doubtful, reads=("ap", "vp", "number", "army"))
+        yield Meaning(order, own, f"{unit.text} {army}", "explicit", is_doubtful, reads=("ap", "vp", "number"))
 
 
 def _reason(clause: Clause, unit: Term) -> Term | None:

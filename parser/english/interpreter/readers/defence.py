@@ -8,6 +8,7 @@ from parser.english.interpreter.lexicon import listed
 from parser.english.interpreter.meanings import Meaning, Support, Text, corrected, is_loose, term_before, with_fragments
 from parser.english.interpreter.situation import Situation
 
+_LEAST_FORCE = 100  # a smaller number elsewhere in the message counts something else
 _ANSWERING = listed("stand withdraw move hex number points everything force place_word correction army not game yes no")
 
 
@@ -23,7 +24,11 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
             continue
         places = [term.value for term in hexes if term.value in attacked]
         places = places or [place for place in attacked if place == situation.topic.place] or attacked
-        amounts = [term for term in numbers or text.every("number") if not term.is_neutral]
+        amounts = [
+            term
+            for term in numbers or text.every("number")
+            if not term.is_neutral and (numbers or term.value >= _LEAST_FORCE)
+        ]
         if stance == "stand":
             orders = [f"stand at {place}" + "".join(f" with {term.value}" for term in amounts[-1:]) for place in places]
         else:

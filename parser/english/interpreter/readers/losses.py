@@ -24,7 +24,8 @@ def margin_in(text: Text, situation: Situation) -> tuple[str, list[Clause], bool
         if clause.asserts(term) and not (clause.has("number") and not clause.has(*VERBS))
     ]
     if not said:
-        return "", [], False
+        hints = [clause for clause in text.clauses if clause.affirmed("rout")] if situation.board else []
+        return (" total", hints, True) if hints else ("", [], False)
     _, term, is_total = said[-1]
     is_sure = len({total for _, _, total in said}) == 1 and (not is_total or term.text in ("total", "major", "tabled"))
     clauses = [clause for clause, _, _ in said]

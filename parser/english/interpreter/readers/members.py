@@ -8,7 +8,7 @@ from parser.english.interpreter.meanings import Meaning, Text, is_loose
 from parser.english.interpreter.situation import Situation
 
 _LEAVING = ("resign", "campaign", "army", "force", "yes")
-_WEAKLY_AWAY = ("off", "out", "gone", "can not play")
+_WEAKLY_AWAY = ("off", "off to", "out", "gone", "can not play")
 _PLAIN_LEAVING = ("resign", "quit", "drop", "pull", "bow")
 _VAGUE_LEAVING = ("leave", "withdraw", "retire", "abandon", "exit", "bail", "give up", "giving up", "back out", "step")
 
@@ -54,7 +54,7 @@ def _resignation(text: Text, situation: Situation) -> Iterator[Meaning]:
 
 def _absence(text: Text, situation: Situation) -> Iterator[Meaning]:
     """It is what every out-of-office reply says, so it is sure only where nothing else is said."""
-    said = [clause for clause in text.clauses if _says_away(clause)]
+    said = [clause for clause in text.clauses if _says_away(clause) and not clause.has("node", "hex")]
     dated = [clause for clause in text.clauses if clause.has("date", "days") and not clause.is_under_condition]
     until = [clause for clause in dated if clause.has("until")]
     is_weak = all(term.text in _WEAKLY_AWAY for clause in said for term in clause.every("away"))

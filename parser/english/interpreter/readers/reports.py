@@ -97,7 +97,8 @@ def _answer(
         meaning.clauses = meaning.clauses + clauses + [clause for one in theirs for clause in one.clauses]
         if meaning.order == dispute:  # all the rest is its reason
             meaning.clauses += [clause for clause in text.clauses if not clause.has("retraction", "later", "supposing")]
-    return meanings + [one for one in losses if one not in theirs]
+    is_disputed = any(meaning.order == dispute for meaning in meanings)
+    return meanings + [one for one in losses if one not in theirs and not (is_disputed and one.is_doubtful)]
 
 
 def _is_as_filed(losses: Meaning, battle: Battle) -> bool:
@@ -119,7 +120,7 @@ def _reason(text: Text) -> str:
 def _roll(text: Text, situation: Situation, battle: Battle) -> Iterator[Meaning]:
     order = f"random battle {battle.id}"
     for clause in text.clauses:
-        if clause.affirmed("roll"):
+        if (verbs := clause.affirmed("roll")) and not (verbs[0].text == "rolled" and not clause.has("game", "is")):
             is_doubtful = is_loose(
                 [clause], "roll", "game", "battle_number", "yes", "move", "approve", "not", "army", spare=2
             )

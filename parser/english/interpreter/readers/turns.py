@@ -80,7 +80,11 @@ def _by_fragment(group: list[Clause]) -> list[list[Clause]]:
     groups = [group[:1]]
     for earlier, clause in pairwise(group):
         is_correction = clause.has("correction") or earlier.has("correction")
-        if len(clause.every("hex")) > 1 and any(one.has("hex") for one in groups[-1]) and not is_correction:
+        if (
+            (len(clause.every("hex")) > 1 or clause.has("fleet"))
+            and any(one.has("hex") for one in groups[-1])
+            and not is_correction
+        ):
             groups.append([])
         groups[-1].append(clause)
     return groups
@@ -171,7 +175,11 @@ def _place_hexes(parts: Parts, group: Sequence[Clause], hexes: list[Term], plan:
         is_where_it_is = (
             word.text in ("in", "at", "on") and term is hexes[0] and len(hexes) > 1 and parts.verb != "land"
         )
-        if word.means("from") or (word.means("with") and term.value in plan.held):
+        is_where_it_is &= word.text != "on" or parts.verb != "attack"
+        is_own = term.value in plan.held and (
+            word.means("with") or (word.text in ("in", "at") and parts.target is not None)
+        )
+        if word.means("from") or is_own:
             parts.source = term.value
         elif word.means("attack", "reinforce") or (word.means("to") and not is_where_it_is):
             parts.source, parts.target = parts.source or parts.target, term.value
