@@ -5,6 +5,7 @@ or a club need only write the blocks that it changes.
 """
 
 import logging
+import os
 from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache
 from pathlib import Path
@@ -56,7 +57,7 @@ class Wording:
         return {key: self.phrase(book, key, {}) for key in _built_in().get_template(f"common/{book}.txt").blocks}
 
     def _with_fallback(self, name: str, render: Callable[[Environment], str]) -> str:
-        if self._overrides is not None and self._overrides.is_dir():
+        if self._overrides is not None and os.access(self._overrides, os.F_OK):  # far quicker than `is_dir`
             try:
                 return render(self._club)
             except Exception as error:  # whatever a club's template does, its mail must go out

@@ -31,7 +31,8 @@ from gateway.storage.occupancy import is_wanted
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
-_STREAM_GAP_SECONDS = 0.005
+_STREAM_GAP_SECONDS = 0.005  # all that a lone mail waits
+_GAP_WITHIN_STREAM_SECONDS = 0.03  # one slow commit is not the end of a stream
 _LONGEST_GATHERING_SECONDS = 0.1
 _CHORE_SECONDS = 15.0
 _BOARD_SECONDS = 5.0
@@ -49,7 +50,7 @@ class Service:
         self.listening = threading.Event()
         self.port: int | None = None
         self._died: str | None = None
-        self._stood_aside = False
+        self._stood_aside = self._is_streaming = False
         self._next_look = self._next_chores = self._next_board = self._next_backup = 0.0
         self._board_faults: list[str] = []
 
@@ -160,12 +161,15 @@ class Service:
             free_dead_leases(app)
             do_chores(app)
         self._let_mail_gather()
-        return handle_next(app)
+        taken = handle_next(app)
+        self._is_streaming = taken > 1
+        return taken > 0
 
     def _let_mail_gather(self) -> None:
         """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
         wake_up, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
-        while wake_up.wait(_STREAM_GAP_SECONDS) and time.monotonic() < enough:
+        gap = _GAP_WITHIN_STREAM_SECONDS if self._is_streaming else _STREAM_GAP_SECONDS
+        while wake_up.wait(gap) and time.monotonic() < enough:
             wake_up.clear()
 
     def _keep_sending(self) -> None:

@@ -13,6 +13,7 @@ Role = Literal["player", "referee", "invited", "follower", "muted"]
 """The last two are a person's own choice; the rest mirror the campaign's state, so that it can be found by person."""
 
 _MIRRORED = ("player", "referee", "invited")
+_TAKING_PART = "taking part"  # in `connection.info`, which lasts for one transaction
 _MEMBERSHIPS = (
     select(members.c.campaign, campaigns.c.slug, campaigns.c.status, members.c.role)
     .join(campaigns)
@@ -65,8 +66,12 @@ def roles_in(campaign: AnyCampaign) -> set[tuple[str, str]]:
 def mirror_roles(connection: Connection, id: int, roles: set[tuple[str, str]]) -> None:
     connection.execute(delete(members).where(members.c.campaign == id, members.c.role.in_(_MIRRORED)))
     connection.execute(insert(members), [{"person": person, "campaign": id, "role": role} for person, role in roles])
+    connection.info.pop(_TAKING_PART, None)
 
 
 def takes_part(connection: Connection, person: PersonId) -> bool:
     """Anyone can make themselves a follower, so that does not count."""
-    return any(member.role in _MIRRORED for member in of_person(connection, person))
+    known: dict[PersonId, bool] = connection.info.setdefault(_TAKING_PART, {})
+    if person not in known:
+        known[person] = any(member.role in _MIRRORED for member in of_person(connection, person))
+    return known[person]

@@ -16,7 +16,7 @@ BOUNCES_COME_WITHIN = timedelta(days=7)  # most servers give up after five
 _SUSPENDED = "The address is suspended. This goes when its owner next writes."
 _ABOUT_ITS_ADDRESS = ("new_address", "address_check", "address_changed", "challenge")
 _COLUMNS = outbox.c["id", "recipient", "kind", "message_id", "attempts", "created", "raw"]
-_ADD = insert(outbox)
+_ADD = insert(outbox).inline()
 _READY = (
     select(*_COLUMNS)
     .where(UNSENT, outbox.c.due <= bindparam("now"))

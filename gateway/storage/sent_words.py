@@ -10,7 +10,7 @@ from gateway.storage.tables import sent_words
 
 _MOST_MAILS = 50
 
-_ADD = insert(sent_words)
+_ADD = insert(sent_words).inline()
 _RECENT = (
     select(sent_words.c.fingerprints)
     .where(sent_words.c.person == bindparam("person"))

@@ -40,11 +40,11 @@ def handle_suspects(app: App) -> None:
         _attempt(app, batch)
 
 
-def handle_next(app: App) -> bool:
-    """False if no mail waits. A fault of the database is raised, and leaves the mail waiting."""
+def handle_next(app: App) -> int:
+    """How many mails were taken up together. A fault of the database is raised, and leaves the mail waiting."""
     if batch := _next_batch(app):
         _attempt(app, batch)
-    return bool(batch)
+    return len(batch)
 
 
 def _next_batch(app: App) -> list[StoredMail]:

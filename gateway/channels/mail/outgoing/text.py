@@ -43,7 +43,8 @@ def fingerprints(text: MailText, message: Message) -> bytes:
 
 @lru_cache(maxsize=1)  # a digest is the same for every reader
 def _fingerprints(html: str | None, *texts: str) -> bytes:
-    return packed(set().union(*map(fingerprints_of, map(without_keys, [*texts, words_shown(html or "")]))))
+    shown = [*texts, words_shown(html)] if html else texts
+    return packed(set().union(*map(fingerprints_of, map(without_keys, shown))))
 
 
 def reply_address(settings: Settings, key: str | None) -> str:
