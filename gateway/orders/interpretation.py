@@ -8,7 +8,7 @@ from engine.core.actions import Accept, Decline
 from engine.core.events import Refusal
 from engine.core.names import fold
 from engine.core.orders.requests import Confirm, Undo
-from gateway.orders import held_orders
+from gateway.orders import held_orders, rulebook
 from gateway.orders.handlers import aimed
 from gateway.orders.request import Request, Requester
 from gateway.orders.transaction import GameTransaction
@@ -100,6 +100,8 @@ def situation_of(request: Request) -> Situation:
         answers_question=is_answer,
         answers_person=context.passed is not None,
         asked=[statement.action for statement in asked if statement.action],
+        is_rule=lambda topic: bool(rulebook.rules_about(topic, campaign.setup.rules)),
+        has_pictures=bool(request.extras.pictures),
         has_attachments=bool(request.attachments),
     )
 

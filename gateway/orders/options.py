@@ -8,17 +8,20 @@ from msgspec import structs
 from sqlalchemy import Connection
 
 from engine import steps
-from engine.core.actions import Join
+from engine.core.actions import Join, Say
 from engine.core.events import Refusal, passes
 from engine.core.ids import PersonId
+from engine.core.offers.campaign import SOME_TEXT
 from engine.core.options import Option
 from engine.core.orders.requests import Follow, Rollback, Undo
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
+from engine.rulesets import declaration_of
 from gateway.app import App
 from gateway.orders.chronicle import Chronicle
 from gateway.orders.contributions import options_in
 from gateway.orders.horizon import horizon_of
+from gateway.orders.passing import belongs_to
 from gateway.orders.undo import plan_undo
 from gateway.storage import campaigns, members
 from gateway.storage.campaigns import CampaignRow
@@ -50,6 +53,7 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
         options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
         if row.id in own:
             options += _undo(app, connection, row, campaign, person, at)
+            options += _say_to_referee(campaign, person, follows=follows)
             options += options_in(Chronicle(connection, row.id, campaign), campaign, person)
         yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
 
@@ -77,6 +81,14 @@ def _undo(
         return []
     is_possible = campaign.last_entry == row.entry and passes(plan_undo, connection, row, campaign, person, inputs)
     return [Option(order, order.title, {}, ())] if is_possible else []
+
+
+def _say_to_referee(campaign: AnyCampaign, person: PersonId, *, follows: bool) -> list[Option]:
+    has_reader = any(referee != person for referee in campaign.setup.referees)
+    if not (has_reader and belongs_to(campaign, person, follows=follows)):
+        return []
+    text = structs.replace(SOME_TEXT, field="lines")
+    return [Option(declaration_of(Say), "say to referee\n{lines}\nend", {"army": "referee"}, (text,))]
 
 
 def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:

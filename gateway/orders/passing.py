@@ -7,6 +7,7 @@ from engine.core.ids import PersonId
 from engine.core.names import find, fold, match
 from engine.core.orders.armies import EVERYONE
 from engine.core.orders.messages import REFEREES, SENDER, text_of
+from engine.core.state import AnyCampaign
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import refusals, replies, third_parties
 from gateway.orders.request import Request, Result
@@ -71,10 +72,11 @@ def keep_for_referees(request: Request, text: str) -> None:
 
 
 def is_member(request: Request) -> bool:
-    campaign, person = request.campaign, request.requester.person
-    return (
-        person in (*campaign.people, *campaign.invited) or campaign.army_of(person) is not None or request.actor.follows
-    )
+    return belongs_to(request.campaign, request.requester.person, follows=request.actor.follows)
+
+
+def belongs_to(campaign: AnyCampaign, person: PersonId, *, follows: bool) -> bool:
+    return person in (*campaign.people, *campaign.invited) or campaign.army_of(person) is not None or follows
 
 
 def _check(request: Request, readers: list[PersonId]) -> None:

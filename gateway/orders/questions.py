@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 from msgspec import structs
 
+from engine.core.actions import Accept, AddPhotos, Correct, Decline, PrefixAction, RemoveWriteUp, WriteUp
+from engine.core.days import ONE_DAY, Day
+from engine.core.events import Refusal
 from engine.rulesets import declaration_of
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders
@@ -19,6 +23,8 @@ from gateway.storage import holds
 from gateway.storage.holds import HeldActions, Hold
 from parser.english.blocks import innermost
 from parser.orders.model import Statement
+
+_NEED_NO_OPEN_BATTLE = (Accept, Decline, Correct, WriteUp, RemoveWriteUp, AddPhotos)
 
 
 @dataclass(frozen=True)
@@ -104,16 +110,30 @@ def _effect(request: Request, statement: Statement, line: Line | None) -> str:
     view = view_for(app, request.transaction.connection, campaign, request.requester.person)
     if action is None:
         return app.wording.phrase("effects", "other", view | {"text": statement.text})
-    order = declaration_of(type(action))
-    facts: dict[str, Any] = structs.asdict(action) | {"text": statement.text, "title": order.title}
-    if campaign is not None and "battle" in facts:
+    facts: dict[str, Any] = structs.asdict(action) | {"text": statement.text}
+    days = {field: _date_of(value, request) for field, value in facts.items() if isinstance(value, Day)}
+    facts |= days
+    if isinstance(action, PrefixAction):
+        facts["inner"] = _effect(request, structs.replace(statement, text=action.text, action=action.order), None)
+    needs_battle = "battle" in facts and not isinstance(action, _NEED_NO_OPEN_BATTLE)
+    if campaign is not None and needs_battle:
         own = campaign.battles_of(view["me"].name) if view["me"] else list(campaign.battles.values())
         facts["battle"] = campaign.battles.get(facts["battle"] or request.actor.answering.battle or 0) or next(
             iter(own), None
         )
-    is_worded = facts.get("battle", True) is not None and app.wording.has_phrase("effects", type(action).__name__)
+    is_worded = app.wording.has_phrase("effects", type(action).__name__)
+    is_worded &= all(days.values()) and not (needs_battle and facts["battle"] is None)
     words = app.wording.phrase("effects", type(action).__name__ if is_worded else "other", view | facts)
     if line is None or not declaration_of(type(innermost(action))).drastic:
         return words
     preview = app.wording.render("happenings.txt", view | {"events": line.events, "campaign": line.campaign}).strip()
     return app.wording.phrase("effects", "drastic", view | {"words": words, "preview": preview})
+
+
+def _date_of(day: Day, request: Request) -> date | None:
+    """None if it has passed since the question was first asked."""
+    today = request.inputs.at.astimezone(request.campaign.zone).date()
+    try:
+        return day.next_from(today - ONE_DAY if day.day else today)
+    except Refusal:
+        return None

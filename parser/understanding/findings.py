@@ -10,12 +10,17 @@ from parser.english.interpreter.readers import (
     agreement,
     awards,
     blocks,
+    casualty_lines,
     defence,
     dropping,
     enquiries,
+    framed,
     joining,
+    late_answers,
     marches,
     members,
+    offers,
+    openings,
     readiness,
     refereeing,
     reports,
@@ -30,6 +35,7 @@ from parser.understanding.plain import is_whole_order
 _READERS: tuple[Reader, ...] = (
     agreement.read,
     blocks.read,
+    casualty_lines.read,
     joining.read,
     reports.read,
     rulings.read,
@@ -38,6 +44,8 @@ _READERS: tuple[Reader, ...] = (
     dropping.read,
     readiness.read,
     defence.read,
+    late_answers.read,
+    offers.read,
     members.read,
     refereeing.read,
     awards.read,
@@ -74,6 +82,7 @@ def action_of(order: str) -> Action | None:
 
 def findings_in(message: Message, situation: Situation) -> list[Finding]:
     meanings = [meaning for read in _READERS for meaning in read(message.text, situation)]
+    meanings = framed.among(openings.applied(meanings, message.text), message.text, situation)
     meanings = [meaning for meaning in meanings if _is_for_us(meaning, message.text, situation)]
     owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
     owned = {clause for owner in owners for clause in owner.clauses}

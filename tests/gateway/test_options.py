@@ -136,3 +136,15 @@ def test_the_turn_sheet_gives_the_choices_and_amounts(club):
     sheet = club.mail("ann", "Turn 2")[-1]
     assert "«land 6500 from Amber Fleet on C2» (from 1 to 6,500 points)" in sheet
     assert "«reinforce C3 from C2 with 2500» (from 1 to 2,500 points)" in sheet
+
+
+def test_c41_members_are_offered_a_word_with_the_referee(club):
+    marching(club)
+
+    def offered(who):
+        return [one["example"] for one in options(club, who) if one["example"].startswith("say to referee")]
+
+    (example,) = offered("ann")
+    club.does("ann", example)
+    assert "The line holds." in club.mail("ref")[-1]
+    assert offered("ref") == offered("stranger") == []

@@ -18,7 +18,7 @@ import msgspec
 from sqlalchemy import func, select
 
 from gateway.storage import tables
-from tests.support.club import Club, address_of
+from tests.support.club import CAMPAIGNS, Club, address_of
 
 CASES = Path(__file__).parents[1] / "replies"
 NAMES = {
@@ -30,7 +30,7 @@ NAMES = {
     "dave": "Dave Price",
 }
 _REFEREE = "dave@club.example"
-_ROSTER = "HQ: Gear Baron, 200\nTroops: Scrap Mob, 400\nTroops: Rivet Guard, 400\nend"
+ROSTER = "HQ: Gear Baron, 200\nTroops: Scrap Mob, 400\nTroops: Rivet Guard, 400\nend"
 _NO_PART_OF_THE_GAME = {"last_entry", "entry", "first_entry", "heard", "text", "reason", "number", "last_sealed"}
 _NO_PART_OF_THE_GAME |= {"models", "score"}  # a case's `want` leaves these out
 
@@ -148,10 +148,10 @@ class Scene:
         return reaches
 
 
-def _founded(folder, slug, armies):
+def founded(folder, slug, armies, more=""):
     table = Table(folder / slug)
     table.now = datetime(2027, 3, 1, 10, tzinfo=UTC)
-    table.create(slug)
+    table.create(slug, more=more, text=(CAMPAIGNS / f"{slug}.toml").read_text().replace("ref@club.example", _REFEREE))
     table.say("dave", "\n".join(f"invite {address_in_scene(who)}" for who in [*armies, "di"]))
     for who, army in armies.items():
         table.say(who, f"join {slug} as {army}")
@@ -160,12 +160,12 @@ def _founded(folder, slug, armies):
 
 def _node_scenes(folder):
     armies = {"ann": "Rust Host playing Orks", "bob": "Iron Choir playing Sisters", "cy": "Pale Court playing Eldar"}
-    table = _founded(folder, "marches", armies)
+    table = founded(folder, "marches", armies)
     yield "invitation", Scene(table, "di")
     table.say("dave", "start")
     forces = ("bob", "Plainsong", "Old Sorrow"), ("cy", "The Cortege", "Tallow"), ("ann", "First Spear", "Meridian")
     for who, force, city in forces:
-        table.say(who, f"create force {force}\n{_ROSTER}\ndeploy {force} to {city}")
+        table.say(who, f"create force {force}\n{ROSTER}\ndeploy {force} to {city}")
     yield "march", (march := Scene(table, "ann", is_answer=True))
     table.say("ann", "resign")
     yield "resigning", Scene(table, "ann", is_answer=True)
@@ -185,7 +185,7 @@ def _hex_scenes(folder):
         "bob": "Pale Court playing Eldar",
         "ed": "Ninth Legion playing Marines",
     }
-    table = _founded(folder, "lantern", armies)
+    table = founded(folder, "lantern", armies)
     table.order("dave", "start")
     table.order("cy", "land 3000 from Hive Kraken Fleet on F6\nreinforce G7 from F6 with 1375\nready")
     table.order("bob", "land 1600 from Pale Court Fleet on G8\nready")

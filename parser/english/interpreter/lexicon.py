@@ -31,24 +31,27 @@ class Phrases(Generic[T]):
         return None
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_vocabulary(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "vocabulary" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def spelling() -> dict[str, Any]:
-    return _read("spelling")
+    return read_vocabulary("spelling")
 
 
 @cache
 def senses() -> Phrases[frozenset[str]]:
     found: dict[Phrase, set[str]] = defaultdict(set)
     for name in _FILES_OF_SENSES:
-        for sense, entries in _read(name).items():
-            for entry in entries.split(","):
-                for phrase in _phrases(entry):
-                    found[phrase].add(sense)
+        for sense, entries in read_vocabulary(name).items():
+            for phrase in phrases_in(entries):
+                found[phrase].add(sense)
     return Phrases({phrase: frozenset(of_it) for phrase, of_it in found.items()})
+
+
+def phrases_in(entries: str) -> Iterator[Phrase]:
+    return (phrase for entry in entries.split(",") for phrase in _phrases(entry))
 
 
 def _phrases(entry: str) -> Iterator[Phrase]:

@@ -1,7 +1,7 @@
 """All that the interpreter knows besides the message: who writes, what they answer, and the campaign's names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -44,6 +44,8 @@ class Situation:
     answers_person: bool = False  # the message that is answered passed someone's words on
     asked: Sequence[Action] = ()  # the orders that our question is about
     has_attachments: bool = False
+    has_pictures: bool = False
+    is_rule: Callable[[str], bool] = lambda _: False  # whether `help` has a rule on a topic
 
     @cached_property
     def me(self) -> Army | None:

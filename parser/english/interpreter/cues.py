@@ -1,0 +1,121 @@
+"""Finding a frame's cue in a clause. Cues are matched word by word, so they never change how terms are cut."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.core.colours import colour_names
+from engine.core.orders.settings import settable
+from parser.english.interpreter.clauses import Clause
+from parser.english.interpreter.frames import Frame, cue_words
+from parser.english.interpreter.lexicon import Phrases, listed, senses
+from parser.english.interpreter.meanings import Text
+from parser.english.interpreter.situation import Situation
+from parser.english.interpreter.terms import Term
+from parser.english.interpreter.words import Word, words_of
+
+CUE = "cue"
+_KINDS = {
+    "army": "ARMY",
+    "named_force": "FORCE",
+    "named_fleet": "FORCE",
+    "battle_number": "BATTLE",
+    **{sense: sense.upper() for sense in listed("node hex date days number address colour setting")},
+}
+_IN_A_FRAGMENT = (*_KINDS, "points", "until", "correction", "amounting")
+
+
+class _Word(NamedTuple):
+    text: str  # for a name or an amount, its kind in capitals
+    alone: Term  # what it is without the rest of its term
+    term: Term
+
+
+@dataclass(frozen=True)
+class Cued:
+    """A passage with a cue in it."""
+
+    clauses: list[Clause]
+    whole: Clause  # all of them as one. The cue's words have no sense but CUE, and its names keep theirs
+    cue: list[Term]
+    is_plain: bool
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A clause, with those beside it that only give more names and amounts: "Pair Ann / and Bob"."""
+
+    clauses: list[Clause]
+    words: list[_Word]
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [word.text for word in self.words]
+
+    def cued_by(self, frame: Frame) -> Cued | None:
+        starts = (start for start, text in enumerate(self._texts) if text in frame.cues.words)
+        found = [(start, *match) for start in starts if (match := frame.cues.at(self._texts, start))]
+        if not found:
+            return None
+        start, length, is_plain = max(found, key=lambda one: one[1])
+        said = self.words[start : start + length]
+        cue = [word.term if word.text.isupper() else replace(word.alone, senses=frozenset({CUE})) for word in said]
+        broken = {word.term for word in said}
+        rest = [word.alone if word.term in broken else word.term for word in self.words]
+        terms = list(dict.fromkeys([*rest[:start], *cue, *rest[start + length :]]))
+        whole = replace(self.clauses[0], terms=terms, ending=self.clauses[-1].ending)
+        return Cued(self.clauses, whole, cue, is_plain)
+
+
+def passages_in(text: Text, situation: Situation) -> Iterator[Passage]:
+    groups: list[list[Clause]] = []
+    for clause in (one for one in text.clauses if not one.is_signature):
+        last = groups[-1] if groups and groups[-1][-1].sentence == clause.sentence else []
+        is_hyphenated = bool(last) and text.typed[last[-1].end : clause.start] == "-"
+        if last and (is_hyphenated or _is_fragment(clause) or all(map(_is_fragment, last))):
+            last.append(clause)
+        else:
+            groups.append([clause])
+    values = _other_values(situation)
+    for group in groups:
+        words = [word for clause in group for term in clause.terms for word in _words(term, text.typed)]
+        yield Passage(group, list(_with_values(words, values)))
+
+
+def _is_fragment(clause: Clause) -> bool:
+    is_an_order = clause.has("to") and clause.has("named_force", "named_fleet", "hex")  # "First Spear to Ford"
+    return clause.has(*_KINDS, "me") and not is_an_order and not clause.strays(*_IN_A_FRAGMENT)
+
+
+def _words(term: Term, typed: str) -> Iterator[_Word]:
+    kind = next((kind for sense, kind in _KINDS.items() if term.means(sense)), None)
+    if kind and not (kind == "NUMBER" and term.is_neutral):
+        term = replace(term, senses=term.senses - {"later"})  # "tomorrow" is as good a date as any
+        yield _Word(kind, term, term)
+        return
+    texts, spans = term.text.split(), words_of(typed[term.start : term.end])
+    for place, text in enumerate(texts):
+        span = spans[place] if len(spans) == len(texts) else Word(text, 0, term.end - term.start)
+        known = senses().at([text], 0)
+        alone = Term(text, known[1] if known else frozenset(), term.start + span.start, term.start + span.end)
+        as_typed = span.text if span.text in cue_words() else text  # "battles" is no slip for "battle"
+        yield _Word(as_typed, alone if texts[1:] else term, term)
+
+
+def _other_values(situation: Situation) -> Phrases[tuple[str, str]]:
+    """Colours and settings, which are no terms. A setting of one word, such as `open`, is too like any other word."""
+    settings = settable(situation.campaign.setup) if situation.is_referee else {}
+    return Phrases(
+        {tuple(name.split()): ("colour", name) for name in colour_names(situation.campaign)}
+        | {tuple(key.split("_")): ("setting", key) for key in settings if "_" in key}
+    )
+
+
+def _with_values(words: Sequence[_Word], values: Phrases[tuple[str, str]]) -> Iterator[_Word]:
+    texts, place = [word.text for word in words], 0
+    while place < len(words):
+        length, (sense, value) = values.at(texts, place) or (1, ("", ""))
+        term = Term(value, frozenset({sense}), words[place].alone.start, words[place + length - 1].alone.end, value)
+        yield _Word(_KINDS[sense], term, term) if sense else words[place]
+        place += length
