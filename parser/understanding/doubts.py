@@ -125,6 +125,13 @@ def _casts_doubt(remark: Clause, finding: Finding) -> bool:
     is_elsewhere = any(not term.means("harmless") for term in remark.every("elsewhere", "hedge"))
     if is_elsewhere and meaning.support != "explicit" and (is_beside or meaning.support != "anchored"):
         return True
+    if (
+        finding.exact
+        and meaning.subject == "result"
+        and not is_beside
+        and not remark.has("correction", "wrong", "later")
+    ):
+        return False  # a write-up is full of "if" and "but"
     if not _qualifies(remark) or (
         meaning.support != "bare" and remark.sentence not in sentences and _is_small_talk(remark)
     ):
