@@ -36,6 +36,7 @@ _SMILEY_BEHIND = re.compile(r" [:;]-?[)(DP]$")
 _EMOJI_BEHIND = re.compile(r"(?:(?![❌❎❓❔👎🚫🤔])[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f\u200d ]){1,20}$")
 _FIRST_WORD = re.compile(r"(?i:write-up)\b|[\w'’]*")
 _PLEASANTRY = re.compile(
+    r"(?!(?:please|pls|sorry) )"  # "please ignore" is no pleasantry
     rf"(?:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening)|{_COURTESY})(?: [^\W\d]{{1,15}})?\W*",
     re.IGNORECASE,
 )

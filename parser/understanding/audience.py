@@ -8,6 +8,7 @@ from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.situation import Situation
 from parser.understanding.findings import Finding
 from parser.understanding.message import Message
+from parser.understanding.remarks import has_unknown_word
 
 Audience = Literal["referee", "opponent", "sender", "nobody in particular"]
 
@@ -30,7 +31,12 @@ def words_in(message: Message, findings: list[Finding], remarks: list[Clause], s
     is_loose = any(len(clause.strays()) > 3 for one in findings if not one.exact for clause in one.meaning.clauses)
     if not orders and (remarks or is_loose or situation.answers_person or (is_personal and text.every("referee"))):
         clauses, typed = text.clauses, text.typed
-    else:
+    else:  # "We played last night" and "oops" are part of the order, and no news to a referee
+        remarks = [
+            one
+            for one in remarks
+            if has_unknown_word(one) or one.is_question or one.has("more_time") or situation.answers_person
+        ]
         clauses, typed = remarks, "\n".join(_stretches(message, orders, remarks))
     if not clauses or not typed.strip():
         return None

@@ -8,10 +8,11 @@ from parser.orders.model import Script
 from parser.readings import IgnoredLine
 from parser.understanding.answers import answer_in
 from parser.understanding.audience import Words, words_in
-from parser.understanding.doubts import is_in_doubt, is_retracted, remarks_beside
+from parser.understanding.doubts import is_in_doubt, is_retracted
 from parser.understanding.findings import Finding, findings_in
 from parser.understanding.message import Message, message_of
 from parser.understanding.odd_names import ends_in_odd_name
+from parser.understanding.remarks import remarks_beside
 
 _MOST_CHOICES = 6
 _NOT_IN_THE_BODY = ("signature", "below", "attached", "subject", "copied")
@@ -58,7 +59,7 @@ def understand(script: Script, situation: Situation) -> Understanding:
         words=words_in(message, findings, remarks, situation),
         ignored_lines=ignored,
         is_courtesy=bool(message.text.every("courtesy", "sign_off")) and not (findings or remarks),
-        asks_to_join=situation.me is None and not situation.is_referee and asks_to_join(message.text),
+        asks_to_join=situation.me is None and not situation.is_referee and asks_to_join(message.text, situation),
         names_campaign=any(term.value or "campaign" in term.text for term in message.text.every("campaign")),
     )
 

@@ -5,11 +5,9 @@ import re
 from engine.core.actions import Away, DisputeReport, Join
 from engine.rulesets import declaration_of
 from parser.english.blocks import innermost
-from parser.english.courtesies import tidy, without_courtesy
-from parser.mail.vocabulary import SIGN_OFF
+from parser.english.courtesies import is_pleasantry, tidy, without_courtesy
 from parser.orders.model import Script, Statement
 
-_GREETING = re.compile(r"(?i:hi|hello|hey|dear)(?: \w+)?\W*")
 _SECOND_SENTENCE = re.compile(r"[.!?;…] +\w| [-–—] |\(")
 _REMARK = re.compile(r"[.!?;,…] *\w| [-–—] |\(| and ")
 _TAIL_OF_A_NAME = re.compile(
@@ -33,7 +31,7 @@ def is_plain(script: Script, own_name: str = "") -> bool:
     remarks = [line.text for line in script.ignored_lines if line.why not in ("signature", "below", "subject")]
     if remarks and any(_is_responders_phrase(statement) for statement in script.statements):
         return False
-    are_courtesies = all(_GREETING.fullmatch(one) or SIGN_OFF.fullmatch(one) or one in own_name for one in remarks)
+    are_courtesies = all(is_pleasantry(one, own_name) for one in remarks)
     return bool(script.statements) and are_courtesies and all(map(is_whole_order, script.statements))
 
 

@@ -128,8 +128,9 @@ def test_c40_yes_takes_a_did_you_mean(club):
     assert "The first to march." in club.does("ann", "roster Spear")
 
 
-def test_c40_an_order_that_is_taken_back_does_not_run(war):
-    assert "taken that back" in war.reply("ann", "I lost. Sorry, wrong thread")
+@pytest.mark.parametrize("text", ["I lost. Sorry, wrong thread", "I lost\nplease ignore", "I lost\nscrap that\nAnn"])
+def test_c40_an_order_that_is_taken_back_does_not_run(war, text):
+    assert "taken that back" in war.reply("ann", text)
     assert status(war) == "open"
 
 
@@ -285,9 +286,10 @@ def test_c40_a_stand_in_reports_for_the_side_that_they_play_for(war):
     assert reported["winner"] == "Rust Host" and sorted(reported["score"]) == [30, 45]
 
 
-def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club):
+@pytest.mark.parametrize("words", ["I accept", "Yes please"])
+def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club, words):
     club.create().does("ref", "invite di@players.example")
-    assert "What is your army called" in club.reply("di", "I accept")
+    assert "What is your army called" in club.reply("di", words)
 
 
 @pytest.mark.parametrize(

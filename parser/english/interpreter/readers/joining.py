@@ -102,8 +102,10 @@ def _has_other_words(text: Text, *names: _Found) -> bool:
     )
 
 
-def asks_to_join(text: Text) -> bool:
+def asks_to_join(text: Text, situation: Situation) -> bool:
     """Not "join us at the pub", nor "I can't join"."""
+    if situation.answers_notice and text.every("yes") and not any(clause.strays("yes") for clause in text.clauses):
+        return situation.person in situation.campaign.invited
     wishes = [(clause, verb) for clause in text.clauses for verb in clause.every("join") if not clause.denies(verb)]
     return any(len(clause.strays("join", "campaign", "asking", "permission", "supposing")) <= 1 for clause, _ in wishes)
 

@@ -112,6 +112,8 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
         yield from (
             Meaning(f"invite {address}", [clause, *asking], address, "anchored", is_doubtful) for address in addresses
         )
+    elif addresses and not any(one.strays("address") for one in text.clauses):  # a bare list
+        yield from (Meaning(f"invite {address}", [clause], address, is_doubtful=True) for address in addresses)
     elif armies and clause.affirmed("kick") and len(clause.strays("kick", "army", "campaign", "resign", "force")) <= 1:
         yield Meaning(
             f"retire army {armies[0]}",
