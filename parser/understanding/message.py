@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.core.actions import Accept, BlockAction, Decline
 from engine.core.orders.requests import Confirm, Undo
+from engine.rulesets import declaration_of
 from parser.english.interpreter.clauses import Clause, clauses_of
 from parser.english.interpreter.meanings import Text
 from parser.english.interpreter.situation import Situation
@@ -79,8 +80,9 @@ def message_of(script: Script, situation: Situation) -> Message:
 def _fits(statement: Statement, situation: Situation) -> bool:
     if isinstance(statement.action, Confirm):
         return situation.answers_question or bool(situation.asked)
-    if isinstance(statement.action, Accept) and situation.me is None and not situation.is_referee:
-        return False  # of an invitation
+    title = declaration_of(type(statement.action)).title if statement.action else ""
+    if title in ("accept", "faction") and situation.me is None and not situation.is_referee:
+        return False  # it is about joining
     return not (isinstance(statement.action, Undo | Accept | Decline) and situation.answers_question)
 
 

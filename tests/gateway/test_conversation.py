@@ -297,7 +297,7 @@ def test_c40_whoever_accepts_an_invitation_is_asked_for_their_army(club, words):
     [
         "Turn 2: Bo charged the mill and lost half his guard. I held the bridge, but only just.",
         "My scouts were wiped out early on, and his champion beat my captain in a duel. Then the rain came.",
-        "We met at dawn. His Canoness lost half her squad. If the game had gone on, it might have been different.",
+        "We met at dawn. His Abbess lost half her squad. If the game had gone on, it might have been different.",
         "It started badly. I lost my cannon to a lucky shot and he took the hill. By dusk we had pushed him back.",
     ],
 )

@@ -88,7 +88,7 @@ def test_the_hidden_marks_of_older_mail_still_hold_and_are_not_sent_back(war):
 
 
 def test_a_mail_of_very_many_words_is_matched_only_so_far(war):
-    text = "I won\n" + "\n".join(f"la la {number} la" for number in range(12_000))
+    text = "I won\n" + "\n".join(f"I sang la {number} la" for number in range(12_000))
     war.deliver(compose("ann", text, answering=war.mail("ann")[-1]))
     assert war.state["battles"][0]["status"] == "reported"
 

@@ -89,7 +89,7 @@ class Table(Club):
 
 def _essentials(value):
     if isinstance(value, dict):
-        return {key: _essentials(one) for key, one in value.items() if key not in _NO_PART_OF_THE_GAME}
+        return {str(key).casefold(): _essentials(one) for key, one in value.items() if key not in _NO_PART_OF_THE_GAME}
     if isinstance(value, list | tuple):
         return sorted((_essentials(one) for one in value), key=str)
     # A case calls a new fleet Second where the reply gives it no name.
@@ -159,7 +159,7 @@ def founded(folder, slug, armies, more=""):
 
 
 def _node_scenes(folder):
-    armies = {"ann": "Rust Host playing Orks", "bob": "Iron Choir playing Sisters", "cy": "Pale Court playing Eldar"}
+    armies = {"ann": "Rust Host playing Grubs", "bob": "Iron Choir playing Vestals", "cy": "Pale Court playing Sylphs"}
     table = founded(folder, "marches", armies)
     yield "invitation", Scene(table, "di")
     table.say("dave", "start")
@@ -181,8 +181,8 @@ def _node_scenes(folder):
 
 def _hex_scenes(folder):
     armies = {
-        "cy": "Hive Kraken playing Tyranids",
-        "bob": "Pale Court playing Eldar",
+        "cy": "Hive Kraken playing Mandibles",
+        "bob": "Pale Court playing Sylphs",
         "ed": "Ninth Legion playing Marines",
     }
     table = founded(folder, "lantern", armies)

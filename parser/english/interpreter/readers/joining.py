@@ -93,6 +93,8 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
 
 
 def _has_other_words(text: Text, *names: _Found) -> bool:
+    if text.typed.isupper():
+        return True  # capitals then show nothing
     words = " ".join(name.name for name in names).casefold()
     strays = (term for name in names for term in name.clause.strays("join", "campaign", "yes", *_LABELS))
     return (

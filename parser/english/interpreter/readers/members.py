@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import partial
 
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, is_loose
 from parser.english.interpreter.situation import Situation
+from parser.english.interpreter.terms import Term
 
 _LEAVING = ("resign", "campaign", "army", "force", "yes")
 _WEAKLY_AWAY = ("off", "off to", "out", "gone", "can not play")
@@ -27,7 +29,11 @@ def _single_words(text: Text, situation: Situation) -> Iterator[Meaning]:
             is_after_order = sense == "undo" and any(
                 one.strays("correction") for one in text.clauses if one.start < clause.start
             )
-            if clause.affirmed(sense) and not clause.strays(*expected) and not is_after_order:
+            if (
+                any(map(partial(_is_own_wish, clause), clause.affirmed(sense)))
+                and not clause.strays(*expected)
+                and not is_after_order
+            ):
                 is_exact = any(term.text.startswith(sense) for term in clause.terms)
                 yield Meaning(
                     f"follow {situation.campaign.setup.slug}" if sense == "follow" else sense,
@@ -35,6 +41,14 @@ def _single_words(text: Text, situation: Situation) -> Iterator[Meaning]:
                     sense,
                     is_doubtful=not is_exact or clause.is_hedged,
                 )
+
+
+def _is_own_wish(clause: Clause, verb: Term) -> bool:
+    """Not "my report will follow"."""
+    return all(
+        (term.is_neutral and not term.means("determiner")) or term.means("permission", "correction") or term.text == "a"
+        for term in clause.before(verb)
+    )
 
 
 def _resignation(text: Text, situation: Situation) -> Iterator[Meaning]:

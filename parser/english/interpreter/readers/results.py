@@ -153,6 +153,8 @@ def _winner(
         subject, is_guess = _last_named(text, clause), True  # a referee's "his win"
     elif subject is None and clause.terms[0].means("conjunction") and is_passive:
         subject, is_guess = _last_named(text, clause), True  # "Bob fought well but was beaten"
+    elif subject is None and clause.terms[0].means("conjunction") and clause is not clause.neighbours[0]:
+        subject, is_guess = _subject_of(clause.neighbours[clause.neighbours.index(clause) - 1])  # "Bob held on and won"
     elif subject is None and not after and (named := _last_named(text, clause)) and not named.means("me"):
         is_guess = any(named in one.terms for one in clause.neighbours) and not verb.text.endswith(("on", "ost"))
         subject = named if is_guess else None  # "Well done Bob, deserved winner"
@@ -168,6 +170,14 @@ def _winner(
     has_won = not is_passive and not verb.means("lost")
     is_guess |= verb.means("beat") and not is_passive and not after and not verb.means("won")
     return side if has_won else battle.opponent_of(side), is_guess
+
+
+def _subject_of(clause: Clause) -> tuple[Term | None, bool]:
+    """None where it is left out, as in "played Bob". Also whether it may be someone other than the writer."""
+    words = [term for term in clause.terms if term.means(*PARTIES) or not term.is_neutral]
+    if words and words[0].means(*PARTIES):
+        return words[0], not words[0].means("me")
+    return None, bool(words) and not words[0].senses
 
 
 def _last_named(text: Text, clause: Clause) -> Term | None:
