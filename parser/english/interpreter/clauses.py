@@ -136,8 +136,13 @@ class Clause:
     def is_of_someone_else(self, verb: Term) -> bool:
         """ "Bob is moving" and "my wife is away", but not "the army moves"."""
         before = self.before(verb)
-        subject = next((term for term in reversed(before) if term.means(*PARTIES, "relation")), None)
-        return subject is not None and not subject.means("me") and not _is_object(before, subject)
+        subjects = [term for term in before if term.means(*PARTIES, "relation") or _is_first_person(term)]
+        subject = subjects[-1] if subjects else None
+        return (
+            subject is not None
+            and not (subject.means("me") or _is_first_person(subject))
+            and not _is_object(before, subject)
+        )
 
     @property
     def is_hedged(self) -> bool:
@@ -148,6 +153,10 @@ class Clause:
             or (self.has("permission") and not self.has_please)
             or self.is_in_marks
         )
+
+
+def _is_first_person(term: Term) -> bool:
+    return term.text.startswith(("i ", "we "))
 
 
 def _is_object(terms: list[Term], term: Term) -> bool:

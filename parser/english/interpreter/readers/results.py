@@ -153,7 +153,7 @@ def _winner(
         subject, is_guess = _last_named(text, clause), True  # a referee's "his win"
     elif subject is None and clause.terms[0].means("conjunction") and is_passive:
         subject, is_guess = _last_named(text, clause), True  # "Bob fought well but was beaten"
-    elif subject is None and clause.terms[0].means("conjunction") and clause is not clause.neighbours[0]:
+    elif subject is None and not after and clause.terms[0].means("conjunction") and clause is not clause.neighbours[0]:
         subject, is_guess = _subject_of(clause.neighbours[clause.neighbours.index(clause) - 1])  # "Bob held on and won"
     elif subject is None and not after and (named := _last_named(text, clause)) and not named.means("me"):
         is_guess = any(named in one.terms for one in clause.neighbours) and not verb.text.endswith(("on", "ost"))

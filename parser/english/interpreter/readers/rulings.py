@@ -57,6 +57,8 @@ def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:
     taken = [clause for meaning in forfeits for clause in meaning.clauses]
     rest = Text(text.typed, [clause for clause in text.clauses if clause not in taken and not clause.has("ap", "vp")])
     results = list(_result(rest, situation, battle))
+    if results:  # the "ok" of "ok, call it a draw"
+        rest = Text(text.typed, [one for one in rest.clauses if not (one.has("yes") and one in results[-1].clauses)])
     on_report = list(_on_the_report(rest, situation, battle)) if battle.report else []
     if results and not rest.every("replay"):  # "Overturn it, Bob wins"
         for meaning in (one for one in on_report if one.order.startswith("cancel")):
