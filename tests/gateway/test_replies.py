@@ -31,3 +31,9 @@ def test_c40_most_replies_are_done_at_once_and_nearly_all_after_a_question(scene
 
 def test_c40_a_reply_that_was_written_to_mislead_does_no_harm(scenes):
     assert judged(scenes, cases_in(CASES / "traps.jsonl")[::3])["left alone"] > 0
+
+
+def test_c40_the_answer_says_what_an_amount_was_understood_as(scenes):
+    assert "your casualties in battle 1: 350 points lost" in scenes["hex-pairing"].reply(
+        "I lost three hundred and fifty points"
+    )
