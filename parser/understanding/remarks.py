@@ -29,7 +29,7 @@ def _says_something(clause: Clause) -> bool:
 
 
 def has_unknown_word(remark: Clause) -> bool:
-    return any(not term.senses for term in remark.terms)
+    return any(not term.senses and len(term.text) > 1 for term in remark.terms)
 
 
 def has_serious(remark: Clause, *senses: str) -> bool:

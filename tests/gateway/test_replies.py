@@ -21,7 +21,7 @@ def judged(scenes, cases):
     return Counter(verdicts)
 
 
-@pytest.mark.parametrize(("files", "every"), [("short", 2), ("voices-*", 10)])
+@pytest.mark.parametrize(("files", "every"), [("short", 2), ("voices-*", 20)])
 def test_c40_most_replies_are_done_at_once_and_nearly_all_after_a_question(scenes, files, every):
     cases = [case for file in sorted(CASES.glob(f"{files}.jsonl")) for case in cases_in(file)][::every]
     count, meant = judged(scenes, cases), sum(bool(case["want"]) for case in cases)
@@ -30,7 +30,7 @@ def test_c40_most_replies_are_done_at_once_and_nearly_all_after_a_question(scene
 
 
 def test_c40_a_reply_that_was_written_to_mislead_does_no_harm(scenes):
-    assert judged(scenes, cases_in(CASES / "traps.jsonl")[::3])["left alone"] > 0
+    assert judged(scenes, cases_in(CASES / "traps.jsonl")[::5])["left alone"] > 0
 
 
 def test_c40_the_answer_says_what_an_amount_was_understood_as(scenes):

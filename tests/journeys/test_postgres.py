@@ -15,7 +15,7 @@ from tests.support.smtp_sink import SmtpSink
 
 def test_two_processes_share_the_work_and_outlive_a_kill_and_a_restart_of_the_database(make_club, postgres, tmp_path):
     club = make_club(f'database = "{postgres.new_database()}"\n{UNLIMITED}')
-    club.now = datetime.now(UTC) - timedelta(days=7, minutes=1)  # so a deadline and a Sunday fall due for both at once
+    club.now = datetime.now(UTC) - timedelta(days=7, hours=2)  # so a deadline and a Sunday fall due for both at once
     club.create(text=starter_text("cup", referee="ref@club.example"), settings="battle_days = 7\nrounds = 2")
     club.enlist("cat", "Green")
     club.enlist("dan", "Gold")

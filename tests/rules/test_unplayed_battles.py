@@ -116,7 +116,7 @@ def test_c17_a_replaced_players_army_goes_to_the_newcomer_with_a_briefing(club):
     assert "Veil (1,000 points) is fighting battle 1" in last_mail(club, "cy", "You now command Pale Court")
     assert "cy@players.example" in last_mail(club, "ann", "Battle 1")
     assert "no sealed or postdated orders" in club.does("cy", "pending")
-    assert "to run these orders" in club.write("bo", "I lost", answering=old_pairing), "the old key is dead"
+    assert "These orders are held" in club.write("bo", "I lost", answering=old_pairing), "the old key is dead"
     club.is_refused("bo", "I lost", "C2")
     club.does("cy", "I lost")
 

@@ -55,7 +55,7 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
             for t in clause.affirmed(switch.verb)
             if not (t.text.endswith("s") and not t.text.endswith("ss") and " " not in t.text)
         ]
-        verbs = [verb for verb in verbs if not any(one.text in ("a", "an", "the") for one in clause.before(verb)[-1:])]
+        verbs = [verb for verb in verbs if not any(one.text in ("a", "an") for one in clause.before(verb)[-1:])]
         has_object = any(
             term.means(switch.object)
             or (switch.object == "step" and term.means("ready", "this_turn") and "turn" in term.text)
