@@ -6,11 +6,6 @@ from tests.support.club import Club
 from tests.support.postgres import Postgres, why_unavailable
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a server or the disk."""
-    return (os.cpu_count() or 1) + 1
-
-
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     return _no_skips_in_ci((yield))
