@@ -1,6 +1,7 @@
 """`serve`: the listener on the event loop, and a thread for each of the other duties."""
 
 import asyncio
+import gc
 import logging
 import signal
 import threading
@@ -34,6 +35,7 @@ _LOOK_SECONDS = 1.0  # how soon work that another process has stored is noticed
 _STREAM_GAP_SECONDS = 0.005  # all that a lone mail waits
 _GAP_WITHIN_STREAM_SECONDS = 0.03  # one slow commit is not the end of a stream
 _LONGEST_GATHERING_SECONDS = 0.1
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch keeps many states alive at once
 _CHORE_SECONDS = 15.0
 _BOARD_SECONDS = 5.0
 _LONGEST_REST_SECONDS = 30.0
@@ -43,7 +45,7 @@ _STOP_SECONDS = 10.0
 class Service:
     def __init__(self, app: App, monitor: Callable[[], None] | None = None) -> None:
         """`monitor` is called every second or so. Without it, as in the demo, no daily backup is kept either."""
-        self._office = app
+        self._app = app
         self._monitor = monitor
         self._sender = Sender(app)
         self.stopping = threading.Event()
@@ -56,6 +58,8 @@ class Service:
 
     def run(self) -> Literal["stopped", "stood aside"]:
         """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
+        gc.freeze()  # or each full collection walks all the modules again
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         give_back_large_blocks()
         asyncio.run(self._serve())
         if self._died:
@@ -65,11 +69,11 @@ class Service:
     def stop(self, *, to_return: bool = False) -> None:
         self._stood_aside = to_return
         self.stopping.set()
-        for wake_up in (self._office.mail_came, self._office.messages_wait, self._office.jobs_wait):
+        for wake_up in (self._app.mail_came, self._app.messages_wait, self._app.jobs_wait):
             wake_up.set()
 
     async def _serve(self) -> None:
-        app, smtp = self._office, self._office.settings.smtp
+        app, smtp = self._app, self._app.settings.smtp
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGTERM, signal.SIGINT):
                 with suppress(NotImplementedError):  # Windows, where Ctrl-C raises instead
@@ -97,13 +101,13 @@ class Service:
 
     def _wait_for_stop(self) -> None:
         while not self.stopping.wait(_LOOK_SECONDS):
-            self._office.database.check_in_place()
-            if is_wanted(self._office.home):
+            self._app.database.check_in_place()
+            if is_wanted(self._app.home):
                 log.info("Standing aside while the database is replaced.")
                 self.stop(to_return=True)
 
     def _duties(self) -> dict[str, Callable[[], None]]:
-        app = self._office
+        app = self._app
         duties: dict[str, Callable[[], None]] = {
             "worker": partial(self._repeat, self._work, app.mail_came),
             "sender": self._keep_sending,
@@ -151,7 +155,7 @@ class Service:
                 rest = min(rest * 2, _LONGEST_REST_SECONDS)
 
     def _work(self) -> bool:
-        app, now = self._office, time.time()  # the wall clock, which also moves while a laptop sleeps
+        app, now = self._app, time.time()  # the wall clock, which also moves while a laptop sleeps
         if abs(now - self._next_look) >= _LOOK_SECONDS:
             self._next_look = now
             keep_watch(app, serving=True)
@@ -167,14 +171,14 @@ class Service:
 
     def _let_mail_gather(self) -> None:
         """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
-        wake_up, enough = self._office.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
+        wake_up, enough = self._app.mail_came, time.monotonic() + _LONGEST_GATHERING_SECONDS
         gap = _GAP_WITHIN_STREAM_SECONDS if self._is_streaming else _STREAM_GAP_SECONDS
         while wake_up.wait(gap) and time.monotonic() < enough:
             wake_up.clear()
 
     def _keep_sending(self) -> None:
         try:
-            self._repeat(self._sender.send_batch, self._office.messages_wait)
+            self._repeat(self._sender.send_batch, self._app.messages_wait)
             self._sender.record_sent()
         finally:
             self._sender.close()
@@ -182,10 +186,10 @@ class Service:
     def _back_up(self) -> None:
         if time.monotonic() >= self._next_backup:
             self._next_backup = time.monotonic() + _CHORE_SECONDS
-            keep_daily_backup(self._office)
+            keep_daily_backup(self._app)
 
     def _publish(self) -> bool:
-        app = self._office
+        app = self._app
         with app.database.reading() as connection:
             if inbox.first_due(connection, app.clock()) is not None:
                 return False  # nothing is drawn while orders wait

@@ -27,25 +27,25 @@ class MailboxProgress:
     """Where the poller keeps its mail and its place."""
 
     def __init__(self, app: App) -> None:
-        self._office = app
+        self._app = app
 
     def created(self) -> datetime:
-        with self._office.database.reading() as connection:
+        with self._app.database.reading() as connection:
             return home.read(connection).created
 
     def bookmark(self) -> Bookmark | None:
-        with self._office.database.reading() as connection:
+        with self._app.database.reading() as connection:
             return home.read(connection).place_in_mailbox
 
     def store(self, arrival: Arrival, bookmark: Bookmark) -> None:
-        receive(self._office, arrival, bookmark)
+        receive(self._app, arrival, bookmark)
 
     def polled(self, bookmark: Bookmark) -> None:
-        with self._office.database.writing() as connection:
+        with self._app.database.writing() as connection:
             home.set_bookmark(connection, bookmark, polls_failing_since=None)
 
     def failed(self, why: str) -> None:
-        with game_transaction(self._office) as transaction:
+        with game_transaction(self._app) as transaction:
             since = home.read(transaction.connection).polls_failing_since
             if since is None:
                 home.change(transaction.connection, polls_failing_since=transaction.now)

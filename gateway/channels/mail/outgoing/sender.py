@@ -28,7 +28,7 @@ _QUICK_TRIES = 5  # after a refusal of our account, a mail at first waits only f
 
 class Sender:
     def __init__(self, app: App) -> None:
-        self._office = app
+        self._app = app
         self._transport = open_transport(app.settings, app.home)
         self._illustrator = Illustrator(app)
         self._resting_until = app.clock()
@@ -49,15 +49,15 @@ class Sender:
         return bool(batch)
 
     def record_sent(self) -> None:
-        with self._office.database.writing() as connection:
-            outbox.mark_sent(connection, self._sent, self._office.clock())
+        with self._app.database.writing() as connection:
+            outbox.mark_sent(connection, self._sent, self._app.clock())
 
     def close(self) -> None:
         self._transport.close()
 
     def _next_batch(self) -> list[Outgoing]:
         """One commit records the last batch and leases the next."""
-        app, now = self._office, self._office.clock()
+        app, now = self._app, self._app.clock()
         may_send = now >= self._resting_until
         if not self._sent:
             with app.database.reading() as connection:
@@ -70,9 +70,9 @@ class Sender:
         return batch
 
     def _send(self, batch: list[Outgoing]) -> None:
-        lease_at_risk = self._office.clock() + LEASE / 2
+        lease_at_risk = self._app.clock() + LEASE / 2
         for place, mail in enumerate(batch):
-            if self._office.clock() > lease_at_risk:
+            if self._app.clock() > lease_at_risk:
                 return  # the rest are leased afresh once this lease ends
             try:
                 self._transport.send(self._signed(self._illustrator.illustrated(mail.raw)), mail.recipient)
@@ -93,22 +93,22 @@ class Sender:
 
     def _rest(self, mails: list[Outgoing], why: str, longest: timedelta) -> None:
         """The server takes no mail now, so all of it waits, and keeps its order."""
-        self._resting_until = self._office.clock() + back_off(self._rests, _FIRST_WAIT, longest)
+        self._resting_until = self._app.clock() + back_off(self._rests, _FIRST_WAIT, longest)
         self._rests += 1
-        with self._office.database.writing() as connection:
-            outbox.put_back(connection, mails, self._office.clock(), why)
+        with self._app.database.writing() as connection:
+            outbox.put_back(connection, mails, self._app.clock(), why)
 
     def _put_off(self, mail: Outgoing, failure: SendFailure) -> None:
         is_quick = failure.kind == "server" and mail.attempts < _QUICK_TRIES
         wait = timedelta() if is_quick else back_off(mail.attempts, _FIRST_WAIT, _LONGEST_WAIT)
-        with game_transaction(self._office) as transaction:
+        with game_transaction(self._app) as transaction:
             if failure.kind == "never":
                 bounces.give_up(transaction, mail, failure.why, failure.cause)
             else:
                 bounces.put_off(transaction, mail, failure.why, failure.cause, wait)
 
     def _signed(self, raw: bytes) -> bytes:
-        settings = self._office.settings
+        settings = self._app.settings
         if not (settings.dkim.selector and settings.dkim.private_key_file):
             return raw
         try:
