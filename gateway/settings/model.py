@@ -13,7 +13,7 @@ TOKEN_FILE = "oauth-token.json"
 MEBIBYTE = 1024 * 1024
 # The database's URL counts, since PostgreSQL's holds a password.
 SECRET_KEYS = frozenset(
-    {"api_key", "client_secret", "database", "password", "ping_url", "refresh_token", "webhook_url"}
+    {"api_key", "bot_token", "client_secret", "database", "password", "ping_url", "refresh_token", "webhook_url"}
 )
 
 Count = Annotated[int, Meta(ge=1)]
@@ -176,16 +176,43 @@ class Board(Table, frozen=True):
         _check_url("url", self.url)
 
 
-class Discord(Table, frozen=True, tag_field="kind", tag="discord"):
+class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
     campaign: Text
-    webhook_url: str
+    orders: bool = False
+    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]{0,19}$")] | None = None
+    moved_from: str | None = None
+    poll_seconds: Annotated[float, Meta(gt=0)] = 60
+    wait_hours: Annotated[float, Meta(ge=0)] = 48
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def channel(self) -> str:
+        """What its members' identities begin with, as in smf:12."""
+        return self.name or self.kind
+
+
+class Discord(_Forum, frozen=True, kw_only=True, tag="discord"):
+    webhook_url: str | None = None
+    bot_token: str = ""
+    channel_id: str | int = ""
+    api_url: str = "https://discord.com/api/v10"
 
     def __post_init__(self) -> None:
         _check_url("webhook_url", self.webhook_url)
+        _check_url("api_url", self.api_url)
+        force_setattr(self, "channel_id", str(self.channel_id).strip())
+        if bool(self.webhook_url) == bool(self.bot_token):
+            raise ValueError("Give either webhook_url, only to post, or bot_token and channel_id.")
+        if self.bot_token and not str(self.channel_id).isdecimal():
+            raise ValueError('bot_token needs a channel_id such as "123456789012345678". Copy it from the channel.')
+        if self.orders and not self.bot_token:
+            raise ValueError("A webhook cannot read. For orders = true, give bot_token and channel_id instead.")
 
 
-class Discourse(Table, frozen=True, tag_field="kind", tag="discourse"):
-    campaign: Text
+class Discourse(_Forum, frozen=True, kw_only=True, tag="discourse"):
     url: str
     api_key: Text
     username: Text
@@ -196,9 +223,31 @@ class Discourse(Table, frozen=True, tag_field="kind", tag="discourse"):
         _check_url("url", self.url)
         if (self.topic_id is None) == (self.category is None):
             raise ValueError("Give either topic_id, to reply in one topic, or category, for a new topic each time.")
+        if self.orders and self.topic_id is None:
+            raise ValueError("Orders are read from one topic. For orders = true, give topic_id instead of category.")
 
 
-Forum = Discord | Discourse
+class BulletinBoard(_Forum, frozen=True, kw_only=True):
+    """A forum with no interface for programs, which is used through its pages as a member would."""
+
+    url: str
+    username: Text
+    password: Text
+    topic_id: Count
+
+    def __post_init__(self) -> None:
+        _check_url("url", self.url)
+
+
+class Smf(BulletinBoard, frozen=True, kw_only=True, tag="smf"):
+    pass
+
+
+class PhpBB(BulletinBoard, frozen=True, kw_only=True, tag="phpbb"):
+    pass
+
+
+Forum = Discord | Discourse | Smf | PhpBB
 
 
 class Settings(Table, frozen=True):

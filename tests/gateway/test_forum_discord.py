@@ -3,8 +3,8 @@ import socket
 
 import pytest
 
-from gateway.channels.forum import connection
-from gateway.channels.forum.discord import post_to_discord
+from gateway.channels.forum.backends import connection
+from gateway.channels.forum.backends.discord import post_to_discord
 from gateway.channels.forum.outcomes import Posted, Refused, TryLater, Unknown
 from tests.support.forum_servers import HANG_UP, SECRET, STALL, Discord
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gateway.channels.forum.discourse import post_to_discourse
+from gateway.channels.forum.backends.discourse import post_to_discourse
 from gateway.channels.forum.outcomes import Posted, Refused, TryLater, Unknown
 from tests.support.forum_servers import HANG_UP, SECRET, Discourse
 

@@ -42,8 +42,8 @@ def post_next(app: App) -> bool:
 
 
 def _attempt(app: App, forum: Forum, post: Waiting) -> Outcome:
-    from gateway.channels.forum.discord import post_to_discord  # httpx is only for homes with a forum
-    from gateway.channels.forum.discourse import post_to_discourse
+    from gateway.channels.forum.backends.discord import post_to_discord  # httpx is only for homes with a forum
+    from gateway.channels.forum.backends.discourse import post_to_discourse
     from gateway.storage import editions
 
     part = post.part
@@ -63,6 +63,7 @@ def _attempt(app: App, forum: Forum, post: Waiting) -> Outcome:
             pictures=pictures,
             maybe_sent=post.maybe_sent,
         )
+    assert isinstance(forum, Discord) and forum.webhook_url
     if post.maybe_sent:
         return Unknown("Fieldpost was stopped while it posted to Discord.")
     return post_to_discord(forum.webhook_url, part.text, pictures)

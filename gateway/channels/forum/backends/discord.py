@@ -8,8 +8,8 @@ import mimetypes
 from importlib.metadata import version
 from urllib.parse import parse_qsl
 
-from gateway.channels.forum.connection import Connection, Failed, json_object
-from gateway.channels.forum.outcomes import Outcome, Posted, Unknown
+from gateway.channels.forum.backends.connection import Connection, json_object
+from gateway.channels.forum.outcomes import Failed, Outcome, Posted, Unknown
 
 
 def post_to_discord(webhook_url: str, text: str, pictures: dict[str, bytes]) -> Outcome:

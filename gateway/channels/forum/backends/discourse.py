@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from gateway.channels.forum.connection import Connection, Failed, json_object
-from gateway.channels.forum.outcomes import Outcome, Posted, Refused, TryLater, Unknown
+from gateway.channels.forum.backends.connection import Connection, json_object
+from gateway.channels.forum.outcomes import Failed, Outcome, Posted, Refused, TryLater, Unknown
 
 _LATEST_POSTS = 20
 _UNPROCESSABLE = 422

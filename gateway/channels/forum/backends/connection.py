@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from gateway.channels.forum.outcomes import Failure, Refused, TryLater, Unknown
+from gateway.channels.forum.outcomes import Failed, Failure, Refused, TryLater, Unknown
 from templates.escaping import one_line
 
 TIMEOUT_SECONDS = 30.0
@@ -17,13 +17,6 @@ _LONGEST_WAIT_SECONDS = 24 * 3600
 
 # httpx logs each request's address at INFO, and a webhook's address is its secret.
 logging.getLogger("httpx").setLevel(logging.WARNING)
-
-
-class Failed(Exception):
-    def __init__(self, outcome: Failure, status: int | None = None) -> None:
-        super().__init__(outcome.why)
-        self.outcome = outcome
-        self.status = status
 
 
 class Connection:

@@ -1,0 +1,1 @@
+"""How each kind of forum is read and written to. Nothing here knows of campaigns or the database."""
