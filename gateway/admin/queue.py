@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Executable, case, delete, lite
 
 from gateway.errors import UserError
 from gateway.orders.held_orders import statements_of
+from gateway.service.readers import reader_for
 from gateway.storage import forum_posts, holds, inbox, notices, people, rate_limits, tables
-from parser.mail.reader import read_mail
 
 _IN, _OUT, _POSTS = tables.inbox.c, tables.outbox.c, tables.forum_posts.c
 
@@ -76,7 +76,8 @@ def text_of(connection: Connection, item: Item) -> str:
             return forum_posts.decoded(*row).text
         case "unsent":
             return _readable(connection.scalar(select(_OUT.raw).where(_OUT.id == item.id)), _our_text)
-    return _readable(connection.scalar(select(_IN.raw).where(_IN.id == item.id)), _their_text)
+    stored = connection.execute(select(*_IN["raw", "source"]).where(_IN.id == item.id)).one()
+    return _readable(stored.raw, reader_for(stored.source).text_of)
 
 
 def _readable(raw: bytes | None, decode: Callable[[bytes], str]) -> str:
@@ -90,11 +91,6 @@ def _our_text(raw: bytes) -> str:
     mail = email.message_from_bytes(raw, policy=email.policy.default)
     body = mail.get_body(("plain",))
     return f"Subject: {mail['Subject']}\n\n{body.get_content() if body else ''}"
-
-
-def _their_text(raw: bytes) -> str:
-    mail = read_mail(raw)
-    return "\n".join([f"Subject: {mail.headers.subject}", "", *(line.text for line in mail.lines)])
 
 
 def release(connection: Connection, item: Item, now: datetime) -> None:

@@ -5,12 +5,12 @@ from contextlib import closing
 from gateway.app import App
 from gateway.channels.console import ConsoleChannel
 from gateway.channels.forum.poster import post_next
-from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.channels.mail.outgoing.sender import Sender
 from gateway.identity import Identity
 from gateway.orders.receipt import Receipt
 from gateway.publishing.worker import run_next_job
 from gateway.service.housekeeping import do_chores, free_dead_leases
+from gateway.service.inbox_worker import handle_waiting
 from gateway.service.outages import keep_watch
 
 

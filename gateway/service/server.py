@@ -14,7 +14,6 @@ from typing import Literal
 from gateway.app import App
 from gateway.channels.forum.poster import post_next
 from gateway.channels.mail.intake.reception import MailboxProgress, receive
-from gateway.channels.mail.intake.worker import handle_next, handle_suspects
 from gateway.channels.mail.keys import without_keys
 from gateway.channels.mail.outgoing.sender import Sender
 from gateway.channels.mail.transports.faults import summary
@@ -24,6 +23,7 @@ from gateway.publishing.worker import run_next_job
 from gateway.service.daily_backups import keep_daily_backup
 from gateway.service.deadlines import fire_due
 from gateway.service.housekeeping import do_chores, free_dead_leases
+from gateway.service.inbox_worker import handle_next, handle_suspects
 from gateway.service.memory import give_back_large_blocks
 from gateway.service.outages import keep_watch
 from gateway.storage import inbox

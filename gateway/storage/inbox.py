@@ -1,4 +1,4 @@
-"""Mail that has come in. A row outlives its raw bytes, so that a mail that comes twice acts once."""
+"""What has come in, by any channel. A row outlives its raw bytes, so that what comes twice acts once."""
 
 import hashlib
 import re
@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
+from gateway.identity import Identity
 from gateway.storage.arrivals import Arrival
 from gateway.storage.tables import inbox
 from parser.mail.model import Headers
@@ -45,7 +46,7 @@ _DUES = select(inbox.c.id, inbox.c.due).where(_AMONG)
 
 
 class Verdict(NamedTuple):
-    """What became of a mail."""
+    """What became of a message."""
 
     note: str
     status: Status = "done"
@@ -53,9 +54,9 @@ class Verdict(NamedTuple):
     summary: bytes | None = None
 
 
-class StoredMail(Struct):
+class StoredMessage(Struct):
     id: int
-    sender: str
+    sender: str  # an identity
     envelope_sender: str | None
     recipient: str
     source: str
@@ -70,6 +71,13 @@ class StoredMail(Struct):
     @property
     def is_from_mailbox(self) -> bool:
         return self.source in ("imap", "junk")
+
+
+class Progress(NamedTuple):
+    id: int
+    status: Status
+    note: str
+    raw: bytes | None
 
 
 class Namesake(NamedTuple):
@@ -101,6 +109,24 @@ def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetim
         first = connection.scalar(select(inbox.c.raw).where(inbox.c.fingerprint == fingerprint))
         if first is None or _content_hash(first) != content:
             connection.execute(_ADD[connection.dialect.name], row | {"fingerprint": fingerprint + content})
+
+
+def add_once(connection: Connection, source: str, sender: Identity, key: str, raw: bytes, at: datetime) -> int | None:
+    """For a channel that has its own name for each message. Gives the row's id, or None if that `key` has come."""
+    row = {"fingerprint": _fingerprint_of_key(source, key), "sender": storable(str(sender)), "source": source}
+    rest = {"recipient": "", "arrived": at, "status": "waiting", "due": at, "note": "", "oversize": False, "raw": raw}
+    id: int | None = connection.scalar(_ADD[connection.dialect.name], row | rest)
+    return id
+
+
+def with_key(connection: Connection, source: str, key: str) -> Progress | None:
+    is_it = inbox.c.fingerprint == _fingerprint_of_key(source, key)
+    row = connection.execute(select(*inbox.c["id", "status", "note", "raw"]).where(is_it)).first()
+    return Progress(*row) if row else None
+
+
+def _fingerprint_of_key(source: str, key: str) -> bytes:
+    return hashlib.sha256(f"{source}\0{key}".encode(errors="replace")).digest()[:_FINGERPRINT_BYTES]
 
 
 def _fingerprint(raw: bytes, headers: Headers) -> bytes:
@@ -139,12 +165,12 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode(errors="replace").decode()
 
 
-def next_ready(connection: Connection, now: datetime, most: int, most_bytes: int) -> list[StoredMail]:
+def next_ready(connection: Connection, now: datetime, most: int, most_bytes: int) -> list[StoredMessage]:
     """The oldest mails that wait their turn: always the first, and as many more as fit."""
     sizes = connection.execute(_READY, {"now": now, "most": most}).all()
     totals = accumulate((size for _, size in sizes), initial=0)
     ids = [id for (id, _), before in zip(sizes, totals, strict=False) if before < most_bytes]
-    return [StoredMail(*row) for row in connection.execute(_FETCH, {"ids": ids})] if ids else []
+    return [StoredMessage(*row) for row in connection.execute(_FETCH, {"ids": ids})] if ids else []
 
 
 def first_due(connection: Connection, now: datetime) -> datetime | None:
@@ -153,7 +179,7 @@ def first_due(connection: Connection, now: datetime) -> datetime | None:
     return due
 
 
-def are_still_waiting(connection: Connection, mails: list[StoredMail]) -> bool:
+def are_still_waiting(connection: Connection, mails: list[StoredMessage]) -> bool:
     """Another process may have dealt with some since they were read."""
     dues = connection.execute(_DUES, {"ids": [mail.id for mail in mails]})
     return {(id, due) for id, due in dues} == {(mail.id, mail.due) for mail in mails}

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from gateway.channels.mail.intake import worker
+from gateway.channels.mail.intake import reader as mail_reader
 from gateway.channels.mail.keys import KEY
 from gateway.storage import forum_posts
 from tests.support.load import open_a_battle
@@ -14,7 +14,7 @@ from tests.support.smtp_sink import SmtpSink
 
 def park(club, monkeypatch, text):
     with monkeypatch.context() as broken:
-        broken.setattr(worker, "admit", lambda *_: 1 / 0)
+        broken.setattr(mail_reader, "admit", lambda *_: 1 / 0)
         club.reply("ann", text)
 
 

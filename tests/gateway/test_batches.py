@@ -3,9 +3,9 @@
 from contextlib import closing
 from datetime import timedelta
 
-from gateway.channels.mail.intake import worker
+from gateway.channels.mail.intake import reader as mail_reader
 from gateway.channels.mail.intake.reception import receive
-from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.service.inbox_worker import handle_waiting
 from gateway.storage import inbox
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, Club, compose
@@ -51,15 +51,15 @@ def test_a_mail_that_another_worker_takes_while_this_one_reads_it_acts_once(make
     club = make_club(database)
     begin(club)
     wait_in_line(club, "ann", "say to all: once", club.mail("ann")[-1])
-    examine = worker.examine
+    examine = mail_reader.examine
 
     def let_the_other_worker_pass(*arguments):
-        monkeypatch.setattr(worker, "examine", examine)
+        monkeypatch.setattr(mail_reader, "examine", examine)
         with closing(Club(club.home, database)) as other:
             handle_waiting(other.app)
         return examine(*arguments)
 
-    monkeypatch.setattr(worker, "examine", let_the_other_worker_pass)
+    monkeypatch.setattr(mail_reader, "examine", let_the_other_worker_pass)
     handle_waiting(club.app)
     assert [facts["text"] for facts in club.events("said")] == ["once"]
     assert len(club.mail("ann", "Re:")) == 1

@@ -14,7 +14,7 @@ import pytest
 
 from engine import steps
 from gateway.admin import monitor
-from gateway.channels.mail.intake import worker
+from gateway.channels.mail.intake import reader as mail_reader
 from gateway.channels.mail.intake.reception import receive
 from gateway.publishing import deliveries
 from gateway.service.startup import open_app
@@ -129,7 +129,7 @@ def test_one_recipients_trouble_is_not_ours_but_everyones_is(club, refused, expe
 def test_tick_says_what_is_stuck_and_still_exits_with_0(club, watcher, monkeypatch):
     add_settings(club.home, watcher.table)
     with monkeypatch.context() as broken:
-        broken.setattr(worker, "admit", lambda *_: 1 / 0)
+        broken.setattr(mail_reader, "admit", lambda *_: 1 / 0)
         club.write("ann", "help")
     status, _, err = at_console(club, "tick")
     assert (status, watcher.pings) == (0, []) and "1 parked" in err

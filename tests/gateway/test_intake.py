@@ -3,8 +3,8 @@
 import pytest
 
 from gateway.channels.mail.intake.reception import receive
-from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.orders import conversation
+from gateway.service.inbox_worker import handle_waiting
 from gateway.storage.arrivals import Arrival
 from tests.support.club import ADDRESS, ROSTER, compose
 from tests.support.publishing import open_war

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from gateway.channels.mail.intake.reception import MailboxProgress, receive
-from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.service.deadlines import fire_due
+from gateway.service.inbox_worker import handle_waiting
 from gateway.service.outages import keep_watch
 from gateway.storage import home
 from gateway.storage.arrivals import Arrival, Bookmark

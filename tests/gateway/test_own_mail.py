@@ -11,7 +11,7 @@ import templates
 from engine.core.actions import Action
 from gateway.channels.mail.intake.incoming import examine
 from gateway.rendering import render
-from gateway.storage.inbox import StoredMail
+from gateway.storage.inbox import StoredMessage
 from parser.english.sentences import read_line
 from parser.mail.model import HIDDEN_MARK, SENTINEL
 from parser.mail.reader import read_mail
@@ -60,7 +60,7 @@ def echo(played):
     def script(mail, text, subtype="plain"):
         head = f"From: {mail.to}\nSubject: Re: it\nIn-Reply-To: {mail.message['Message-ID']}\n"
         raw = f"{head}Content-Type: text/{subtype}; charset=utf-8\n\n{text}".encode()
-        stored = StoredMail(1, mail.to, None, ADDRESS, "smtp", "waiting", club.now, False, raw)
+        stored = StoredMessage(1, mail.to, None, ADDRESS, "smtp", "waiting", club.now, False, raw)
         with club.app.database.reading() as connection:
             return examine(club.app, connection, stored).script
 

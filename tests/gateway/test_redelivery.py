@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from gateway.channels.mail.dkim import sign
-from gateway.channels.mail.intake import worker
+from gateway.channels.mail.intake import reader as mail_reader
 from gateway.storage import tables
 from tests.support.club import ADDRESS, compose
 from tests.support.dkim_key import PEM, RECORD
@@ -91,7 +91,7 @@ def test_a_fingerprint_of_the_first_release_still_stops_its_mail(post, is_pruned
 def test_a_parked_mail_does_not_run_again_after_its_copy_has(post, monkeypatch):
     raw = from_ann(post, "say to all: one")
     with monkeypatch.context() as broken:
-        broken.setattr(worker, "admit", lambda *_: 1 / 0)
+        broken.setattr(mail_reader, "admit", lambda *_: 1 / 0)
         post.send(raw)
     post.send(b"X-Relay: yes\r\n" + raw)
     assert at_console(post.club, "queue", "retry", "parked").status == 0

@@ -13,8 +13,8 @@ from sqlalchemy import event, select, text
 from sqlalchemy.exc import OperationalError
 
 from gateway.channels.mail.intake.reception import receive
-from gateway.channels.mail.intake.worker import handle_waiting
 from gateway.channels.mail.outgoing.sender import Sender
+from gateway.service.inbox_worker import handle_waiting
 from gateway.service.startup import open_app
 from gateway.storage import documents, schema, tables
 from gateway.storage.arrivals import Arrival

@@ -6,9 +6,9 @@ import sys
 from contextlib import closing
 from datetime import UTC, datetime
 
-from gateway.channels.mail.intake.attempts import attempt
 from gateway.channels.mail.intake.reception import receive
-from gateway.channels.mail.intake.worker import handle_waiting
+from gateway.service.attempts import attempt
+from gateway.service.inbox_worker import handle_waiting
 from gateway.storage.arrivals import Arrival
 from tests.support import processes
 from tests.support.club import ADDRESS, Club, compose
@@ -70,7 +70,7 @@ def test_a_kill_that_has_another_cause_parks_nothing(club):
     open_war(club)
     for word in "one", "two":
         store(club, f"say to all: {word}")
-    dies = "import os, sys; from gateway.channels.mail.intake.attempts import attempt\n"
+    dies = "import os, sys; from gateway.service.attempts import attempt\n"
     dies += "with attempt(sys.argv[1], [1, 2]): os._exit(9)"
     assert subprocess.run([sys.executable, "-c", dies, club.home]).returncode == 9
     assert list(club.home.glob(".mail-in-hand-*"))

@@ -18,7 +18,7 @@ from gateway.identity import MAIL, Contact, Identity
 from gateway.messages import ReplyContext, Thread
 from gateway.orders.request import Requester
 from gateway.storage import campaigns, members, people, sent_words
-from gateway.storage.inbox import StoredMail
+from gateway.storage.inbox import StoredMessage
 from parser.mail.machines import weigh_hint
 from parser.mail.model import Headers, Mail
 from parser.mail.reader import read_mail
@@ -32,7 +32,7 @@ from parser.rosters.model import ListBudget
 
 @dataclass(frozen=True)
 class IncomingMail:
-    stored: StoredMail
+    stored: StoredMessage
     mail: Mail
     script: Script
     requester: Requester
@@ -43,7 +43,7 @@ class IncomingMail:
     is_redelivery: bool
 
 
-def examine(app: App, connection: Connection, stored: StoredMail) -> IncomingMail:
+def examine(app: App, connection: Connection, stored: StoredMessage) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
     keys = quoted_keys(app, connection, _where_keys_are(stored, mail), stored.raw, sender.person)
@@ -99,7 +99,7 @@ def thread_of(headers: Headers, *, is_proven: bool) -> Thread:
     return Thread(without_keys(headers.subject), tuple(filter(None, [*earlier, headers.message_id])), is_proven)
 
 
-def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:
+def _where_keys_are(stored: StoredMessage, mail: Mail) -> Iterator[str]:
     """The key of the mail that is answered comes first, and those of the mails before it last."""
     headers = mail.headers
     yield from (headers.in_reply_to, stored.recipient, *headers.recipients, headers.subject)
@@ -107,7 +107,7 @@ def _where_keys_are(stored: StoredMail, mail: Mail) -> Iterator[str]:
     yield from reversed(headers.references)
 
 
-def _is_signed(app: App, stored: StoredMail) -> bool:
+def _is_signed(app: App, stored: StoredMessage) -> bool:
     """Under a known Message-ID it may be a replay, with changes to what the signature leaves out."""
     settings = app.settings
     if stored.reuses_id:

@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from gateway.app import App
 from gateway.channels.mail.keys import blank_keys
 from gateway.storage import inbox
-from gateway.storage.inbox import StoredMail
+from gateway.storage.inbox import StoredMessage
 from parser.mail.model import Mail
 from parser.mail.reader import read_mail
 from parser.orders.model import Script
@@ -47,7 +47,7 @@ def _words(text: str) -> bytes:
     return b" ".join(text.encode(errors="replace").split())
 
 
-def is_redelivery(app: App, connection: Connection, stored: StoredMail, mail: Mail, summary: bytes) -> bool:
+def is_redelivery(app: App, connection: Connection, stored: StoredMessage, mail: Mail, summary: bytes) -> bool:
     """The first with its ID is looked into only on a retry, since a copy may have run while it was parked."""
     if stored.status == "deferred" or not (stored.reuses_id or stored.is_retried):
         return False

@@ -1,4 +1,4 @@
-"""Noticing that a process died with mail in its hands.
+"""Noticing that a process died with messages in its hands.
 
 While a batch is handled, its numbers stand in a locked file in the home. The system unlocks it if the process dies.
 That costs no commit, and a fault of the database or a second live process is never taken for a death.
@@ -20,7 +20,7 @@ _PREFIX = ".mail-in-hand-"
 @contextmanager
 def attempt(home: Path, ids: list[int]) -> Iterator[None]:
     with ExitStack() as stack:
-        with suppress(OSError):  # mail must go on without it
+        with suppress(OSError):  # orders must go on without it
             descriptor, name = tempfile.mkstemp(dir=home, prefix=_PREFIX)
             stack.callback(_close, descriptor, name)
             try_lock(descriptor, alone=True)
@@ -36,7 +36,7 @@ def _close(descriptor: int, name: str) -> None:
 
 
 def count_deaths(app: App) -> None:
-    """Once against each mail that a dead process had in hand."""
+    """Once against each message that a dead process had in hand."""
     for path in [path for path in app.home.iterdir() if path.name.startswith(_PREFIX)]:
         if ids := _taken_from(path):
             with app.database.writing() as connection:

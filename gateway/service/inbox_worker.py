@@ -1,25 +1,19 @@
-"""The worker takes mail in order of arrival. One bad mail is parked, and never stops the others."""
+"""The worker takes the inbox in order of arrival. One bad message is parked, and never stops the others."""
 
 import logging
 import traceback
 from itertools import takewhile
 
 from gateway.app import App
-from gateway.channels.mail.intake.admission import admit
-from gateway.channels.mail.intake.attempts import attempt, count_deaths
-from gateway.channels.mail.intake.incoming import IncomingMail, examine, thread_of
-from gateway.channels.mail.intake.strangers import limit_what_is_kept
 from gateway.channels.mail.keys import without_keys
-from gateway.identity import MAIL, Identity
-from gateway.messages import Message, private
 from gateway.orders.alerts import alert, referees_for
-from gateway.orders.transaction import GameTransaction, game_transaction
+from gateway.orders.transaction import game_transaction
+from gateway.service.attempts import attempt, count_deaths
+from gateway.service.readers import reader_for
 from gateway.storage import inbox, members, people, rate_limits
 from gateway.storage.database import PASSING_FAULTS
-from gateway.storage.inbox import StoredMail
+from gateway.storage.inbox import StoredMessage
 from parser.english.grammar import grammar
-from parser.mail.fields import read_fields
-from parser.mail.reader import read_mail
 
 log = logging.getLogger(__name__)
 
@@ -41,32 +35,32 @@ def handle_suspects(app: App) -> None:
 
 
 def handle_next(app: App) -> int:
-    """How many mails were taken up together. A fault of the database is raised, and leaves the mail waiting."""
+    """How many messages were taken up together. A fault of the database is raised, and leaves them waiting."""
     if batch := _next_batch(app):
         _attempt(app, batch)
     return len(batch)
 
 
-def _next_batch(app: App) -> list[StoredMail]:
-    """A mail goes alone if a process died over it, or if it must be compared with what came before it."""
+def _next_batch(app: App) -> list[StoredMessage]:
+    """A message goes alone if a process died over it, or if it must be compared with what came before it."""
     count_deaths(app)
     with app.database.reading() as connection:
         ready = inbox.next_ready(connection, app.clock(), _BATCH, _BATCH_BYTES)
     return [*takewhile(lambda one: not (one.attempts or one.reuses_id or one.is_retried), ready)] or ready[:1]
 
 
-def _attempt(app: App, batch: list[StoredMail]) -> None:
+def _attempt(app: App, batch: list[StoredMessage]) -> None:
     if batch[0].attempts >= _MOST_ATTEMPTS:
         log.error("Mail %d from %s: parked after %s", batch[0].id, without_keys(batch[0].sender), _DEATHS)
         _park(app, batch[0], _DEATHS)
         return
     if batch[0].attempts:
-        grammar()  # it is slow to load, and a kill meanwhile would be none of this mail's doing
+        grammar()  # it is slow to load, and a kill meanwhile would be none of this message's doing
     with attempt(app.home, [stored.id for stored in batch]):
         _handle_or_park(app, batch)
 
 
-def _handle_or_park(app: App, batch: list[StoredMail]) -> None:
+def _handle_or_park(app: App, batch: list[StoredMessage]) -> None:
     try:
         _handle(app, batch)
     except PASSING_FAULTS:
@@ -74,49 +68,38 @@ def _handle_or_park(app: App, batch: list[StoredMail]) -> None:
     except Exception as error:
         if len(batch) == 1:
             _park(app, batch[0], _logged(batch[0], error))
-        else:  # nothing was committed, so find the mail at fault by taking them singly
+        else:  # nothing was committed, so find the one at fault by taking them singly
             for stored in batch:
                 _handle_or_park(app, [stored])
 
 
-def _handle(app: App, batch: list[StoredMail]) -> None:
-    """Mails that wait together share one commit, and each campaign is loaded once for them all."""
+def _handle(app: App, batch: list[StoredMessage]) -> None:
+    """Messages that wait together share one commit, and each campaign is loaded once for them all."""
     with app.database.reading() as connection:
-        examined = [examine(app, connection, stored) for stored in batch]
+        examined = [reader_for(stored.source).examine(app, connection, stored) for stored in batch]
     verdicts = {}
     with game_transaction(app) as transaction:
         if not inbox.are_still_waiting(transaction.connection, batch):
             return
         for stored, incoming in zip(batch, examined, strict=True):
             if people.look_up(transaction.connection, incoming.sender.identity) != incoming.sender:
-                break  # an earlier mail has revoked its key, say, so the next batch examines it afresh
+                break  # an earlier one has revoked its key, say, so the next batch examines it afresh
             transaction.turn_to(stored.due, from_mailbox=stored.is_from_mailbox)
-            verdicts[stored.id] = _verdict_on(transaction, incoming)
+            verdicts[stored.id] = reader_for(stored.source).deal_with(transaction, incoming)
         inbox.mark(transaction.connection, verdicts)
     for stored, verdict in zip(batch, verdicts.values(), strict=False):
         log.info("Mail %d from %s: %s", stored.id, without_keys(stored.sender), verdict.note)
 
 
-def _verdict_on(transaction: GameTransaction, incoming: IncomingMail) -> inbox.Verdict:
-    if incoming.is_redelivery:
-        inbox.forget_raw(transaction.connection, incoming.stored.id)
-        return inbox.Verdict(inbox.CAME_AGAIN)
-    transaction.lists = incoming.lists
-    verdict = admit(transaction, incoming)
-    if verdict.status == "done":
-        limit_what_is_kept(transaction, incoming)
-    return verdict._replace(summary=incoming.summary)
-
-
-def _logged(stored: StoredMail, error: Exception) -> str:
-    """An exception's own words may quote the mail, sealed orders and all, so only its type and place are kept."""
+def _logged(stored: StoredMessage, error: Exception) -> str:
+    """An exception's own words may quote the message, sealed orders and all, so only its type and place are kept."""
     fault = type(error).__name__
     where = "".join(traceback.format_tb(error.__traceback__)[-3:])
     log.error("Mail %d from %s: parked after %s\n%s", stored.id, without_keys(stored.sender), fault, where.rstrip())
     return fault
 
 
-def _park(app: App, stored: StoredMail, fault: str) -> None:
+def _park(app: App, stored: StoredMessage, fault: str) -> None:
     sender = stored.sender
     with game_transaction(app) as transaction:
         connection = transaction.connection
@@ -133,18 +116,4 @@ def _park(app: App, stored: StoredMail, fault: str) -> None:
             and sender.isascii()
             and rate_limits.take(connection, f"parked {sender}", most, rate_limits.HOUR, transaction.now)
         ):
-            _tell_sender(transaction, stored)
-
-
-def _tell_sender(transaction: GameTransaction, stored: StoredMail) -> None:
-    """Of a mail that ends the process, only the headers are read: storing it has shown them to be safe."""
-    raw = stored.raw[: read_fields(stored.raw)[1]] if stored.attempts else stored.raw
-    try:
-        mail = read_mail(raw, transaction.app.mail_limits, envelope_sender=stored.envelope_sender)
-    except Exception:  # the reader itself may be what failed
-        thread = None
-    else:
-        if mail.kind == "automatic":
-            return
-        thread = thread_of(mail.headers, is_proven=False)
-    transaction.send(Identity(MAIL, stored.sender), Message("parked", [private(id=stored.id)], thread=thread))
+            reader_for(stored.source).say_parked(transaction, stored)

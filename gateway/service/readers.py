@@ -1,0 +1,39 @@
+"""What the inbox worker asks of a channel, and which channel each stored message belongs to."""
+
+from typing import Any, Protocol, TypeVar
+
+from sqlalchemy import Connection
+
+from gateway.app import App
+from gateway.channels.mail.intake.reader import MailReader
+from gateway.identity import Contact
+from gateway.orders.transaction import GameTransaction
+from gateway.storage.inbox import StoredMessage, Verdict
+
+
+class Incoming(Protocol):
+    @property
+    def sender(self) -> Contact:
+        """As they stood when the message was examined. If that has changed since, it is examined again."""
+
+
+AnyIncoming = TypeVar("AnyIncoming", bound=Incoming)
+
+
+class Reader(Protocol[AnyIncoming]):
+    def examine(self, app: App, connection: Connection, stored: StoredMessage) -> AnyIncoming:
+        """All the work that needs no lock. It writes nothing."""
+
+    def deal_with(self, transaction: GameTransaction, incoming: AnyIncoming) -> Verdict:
+        """Run and answer it. The verdict is committed with all that this does."""
+
+    def say_parked(self, transaction: GameTransaction, stored: StoredMessage) -> None:
+        """Tell its sender that a fault of ours has kept it from running."""
+
+    def text_of(self, raw: bytes) -> str:
+        """For the host to read."""
+
+
+def reader_for(source: str) -> Reader[Any]:
+    """A channel that a home does not use is never imported."""
+    return MailReader()
