@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from digests.pictures.style import look_of
+from digests.board.pages import Page
+from digests.pictures.style import THEMES, look_of
 from digests.scenes import has_map
 from engine.core.ids import PersonId
 from engine.core.scoring.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign
-from templates.escaping import printable
-from templates.wording import Wording
 
 
 class Commander(Struct):
@@ -20,23 +19,21 @@ class Commander(Struct):
 
 
 def front_pages(
-    club: str,
     campaigns: Sequence[AnyCampaign],
     careers: Mapping[PersonId, Career],
     names: Mapping[PersonId, str],
-    wording: Wording,
-) -> dict[str, str]:
+) -> dict[str, Page]:
     """By path. `campaigns` are oldest first."""
     shown = sorted(campaigns, key=lambda campaign: campaign.status == "ended")
     context = look_of(shown[0].setup.theme if shown else "scifi", []) | {
-        "club": club,
+        "themes": THEMES,
         "root": "",
         "cards": [*map(_card, shown)],
         "commanders": _commanders(campaigns, careers, names),
         "first_rating": FIRST_RATING,
     }
-    files = {"index.html": "front.html", "style.css": "style.css", "copy.js": "copy.js"}
-    return {path: printable(wording.render(f"board/{template}", context)) for path, template in files.items()}
+    files = {"index.html": "front.html", "style.css": "stylesheet.css", "copy.js": "copy.js"}
+    return {path: Page(template, lambda: context) for path, template in files.items()}
 
 
 def _card(campaign: AnyCampaign) -> dict[str, object]:

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from digests.editions.battles import BattleNote, finished_battles, pending_battles
 from digests.editions.contributions import Contribution, contributions_in, with_few_photos
+from digests.editions.joining import Channels, joining_of
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
 from digests.editions.writings import fitted_together
 from digests.pictures.scenes import ScoreChart, Series
@@ -43,6 +44,7 @@ class Sources:
     writing_characters: int
     pictures: Container[str]  # the names of those that are kept
     players: dict[ArmyName, str]  # the names that may be shown
+    channels: Channels
 
     def records(self) -> list[Record]:
         """Those since the last edition that still stand."""
@@ -67,6 +69,7 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
     sent = contributions_in(records, sources.pictures)
     shown = with_few_photos(sent, _MOST_PHOTOS)
     writings, shown, left_out = fitted_together(_in_section("writing", events), shown, sources.writing_characters)
+    joining = joining_of(campaign, sources.channels)
     edition = Edition(
         slug=setup.slug,
         name=setup.name,
@@ -81,7 +84,8 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         status=campaign.status,
         ends=campaign.timers.get("finish") or campaign.timers.get("end"),
         progress={key: value for key, value in view.items() if not isinstance(value, list | dict)},
-        is_open=setup.open and campaign.status in ("muster", "running"),
+        is_open=joining.has_room,
+        joining=joining,
         winners=campaign.winners,
         secret_hash=campaign.secret_hash,
         secret=sources.secret if kind == "final" else None,

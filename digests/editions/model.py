@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from digests.editions.battles import BattleNote
 from digests.editions.contributions import Contribution
+from digests.editions.joining import Joining
 from digests.pictures.scenes import Badge, Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
@@ -72,7 +73,7 @@ class Edition(Struct, kw_only=True):
     status: Phase
     ends: datetime | None  # of play, or of the closing days
     progress: dict[str, Any]  # the public state's single values, such as the turn or the round
-    is_open: bool  # to anyone who wants to join
+    is_open: bool  # to anyone who wants to join, and with room for them
     winners: list[ArmyName]
     secret_hash: str
     secret: str | None  # C19: in the final edition only
@@ -98,6 +99,7 @@ class Edition(Struct, kw_only=True):
     contributions: list[Contribution] = []  # with only the photos that there is room for
     photos_left_out: int = 0
     battles_told: list[BattleNote] = []  # those that have a write-up or a photo, whenever they were fought
+    joining: Joining | None = None  # None only in an edition that an earlier version kept
 
     @property
     def dated(self) -> datetime:

@@ -49,6 +49,7 @@ class Setup(Table, frozen=True, kw_only=True):
     referees: Annotated[tuple[PersonId, ...], Meta(min_length=1)]
     timezone: str = "UTC"
     description: str = ""
+    contact: Annotated[str, Meta(max_length=500)] = ""  # how to join, for the board and posts
     open: bool = False
     show_names: bool = False  # C50
     invited: tuple[PersonId, ...] = ()

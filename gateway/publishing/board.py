@@ -1,46 +1,52 @@
-"""Writing the public board to a folder. Posts point to its pictures, so only one that was removed is deleted."""
+"""Writing the public board to a folder, at a cost that follows what has changed since it was last written."""
 
-import hashlib
 from contextlib import suppress
-from importlib.metadata import version
+from functools import partial
 from pathlib import Path
-from typing import get_args
 
 import msgspec
 from msgspec import Struct
 
-from digests.board.campaign import BoardData, Site, campaign_pages, digest_page
-from digests.board.front import front_pages
-from digests.editions.compiler import compile_edition
-from engine.core.events import Honour
 from engine.core.ids import PersonId
-from engine.core.outputs.contributions import Removal
-from engine.core.renaming import in_todays_names
-from engine.core.scoring.honours import careers
+from engine.core.scoring.honours import Career, careers
+from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.errors import UserError
-from gateway.publishing.digests import board_url, picture_cache, post_limits, sources_of
+from gateway.publishing.board_files import Asset, BoardFiles, Folder, fingerprint, look
 from gateway.publishing.disk import write_file
-from gateway.publishing.pictures import timelapse
 from gateway.storage import campaigns, editions, people
+from gateway.storage.campaigns import CampaignRow
 from gateway.storage.database import PASSING_FAULTS
-from gateway.storage.records import public_record
 
 _STAMP_FILE = ".stamp.json"
 
 
-class Stamp(Struct):
-    """What a folder was last written from."""
+class WrittenFile(Struct, array_like=True):
+    source: str  # a fingerprint of what it was made from
+    size: int
+    modified: int
 
-    look: str = ""  # a hash of the version, the settings and the club's templates
-    pictures: int = 0
-    campaigns: dict[str, tuple[int, int]] = {}  # each one's last entry and last edition
-    names: str = ""  # a hash of people's names, which change with no entry
+
+class WrittenFolder(Struct):
+    revision: str = ""  # a fingerprint of all that its files were made from
+    files: dict[str, WrittenFile] = {}
+
+
+class Progress(Struct):
+    """The part of a stamp that is enough to tell that nothing has happened."""
+
+    progress: str = ""
+
+
+class Stamp(Progress):
+    """What the board was last written from."""
+
+    folders: dict[str, WrittenFolder] = {}
 
 
 def publish_board(app: App, out: Path) -> Path:
-    """Write all of it that can be written, and give its main page."""
-    if faults := _write(app, out, Stamp()):
+    """Write whatever is missing, altered or out of date, and give the main page."""
+    if faults := _Writer(app, out).write():
         raise UserError("\n".join(faults))
     return out / "index.html"
 
@@ -52,96 +58,101 @@ def refresh_board(app: App) -> list[str]:
     """
     if not app.settings.board.folder:
         return []
-    out, written = Path(app.settings.board.folder), Stamp()
+    out = Path(app.settings.board.folder)
     with suppress(OSError, msgspec.DecodeError):
-        written = msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Stamp)
-    return _write(app, out, written)
+        if msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Progress).progress == _progress(app):
+            return []
+    return _Writer(app, out).write()
 
 
-def _write(app: App, out: Path, written: Stamp) -> list[str]:
-    site = Site(app.settings.name, board_url(app), post_limits(app), app.wording)
+def _progress(app: App) -> str:
     with app.database.reading() as connection:
         rows = campaigns.every(connection)
-        progress = {row.slug: (row.entry, editions.count(connection, row.id)) for row in rows}
-        pictures = editions.picture_names(connection)
-        stamp = Stamp(
-            _look(app, site),
-            len(pictures),
-            progress,
-            hashlib.sha256(repr(people.every_name(connection)).encode()).hexdigest(),
-        )
-        if stamp == written:
-            return []
-        for name in pictures:
-            if not (out / "pictures" / name).exists():
-                write_file(out / "pictures" / name, editions.picture(connection, name))
-        for file in (out / "pictures").glob(f"{editions.SENT}*"):
-            if file.name not in pictures:
+        counts = [editions.count(connection, row.id) for row in rows], editions.picture_count(connection)
+        return fingerprint((look(app), rows, counts, people.every_name(connection)))
+
+
+class _Writer:
+    def __init__(self, app: App, out: Path) -> None:
+        self._app, self._out, self._files, self._look = app, out, BoardFiles(app), look(app)
+        self._stamp = Stamp()
+        with suppress(OSError, msgspec.DecodeError):
+            self._stamp = msgspec.json.decode((out / _STAMP_FILE).read_bytes(), type=Stamp)
+
+    def write(self) -> list[str]:
+        progress = _progress(self._app)  # before the reading, so that a change meanwhile is noticed next time
+        with self._app.database.reading() as connection:
+            rows, merits = campaigns.every(connection), careers(campaigns.all_merits(connection))
+        self._write_pictures()
+        states, faults = [], []
+        for row in rows:
+            try:
+                states.append(self._write_campaign(row, merits))
+            except PASSING_FAULTS:
+                raise
+            except Exception as error:  # one campaign's fault must not stop the pages of the others
+                faults.append(f"The board is written, but for {row.slug}. {_why(error)}")
+        self._write_top(states, merits)
+        self._stamp.progress = "" if faults else progress  # so that it is tried again
+        write_file(self._out / _STAMP_FILE, msgspec.json.encode(self._stamp))
+        return faults
+
+    def _write_pictures(self) -> None:
+        """Posts point to them, so only one that its sender or a referee has removed is deleted."""
+        with self._app.database.reading() as connection:
+            names = set(editions.picture_names(connection))
+            if not self._is_current("pictures/", revision := fingerprint(sorted(names))):
+                kept: Folder = {name: Asset(partial(editions.picture, connection, name), name) for name in names}
+                self._write_files("pictures/", revision, kept)
+        for file in (self._out / "pictures").glob(f"{editions.SENT}*"):
+            if file.name not in names:
                 file.unlink(missing_ok=True)
-        merits = careers(campaigns.all_merits(connection))
-    before = written.campaigns if written.look == stamp.look else {}
-    states, faults, names = [], [], dict[PersonId, str]()
-    for row in rows:
-        try:
-            with app.database.reading() as connection:
-                state = campaigns.load(connection, row.id)[1]
-                names |= {
-                    state.armies[army].player: name for army, name in people.public_names(connection, state).items()
-                }
-            if before.get(row.slug) != progress[row.slug] or (state.setup.show_names and written.names != stamp.names):
-                _write_campaign(app, site, row.id, out / row.slug, *before.get(row.slug, (0, 0)))
-            states.append(state)
-        except PASSING_FAULTS:
-            raise
-        except Exception as error:  # one campaign's fault must not stop the pages of the others
-            faults.append(f"The board is written, but for {row.slug}. {_why(error)}")
-            del stamp.campaigns[row.slug]  # so that it is tried again
-    _write_honours(out / "honours")
-    for name, page in front_pages(site.club, states, merits, names, app.wording).items():
-        write_file(out / name, page)
-    write_file(out / _STAMP_FILE, msgspec.json.encode(stamp))
-    return faults
+
+    def _write_campaign(self, row: CampaignRow, merits: dict[PersonId, Career]) -> AnyCampaign:
+        with self._app.database.reading() as connection:
+            state = campaigns.load(connection, row.id)[1]
+            honours = [merits.get(army.player, Career()).honours for army in state.armies.values()]
+            shown = (state, editions.count(connection, row.id), people.public_names(connection, state), honours)
+        if not self._is_current(row.slug, revision := fingerprint((self._look, shown), row.secret)):
+            self._write_files(row.slug, revision, self._files.campaign_folder(row.id))
+        return state
+
+    def _write_top(self, states: list[AnyCampaign], merits: dict[PersonId, Career]) -> None:
+        revisions = [self._stamp.folders[state.setup.slug].revision for state in states]
+        if not self._is_current("", revision := fingerprint((self._look, revisions))):
+            self._write_files("", revision, self._files.top_folder(states, merits))
+
+    def _is_current(self, folder: str, revision: str) -> bool:
+        written = self._stamp.folders.get(folder, WrittenFolder())
+        path = self._out / folder
+        return written.revision == revision and all(
+            _is_intact(path / name, file) for name, file in written.files.items()
+        )
+
+    def _write_files(self, folder: str, revision: str, files: Folder) -> None:
+        path, before, written = self._out / folder, self._stamp.folders.get(folder, WrittenFolder()).files, {}
+        for name, file in files.items():
+            source = revision if file.source is None else fingerprint((self._look, file.source))
+            if name in before and before[name].source == source and _is_intact(path / name, before[name]):
+                written[name] = before[name]
+            else:
+                stat = write_file(path / name, self._files.content(file)).stat()
+                written[name] = WrittenFile(source, stat.st_size, stat.st_mtime_ns)
+        for name in before.keys() - files.keys():
+            if name.endswith(".html") and Path(name).name == name:  # such as the page of a battle that is void
+                (path / name).unlink(missing_ok=True)
+        self._stamp.folders[folder] = WrittenFolder(revision, written)
+
+
+def _is_intact(path: Path, file: WrittenFile) -> bool:
+    try:
+        stat = path.stat()
+    except OSError:
+        return False
+    return (stat.st_size, stat.st_mtime_ns) == (file.size, file.modified)
 
 
 def _why(error: Exception) -> str:
     if isinstance(error, UserError | OSError):
         return str(error)
     return f"Its pages met a fault in Fieldpost ({type(error).__name__})."  # its words may quote a sealed order
-
-
-def _look(app: App, site: Site) -> str:
-    overrides = sorted((str(file), file.stat().st_mtime_ns) for file in (app.home / "templates").rglob("*.*"))
-    look = (version("fieldpost"), site.club, site.url, site.post_limits, app.settings.font, overrides)
-    return hashlib.sha256(repr(look).encode()).hexdigest()
-
-
-def _write_campaign(app: App, site: Site, id: int, folder: Path, entries_written: int, editions_written: int) -> None:
-    with app.database.reading() as connection:
-        row, campaign = campaigns.load(connection, id)
-        with campaigns.naming_faults(row.slug):
-            issues = editions.every(connection, id)
-            records = in_todays_names(campaign, campaigns.records(connection, id))
-        today = compile_edition(sources_of(app, connection, row, campaign), app.wording, campaign.clock)
-        data = BoardData(campaign, today, issues, records, editions.sent_picture_names(connection))
-        if today.secret:
-            write_file(folder / "record.json", public_record(connection, row))
-    news = (event for record in records if record.number > entries_written for event in record.events)
-    if any(issubclass(event.facts_class or object, Removal) for event in news):
-        editions_written = 0  # a past digest may have shown it
-    cache = picture_cache(app, today.theme)
-    if today.scene:
-        write_file(folder / "map.png", cache.png(today.scene))
-    if data.has_timelapse and editions_written < len(data.issues):
-        write_file(folder / "timelapse.gif", timelapse(data.issues, cache))
-    for issue in data.issues[editions_written:]:
-        write_file(folder / f"digest-{issue.edition.number}.html", digest_page(site, issue))
-    for name, page in campaign_pages(site, data).items():
-        write_file(folder / name, page)
-
-
-def _write_honours(folder: Path) -> None:
-    for honour in get_args(Honour):
-        if not (folder / f"{honour}.png").exists():
-            from digests.pictures.drawing import draw_honour  # matplotlib takes half a second to load
-
-            write_file(folder / f"{honour}.png", draw_honour(honour))

@@ -20,6 +20,7 @@ from engine.core.scoring.honours import careers
 from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.orders.chronicle import Chronicle
+from gateway.publishing.joining import channels_of
 from gateway.publishing.pictures import PictureCache, lasting_name
 from gateway.storage import campaigns, editions, people
 from gateway.storage.campaigns import CampaignRow
@@ -82,6 +83,7 @@ def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: Any
         room,
         editions.sent_picture_names(connection),
         people.public_names(connection, campaign),
+        channels_of(app, row.slug),
     )
 
 

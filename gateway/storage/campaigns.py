@@ -7,7 +7,7 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from engine.core.events import Award, Duel, Entry, Event, Merit, Record
 from engine.core.ids import PersonId
@@ -190,6 +190,12 @@ def all_merits(connection: Connection, until: datetime | None = None) -> list[Du
         except (ValueError, msgspec.DecodeError):
             log.warning("A result in the campaign %s cannot be read, and is left out of the ratings.", slug)
     return as_corrected(found)
+
+
+def last_merit(connection: Connection) -> tuple[int, int | None]:
+    """How many there are, and the newest one's id. Ratings and honours change only with these."""
+    count, newest = connection.execute(select(func.count(), func.max(merits.c.id))).one()
+    return count, newest
 
 
 def merits_of(connection: Connection, id: int) -> list[Merit]:

@@ -64,6 +64,10 @@ def picture_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(pictures.c.name)))
 
 
+def picture_count(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(pictures)) or 0
+
+
 def sent_picture_names(connection: Connection) -> set[str]:
     return set(connection.scalars(select(pictures.c.name).where(pictures.c.name.startswith(SENT))))
 

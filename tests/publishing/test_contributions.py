@@ -217,6 +217,6 @@ def test_c53_an_emblem_and_a_colour_are_drawn_on_the_map_and_the_board(war):
     war.reply("ann", "colour purple\nemblem", files={"logo.png": logo()})
     assert is_drawn((255, 0, 170)) and (0xB2, 0x2D, 0xB2) in colours()
     page = board(war, "armies.html")
-    assert kept(war)[0] in page and "#b22db2" in page
+    assert kept(war)[0] in page and "colour-b22db2" in page
     war.does("ref", "as Rust Host: remove emblem")
     assert kept(war) == [] and not is_drawn((255, 0, 170))
