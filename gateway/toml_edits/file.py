@@ -67,7 +67,7 @@ class TomlFile:
     def set(self, keys: Keys | str, value: object) -> None:
         """Make it so. None removes; a mapping becomes the whole table; the index after the last adds an entry.
 
-        In a list of tables, an entry keeps the comments of the old one with its `name`, or else of the one in its place.
+        In a list of tables, an entry keeps the comments of the old one with its `name`, or else of that in its place.
         """
         self._set(_as_keys(keys), _plain(value))
         self.values = tomllib.loads(self.text)
