@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ import typer
 from msgspec.structs import asdict
 
 from gateway.cli.root import AsJson
+from parser.posts.model import Markup
 
 commands = typer.Typer()
 
@@ -16,9 +18,15 @@ Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=Fal
 
 
 @commands.command()
-def read(files: Files, as_json: AsJson = False) -> None:
-    """Show how a mail would be read, line by line."""
-    _show_each(files, as_json, _read_mail, "read.txt")
+def read(
+    files: Files,
+    markup: Annotated[
+        Markup | None, typer.Option(help="Each file is the source of a forum post, in this markup.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a mail or a forum post would be read, line by line."""
+    _show_each(files, as_json, partial(_read_post, markup) if markup else _read_mail, "read.txt")
 
 
 @commands.command()
@@ -61,6 +69,23 @@ def _read_mail(raw: bytes) -> dict[str, Any]:
         "orders": script.orders,
         "skipped": script.skipped if mail.kind == "human" else [],
         "lines": [{"text": line.text, "role": line.role} for line in mail.lines],
+    }
+
+
+def _read_post(markup: Markup, content: bytes) -> dict[str, Any]:
+    from parser.decoding import decode_text
+    from parser.orders.posts import script_of_post
+    from parser.posts.reader import read_post
+
+    post = read_post(decode_text(content), markup)
+    script = script_of_post(post)
+    return {
+        "kind": "human",
+        "reason": "",
+        "orders": script.orders,
+        "skipped": script.skipped,
+        "lines": [{"text": line.text, "role": line.role} for line in post.lines],
+        "quotations": post.quotations,
     }
 
 

@@ -21,7 +21,7 @@ _LEAD_IN = (
     rf"|(?:hi|hello|hey|{_COURTESY})(?: [^\W\d]{{1,15}})?[,.!]|as (?:promised|requested|agreed|discussed|usual)[,:])"
 )
 _BARE_NUMBER = r"\d{1,2}(?::| [-–—])? "
-FRONT = rf"[*_]{{0,2}}(?:{BULLET} ?|{_BARE_NUMBER})?[*_]{{0,2}}(?:{_LEAD_IN} ){{0,4}}"
+FRONT = rf"(?:[*_]{{1,2}}(?![*_]? ))?(?:{BULLET} ?|{_BARE_NUMBER})?[*_]{{0,2}}(?:{_LEAD_IN} ){{0,4}}"
 """All that may stand before an order's first word."""
 
 _FRONT = re.compile(FRONT, re.IGNORECASE)

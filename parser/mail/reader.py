@@ -9,6 +9,7 @@ from parser.mail.fields import Fields, read_fields, with_line_feeds
 from parser.mail.headers import headers_from
 from parser.mail.mime import Part, PartReader
 from parser.mail.model import Headers, Hint, Line, Mail, MailLimits, PictureFile, Unreadable
+from parser.mail.quote_tags import with_tagged_quotes
 from parser.mail.roles import classify
 from parser.mail.signatures import mark_signature
 from parser.mail.text import plain_rows
@@ -54,8 +55,9 @@ def _read_parts(raw: bytes, limits: MailLimits, fields: Fields, body_start: int,
 def _read_body(root: Part, headers: Headers, limits: MailLimits) -> Mail:
     contents = read_contents(root, limits.text_bytes, is_reply=headers.is_reply)
     is_forward = FORWARD_PREFIX.match(headers.subject) is not None
-    lines = classify(contents.rows, is_reply=headers.is_reply, is_forward=is_forward)
-    mark_signature(lines, contents.rows, headers.sender_name)
+    rows = with_tagged_quotes(contents.rows)
+    lines = classify(rows, is_reply=headers.is_reply, is_forward=is_forward)
+    mark_signature(lines, rows, headers.sender_name)
     if reason := machines.reason_in_lines(lines):
         return Mail(headers, "automatic", reason)
     attached_lines = [line for text in contents.attached_texts for line in _attached_lines(text)]
@@ -82,4 +84,4 @@ def _attached_lines(text: str) -> list[Line]:
     rows = plain_rows(text)
     for row in rows:
         row.wrapped = False  # no client wraps a file
-    return classify(rows)
+    return classify(with_tagged_quotes(rows))

@@ -12,11 +12,13 @@ _COST_WITH_A_DATE = 10
 _QUOTE_MARGINS = ("quote", "boxed", "cut")
 
 
-def classify(rows: list[Row], *, is_reply: bool = False, is_forward: bool = False) -> list[Line]:
+def classify(
+    rows: list[Row], *, is_reply: bool = False, is_forward: bool = False, may_indent_quote: bool = False
+) -> list[Line]:
     """In a forward, a quote under the header block belongs to the forwarded mail, and so does the text after it."""
     own_mail = next((n for n, row in enumerate(rows) if SENTINEL in row.text and row.margin != "quote"), len(rows))
     # In a reply that shows no quote, what is indented may be the quote.
-    may_indent_quote = is_reply and own_mail == len(rows) and not any(row.margin in _QUOTE_MARGINS for row in rows)
+    may_indent_quote |= is_reply and own_mail == len(rows) and not any(row.margin in _QUOTE_MARGINS for row in rows)
     lines = _Classifier(rows[: own_mail + 1], is_forward, may_indent_quote).run()[:own_mail]
     if own_mail < len(rows):
         # Where line breaks were lost, something typed may be glued to the front of our mail.

@@ -37,23 +37,26 @@ class _Placed(Struct):
 
 def find_echo(mail: Mail, script: Script, sent: Callable[[], Iterable[bytes]]) -> Echo | None:
     """`sent` gives the fingerprints of our mails. It is not called for exact orders, greetings and blank lines."""
-    # A sentence of ours can pass for an attribution or a signature, so the stream goes on through those.
-    lines = [line for line in (*mail.lines, *mail.attached_lines) if line.role != "quoted" and line.text]
-    if _is_all_exact(lines, script) and not _has_unknown_quote(mail):
-        return None
-    words, placed = _stream(lines)
-    if not (hashes := hashes_of(words)):
-        return None
-    ours = list(_our_lines(placed, hashes, found_in(sent(), hashes), script))
+    ours = echoed_lines([*mail.lines, *mail.attached_lines], script, sent)
     if not ours:
         return None
-    places = {id(line) for line in ours}  # an equal line elsewhere may be the player's own
-
-    def requoted(lines: list[Line]) -> list[Line]:
-        return [Line(line.text, "quoted") if id(line) in places else line for line in lines]
-
-    mail = replace(mail, lines=requoted(mail.lines), attached_lines=requoted(mail.attached_lines))
+    mail = replace(mail, lines=requoted(mail.lines, ours), attached_lines=requoted(mail.attached_lines, ours))
     return Echo(mail, [line.text.strip() for line in ours])
+
+
+def echoed_lines(lines: list[Line], script: Script, sent: Callable[[], Iterable[bytes]]) -> list[Line]:
+    # A sentence of ours can pass for an attribution or a signature, so the stream goes on through those.
+    unquoted = [line for line in lines if line.role != "quoted" and line.text]
+    if _is_all_exact(unquoted, script) and not _has_unknown_quote(lines):
+        return []
+    words, placed = _stream(unquoted)
+    hashes = hashes_of(words)
+    return list(_our_lines(placed, hashes, found_in(sent(), hashes), script)) if hashes else []
+
+
+def requoted(lines: list[Line], ours: list[Line]) -> list[Line]:
+    places = {id(line) for line in ours}  # an equal line elsewhere may be the player's own
+    return [Line(line.text, "quoted") if id(line) in places else line for line in lines]
 
 
 def _is_all_exact(lines: list[Line], script: Script) -> bool:
@@ -61,9 +64,9 @@ def _is_all_exact(lines: list[Line], script: Script) -> bool:
     return all(line.text.strip() in exact or _is_greeting(line.text) for line in lines if line.role == "typed")
 
 
-def _has_unknown_quote(mail: Mail) -> bool:
+def _has_unknown_quote(lines: list[Line]) -> bool:
     """Then the mail that it quotes may have begun above the place where the reader saw it begin."""
-    return any(line.role == "below" for line in mail.lines) and not any(SENTINEL in line.text for line in mail.lines)
+    return any(line.role == "below" for line in lines) and not any(SENTINEL in line.text for line in lines)
 
 
 def _exact_lines(script: Script) -> set[str]:

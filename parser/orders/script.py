@@ -17,13 +17,14 @@ from parser.english.blocks import (
 )
 from parser.english.sentences import LONGEST_LINE, read_line, read_literally
 from parser.mail.model import SENTINEL, Line, Mail
-from parser.mail.text import may_be_wrapped, visible
+from parser.mail.quote_tags import with_tagged_quotes
+from parser.mail.text import Row, may_be_wrapped, visible
 from parser.mail.vocabulary import FORWARD_PREFIX
 from parser.orders.model import Script, Source, Statement
 from parser.readings import OPENING_MARK, IgnoredLine, IgnoreReason, Mistake, Reading
 from parser.rosters.model import ListBudget, ListLimits
 
-_DEFAULT_LIMITS = ListLimits()
+DEFAULT_LIMITS = ListLimits()
 _MOST_LINES_BELOW = 300  # of a signature or an unmarked quote, that are searched for orders to report
 _MOST_DIFFERENT_LINES = 12_000  # more than the longest list that may be pasted
 _COST_OF_AN_ORDER = 4  # in lines of chat
@@ -32,11 +33,12 @@ _MOST_REJOINED = 10
 _LONGEST_BROKEN_ORDER = 240
 
 
-def script_of_text(text: str, limits: ListLimits | None = _DEFAULT_LIMITS) -> Script:
-    return read_script(Source([Line(line, "typed") for line in visible(text).splitlines()]), limits)
+def script_of_text(text: str, limits: ListLimits | None = DEFAULT_LIMITS) -> Script:
+    rows = with_tagged_quotes([Row(line) for line in visible(text).splitlines()])
+    return read_script(Source([Line(row.text, "typed") for row in rows if not row.margin]), limits)
 
 
-def script_of_mail(mail: Mail, limits: ListLimits | None = _DEFAULT_LIMITS) -> Script:
+def script_of_mail(mail: Mail, limits: ListLimits | None = DEFAULT_LIMITS) -> Script:
     """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject.
 
     A mail with only a hint of a machine has a script too, since an order in it shows that a person wrote it.
@@ -61,12 +63,19 @@ def script_of_mail(mail: Mail, limits: ListLimits | None = _DEFAULT_LIMITS) -> S
     tried = {text.casefold() for text in script.orders}
     script.ignored_lines += _order_like((line for line in subject if line.text.casefold() not in tried), "subject")
     script.ignored_lines += _order_like(attached, "attached")
-    script.ignored_lines += _order_like((line for line in mail.lines if line.role == "signature"), "signature")
-    script.ignored_lines += _order_like((line for line in mail.lines if line.role in ("below", "attribution")), "below")
-    script.ignored_lines += _order_like(_within_our_mail(mail.lines), "below")
+    script.ignored_lines += unrun_orders(mail.lines)
     script.ignored_lines += _order_like(stock, "roundabout")
     script.is_cut_short |= mail.is_cut_short
     return script
+
+
+def unrun_orders(lines: list[Line]) -> list[IgnoredLine]:
+    """Those that stand where nothing is run, though their sender may have typed them."""
+    return [
+        *_order_like((line for line in lines if line.role == "signature"), "signature"),
+        *_order_like((line for line in lines if line.role in ("below", "attribution")), "below"),
+        *_order_like(_within_our_mail(lines), "below"),
+    ]
 
 
 def _is_responders_phrase(line: Line) -> bool:
@@ -146,7 +155,7 @@ class _ScriptReader:
         self._lines, self._readings = source.lines, _readings_of(source.lines)
         self._script = Script(source, is_cut_short=len(self._readings) < len(source.lines))
         self._ends = BlockEnds(self._lines, self._readings)
-        self._filler = BlockFiller((), ListBudget(_DEFAULT_LIMITS))
+        self._filler = BlockFiller((), ListBudget(DEFAULT_LIMITS))
         self._place = 0
 
     def read(self) -> Script:
