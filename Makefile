@@ -6,7 +6,7 @@ BIN := .venv/bin
 demo: .venv/.installed
 	$(BIN)/fieldpost demo
 
-test: .venv/.installed-dev
+test: .venv/.installed-dev .venv/node_modules/axe-core
 	$(BIN)/pytest -n auto
 
 lint: .venv/.installed-dev
@@ -32,3 +32,7 @@ $(BIN)/python:
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@ .venv/.installed
+
+# Without npm, the tests that need axe are skipped.
+.venv/node_modules/axe-core: | $(BIN)/python
+	-npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix .venv axe-core@4

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.browser import chromium, new_page
 from tests.support.club import Club
 from tests.support.postgres import Postgres, why_unavailable
 
@@ -14,6 +15,11 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     return _no_skips_in_ci((yield))
+
+
+def pytest_collection_modifyitems(items):
+    """Playwright keeps an event loop running on the main thread, so no test that starts its own may follow."""
+    items.sort(key=lambda item: "browser" in item.fixturenames)
 
 
 def _no_skips_in_ci(report):
@@ -53,3 +59,24 @@ def make_club(tmp_path):
 @pytest.fixture
 def club(make_club):
     return make_club()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens pages, as `new_page` does. A page's `faults` fail the test."""
+    pages = []
+
+    def open(*size, **options):
+        pages.append(new_page(browser, *size, **options))
+        return pages[-1]
+
+    yield open
+    for page in pages:
+        page.context.close()
+    assert not [fault for page in pages for fault in page.faults]
