@@ -16,6 +16,7 @@ from engine.core.options import Offer
 from engine.core.order_book import OrderBook
 from engine.core.outputs.state import PublicState
 from engine.core.results import GameScore, HowSettled, Outcome
+from engine.core.setup import SetupMistake
 from engine.core.state import Army, Battle, Campaign, GameT, Sealed, SetupT
 
 TransitionT = TypeVar("TransitionT")
@@ -101,7 +102,7 @@ class RuleSet(Generic[SetupT, GameT, TransitionT]):
     offers: OfferTable[TransitionT] = field(default_factory=dict)
     winners_honour: Honour = "campaign_winner"
 
-    check_setup: Callable[[SetupT], None] = _nothing  # raises SetupError
+    mistakes_in: Callable[[SetupT], Iterable[SetupMistake]] = lambda _: ()
     capacity: Callable[[SetupT], int | None] = _nothing  # how many armies have a starting place
     check_start: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal
     check_teams: Callable[[Campaign[SetupT, GameT]], None] = _nothing  # raises Refusal for teams that cannot be (C5)

@@ -1,7 +1,7 @@
 """What a campaign file says, whatever its rule set. It is copied into the campaign at creation."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -11,6 +11,7 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Positive = Annotated[int, Meta(ge=1, le=1_000_000)]
 Days = Annotated[int, Meta(ge=1, le=366)]
 Name = Annotated[str, Meta(min_length=1)]
+KeyPath = tuple[str | int, ...]  # a place in a file, as ("nodes", 3, "links")
 ForumFormat = Literal["smf", "phpbb", "mybb", "xenforo", "markdown", "discord", "text"]
 
 
@@ -61,8 +62,16 @@ class Setup(Table, frozen=True, kw_only=True):
     missions: tuple[Mission, ...] = ()
 
 
-class SetupError(Exception):
+class SetupMistake(NamedTuple):
     """A mistake in a campaign file that its types cannot show, such as a link to nowhere."""
+
+    path: KeyPath
+    problem: str
+    rests_on: tuple[str, ...] = ()  # other keys; while one of them cannot be read, this may be no mistake at all
+
+
+class SetupError(Exception):
+    """A change to a campaign's setup that its state does not allow (C42)."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(f"{key}: {problem}")

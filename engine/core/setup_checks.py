@@ -1,24 +1,23 @@
 """Checks of a campaign file that any rule set may need."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from engine.core.names import fold, nearest
-from engine.core.setup import SetupError
+from engine.core.setup import KeyPath, SetupMistake
 
 
-def check_unique(key: str, names: Iterable[str]) -> None:
+def duplicates(path: KeyPath, names: Iterable[str]) -> Iterator[SetupMistake]:
     seen = set()
-    for name in names:
+    for index, name in enumerate(names):
         if fold(name) in seen:
-            raise SetupError(
-                key, f'the name "{name}" is a duplicate; case and accents do not count. Rename one of the two.'
-            )
+            problem = f'the name "{name}" is a duplicate; case and accents do not count. Rename one of the two.'
+            yield SetupMistake((*path, index, "name"), problem)
         seen.add(fold(name))
 
 
-def check_known(key: str, names: Iterable[str], known: Collection[str], what: str) -> None:
+def unknown(path: KeyPath, names: Iterable[str], known: Collection[str], what: str) -> Iterator[SetupMistake]:
     for name in names:
         if name not in known:
             guess = nearest(name, known)
             fix = f'Did you mean "{guess}"?' if guess else f"Add that {what}, or take the name out."
-            raise SetupError(key, f'there is no {what} named "{name}". {fix}')
+            yield SetupMistake(path, f'there is no {what} named "{name}". {fix}', (f"{what}s", f"{what}s.name"))

@@ -1,5 +1,6 @@
 """The board's geometry (H1). Hexes are flat-topped, and columns B, D, F… sit half a hex lower."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
@@ -7,7 +8,7 @@ from string import ascii_uppercase
 
 from engine.core.events import Refusal
 from engine.core.names import fold
-from engine.core.setup import SetupError
+from engine.core.setup import SetupMistake
 from engine.hex.outputs.refusals import OffTheBoard
 from engine.hex.setup import HexSetup
 
@@ -84,41 +85,41 @@ def starting_hexes(setup: HexSetup) -> list[str]:
     return [read_hex(start) for start in setup.board.starts] or board_of(setup).coast()
 
 
-def check_setup(setup: HexSetup) -> None:
-    if len("".join(setup.board.rows.split())) > _MOST_HEXES:
-        raise SetupError("board.rows", f"the board has over {_MOST_HEXES:,} hexes. Make it smaller.")
-    for error in (*_drawing_errors(setup), *_start_errors(setup)):
-        raise error
-    if len(starting_hexes(setup)) < 2:
-        raise SetupError(
-            "board.starts", "too few starting hexes: list at least two space hexes that touch a planet (H2)."
-        )
+def mistakes_in(setup: HexSetup) -> Iterator[SetupMistake]:
     if setup.settings.min_attack_points > setup.settings.max_battle_points:
-        raise SetupError("settings.min_attack_points", "it is more than max_battle_points. Lower it.")
+        problem = f"it is more than max_battle_points, which is {setup.settings.max_battle_points}. Lower it."
+        yield SetupMistake(("settings", "min_attack_points"), problem, ("settings.max_battle_points",))
+    if len("".join(setup.board.rows.split())) > _MOST_HEXES:
+        yield SetupMistake(("board", "rows"), f"the board has over {_MOST_HEXES:,} hexes. Make it smaller.")
+        return
+    for problem in _drawing_problems(setup):
+        yield SetupMistake(("board", "rows"), problem, ("board.planets",))
+    for problem in _start_problems(setup) if board_of(setup).planet_hexes else ():
+        yield SetupMistake(("board", "starts"), problem, ("board.rows",))
 
 
-def _drawing_errors(setup: HexSetup) -> Iterator[SetupError]:
+def _drawing_problems(setup: HexSetup) -> Iterator[str]:
     board = board_of(setup)
     widths = [len(row) for row in board.rows]
     usual = max(widths, key=widths.count, default=0)
+    known = {SPACE, *setup.board.planets}
     for number, row in enumerate(board.rows, 1):
         if len(row) != usual:
-            yield SetupError(
-                "board.rows", f"row {number} has {len(row)} hexes, and the others have {usual}. Even it up."
-            )
-        for mark in sorted(set(row) - {SPACE, *setup.board.planets}):
+            yield f"row {number} has {len(row)} hexes, and the others have {usual}. Even it up."
+        for mark in sorted(set(row) - known):
             fix = f'Add {mark} = "A name" to planets, or write a dot for space.'
-            yield SetupError("board.rows", f'row {number} has "{mark}", which is no planet. {fix}')
+            yield f'row {number} has "{mark}", which is no planet. {fix}'
+        known.update(row)
     if not board.planet_hexes:
-        yield SetupError("board.rows", "there is no planet. Draw one with a letter, and name that letter in planets.")
+        yield "there is no planet. Draw one with a letter, and name that letter in planets."
 
 
-def _start_errors(setup: HexSetup) -> Iterator[SetupError]:
+def _start_problems(setup: HexSetup) -> Iterator[str]:
     coast = board_of(setup).coast()
-    starts = [read_hex(start) for start in setup.board.starts]
-    for start in starts:
+    for start, count in Counter(map(read_hex, setup.board.starts)).items():
         if start not in coast:
-            choices = ", ".join(coast[:8])
-            yield SetupError("board.starts", f'"{start}" is not a space hex that touches a planet (H2). Try {choices}.')
-        if starts.count(start) > 1:
-            yield SetupError("board.starts", f'"{start}" is a duplicate. Each army needs a hex of its own (H2).')
+            yield f'"{start}" is not a space hex that touches a planet (H2). Try {", ".join(coast[:8])}.'
+        if count > 1:
+            yield f'"{start}" is a duplicate. Each army needs a hex of its own (H2).'
+    if len(starting_hexes(setup)) < 2:
+        yield "too few starting hexes: list at least two space hexes that touch a planet (H2)."

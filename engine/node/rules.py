@@ -27,7 +27,7 @@ from engine.node.node_map import NodeMap
 from engine.node.options import OFFERS
 from engine.node.postdated import postdate
 from engine.node.setup import NodeSetup
-from engine.node.setup_checks import check_setup
+from engine.node.setup_checks import mistakes_in
 from engine.node.state import NodeGame, NodeTransition
 
 
@@ -81,7 +81,7 @@ NODE = RuleSet(
     check_teams=referee_orders.check_teams,
     amended=amendments.follow_setup,
     resumed=closures.open_due,
-    check_setup=check_setup,
+    mistakes_in=mistakes_in,
     capacity=lambda setup: len(NodeMap(setup).starting_nodes()),
     admit=_admit,
     check_faction=_check_faction,

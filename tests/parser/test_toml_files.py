@@ -87,7 +87,7 @@ def test_a_syntax_error_never_shows_the_value_which_may_be_a_password():
     ("text", "message"),
     [
         ("opne = true", 'opne: There is no such key. Did you mean "open"?'),
-        ("[deeds.raid]\nzzz = 1", "deeds.raid.zzz: There is no such key. Use one of: cost."),
+        ("[deeds.raid]\ncost=1\nzzz = 1", "deeds.raid.zzz: There is no such key. Use one of: cost."),
         ('open = "yes"', "open: It must be true or false without quotes."),
         ("starts = 2030-01-31", "starts: It must be a date and time such as 2030-01-31T18:00:00."),
         ('starts = "soon"', "starts: It must be a date and time such as 2030-01-31T18:00:00."),
@@ -102,7 +102,7 @@ def test_a_syntax_error_never_shows_the_value_which_may_be_a_password():
         ("[deeds]\nscout.cost = 1\nraid.cost = -1", "deeds.raid.cost: It must be at least 0, not -1."),
         ("[deeds.raid]\ncost = 1.9", "deeds.raid.cost: It must be a whole number without quotes."),
         ("[prices]\nmvoe = 1", 'prices: "mvoe" is not a choice here. Did you mean "move"?'),
-        ("[deeds.a]\nopen = true", "deeds.a.open: This key belongs at the top. Move it above the first [heading]."),
+        ("[deeds.a]\ncost=1\nopen=1", "deeds.a.open: This key belongs at the top. Move it above the first [heading]."),
     ],
 )
 def test_a_wrong_key_or_value_is_explained_in_plain_words(text, message):
@@ -126,4 +126,4 @@ def test_any_table_is_converted_or_explained_without_jargon(table):
     try:
         assert isinstance(convert(table, Campaign, "war.toml"), Campaign)
     except FileMistake as error:
-        assert "`" not in error.problem
+        assert "`" not in str(error)

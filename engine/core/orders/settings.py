@@ -130,8 +130,9 @@ def set_end(transition: AnyTransition, action: SetEnd) -> None:
 
 
 def _amend(transition: AnyTransition, setup: Setup) -> None:
+    for path, problem, _ in transition.rules.mistakes_in(setup):
+        raise Refusal("C42", BadSetting(".".join(map(str, path)).removeprefix("settings."), problem))
     try:
-        transition.rules.check_setup(setup)
         amend(transition, setup)
     except SetupError as error:
         raise Refusal("C42", BadSetting(error.key.removeprefix("settings."), error.problem)) from None
