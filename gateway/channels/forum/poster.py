@@ -4,10 +4,12 @@ import logging
 from datetime import timedelta
 
 from gateway.app import App
-from gateway.channels.forum.outcomes import Failure, Outcome, Posted, Refused, TryLater, Unknown
+from gateway.channels.forum.backends.factory import open_backend
+from gateway.channels.forum.outcomes import Blocked, Failed, Failure, Outcome, Posted, Refused, TryLater, Unknown
+from gateway.channels.forum.protocol import Draft
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import GameTransaction, game_transaction
-from gateway.settings.model import Discord, Discourse, Forum
+from gateway.settings.model import Discord, Forum
 from gateway.storage import forum_posts, members
 from gateway.storage.forum_posts import Waiting
 from gateway.storage.leases import back_off
@@ -42,31 +44,22 @@ def post_next(app: App) -> bool:
 
 
 def _attempt(app: App, forum: Forum, post: Waiting) -> Outcome:
-    from gateway.channels.forum.backends.discord import post_to_discord  # httpx is only for homes with a forum
-    from gateway.channels.forum.backends.discourse import post_to_discourse
+    from gateway.channels.forum.backends.discord import DiscordWebhook  # httpx is only for homes with a forum
     from gateway.storage import editions
 
     part = post.part
     with app.database.reading() as connection:
         pictures = editions.pictures_named(connection, part.pictures)
-        new_topic = forum_posts.first_posted_as(connection, post)
-    if isinstance(forum, Discourse):
-        return post_to_discourse(
-            forum.url,
-            forum.api_key,
-            forum.username,
-            topic_id=forum.topic_id or (int(new_topic) if new_topic and new_topic.isdecimal() else None),
-            category=forum.category,
-            title=part.title,
-            external_id=part.external_id,
-            text=part.text,
-            pictures=pictures,
-            maybe_sent=post.maybe_sent,
-        )
-    assert isinstance(forum, Discord) and forum.webhook_url
-    if post.maybe_sent:
-        return Unknown("Fieldpost was stopped while it posted to Discord.")
-    return post_to_discord(forum.webhook_url, part.text, pictures)
+        draft = Draft(part.external_id, part.title, part.text, pictures, forum_posts.first_posted_as(connection, post))
+    writer = DiscordWebhook(forum) if isinstance(forum, Discord) and forum.webhook_url else open_backend(forum, {})
+    try:
+        return Posted((post.maybe_sent and writer.find(draft.reference)) or writer.post(draft))
+    except Failed as failure:
+        if isinstance(failure.outcome, Blocked):
+            return Posted("") if failure.outcome.obstacle == "held" else Refused(failure.outcome.why)
+        return failure.outcome
+    finally:
+        writer.close()
 
 
 def _after_failure(transaction: GameTransaction, post: Waiting, failure: Failure, *, is_discord: bool) -> None:

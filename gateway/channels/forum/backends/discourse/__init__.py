@@ -1,0 +1,5 @@
+"""Discourse, by its API."""
+
+from gateway.channels.forum.backends.discourse.backend import DiscourseBackend
+
+__all__ = ["DiscourseBackend"]
