@@ -37,6 +37,7 @@ def scene_of(
         subtitle=subtitle,
         highlight=highlight,
         badges=badges_of(campaign),
+        background=campaign.setup.background,
     )
 
 

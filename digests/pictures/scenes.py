@@ -47,6 +47,7 @@ class NodeScene(Struct, frozen=True, tag="node"):
     links: tuple[tuple[str, str], ...] = ()  # pairs of node names, either way round
     highlight: str | None = None  # the army whose forces should stand out
     badges: tuple[Badge, ...] = ()
+    background: str | None = None  # the name of a picture. Positions are then per cent of its width and height
 
 
 class Hex(Struct, frozen=True):
@@ -86,6 +87,7 @@ class HexScene(Struct, frozen=True, tag="hex"):
     highlight: str | None = None
     is_cropped: bool = False  # to the fronts of that army, for a phone
     badges: tuple[Badge, ...] = ()
+    background: str | None = None  # the name of a picture
 
 
 Scene = NodeScene | HexScene

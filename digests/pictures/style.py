@@ -25,6 +25,7 @@ class Style(Struct, frozen=True):
     words: Mapping[str, str] = field(default_factory=english_words)  # every block of common/legend.txt
     badges: Mapping[str, Badge] = {}  # by army, of the picture in hand
     emblems: Mapping[str, bytes] = {}  # PNG files, by the names that badges give
+    backgrounds: Mapping[str, bytes] = {}  # JPEG files, by the names that scenes give
 
 
 class Theme(Struct, frozen=True, kw_only=True):

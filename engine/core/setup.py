@@ -58,6 +58,7 @@ class Setup(Table, frozen=True, kw_only=True):
     ends: datetime | None = None
     forum: ForumFormat | None = None
     theme: Literal["scifi", "parchment"] = "scifi"
+    background: str | None = None  # a picture to draw the map over
     settings: Settings = Settings()
     missions: tuple[Mission, ...] = ()
 

@@ -44,25 +44,28 @@ def check(
 ) -> None:
     """Look for mistakes in a file, and draw its map."""
     from engine.rulesets import RULE_SETS
+    from gateway.orders.backgrounds import with_background_beside
     from gateway.publishing.files import preview_map
     from gateway.settings.loader import load_settings
+    from gateway.settings.model import Limits
     from parser.campaigns import read_campaign
 
-    setup = read_campaign(file.read_bytes(), str(file))
+    try:
+        settings = load_settings(context.obj.home)
+    except UserError:
+        settings = None  # a file can be checked before there is a home
+    font, limits = (settings.font, settings.limits) if settings else (None, Limits())
+    setup, copies = with_background_beside(read_campaign(file.read_bytes(), str(file)), file, None, limits)
     places = RULE_SETS[setup.rules].capacity(setup)
     print(
         f"{file} is good: {setup.name}, a {setup.rules} campaign" + (f" for up to {places} armies." if places else ".")
     )
     try:
-        font = load_settings(context.obj.home).font
-    except UserError:
-        font = None  # a file can be checked before there is a home
-    try:
-        picture = preview_map(setup, out or file.with_suffix(".png"), font)
+        picture = preview_map(setup, out or file.with_suffix(".png"), font, copies)
     except OSError:
         if out is not None:
             raise
-        picture = preview_map(setup, Path(f"{setup.slug}.png"), font)  # the file's own folder is read-only
+        picture = preview_map(setup, Path(f"{setup.slug}.png"), font, copies)  # the file's own folder is read-only
     if picture is not None:
         print(f"Its map is in {picture}.")
 
@@ -70,15 +73,19 @@ def check(
 @campaign.command()
 def create(context: typer.Context, file: File) -> None:
     """Create a campaign from a file, and mail its referees."""
+    from gateway.orders.backgrounds import with_background_beside
     from gateway.orders.campaign_files import create_campaign
     from gateway.orders.transaction import game_transaction
     from gateway.service.rounds import send_everything, take_earlier_mail
+    from gateway.storage import editions
     from parser.campaigns import read_campaign
 
     with app_of(context) as app:
         setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
+        setup, copies = with_background_beside(setup, file, None, app.settings.limits)
         take_earlier_mail(app)
         with game_transaction(app) as transaction:
+            editions.keep_pictures(transaction.connection, copies)
             create_campaign(transaction, setup, str(file))
         send_everything(app)
     print(f"Created {setup.slug}: {setup.name}. Its referees have a mail that says what to do next.")
@@ -91,11 +98,12 @@ def update(
     preview: Annotated[bool, typer.Option("--preview", help="Show what would change, and change nothing.")] = False,
 ) -> None:
     """Change a campaign's map, settings, referees or dates to the file's, keeping the armies."""
+    from gateway.orders.backgrounds import with_background_beside
     from gateway.orders.campaign_files import try_update
     from gateway.orders.transaction import game_transaction
     from gateway.rendering import view_for
     from gateway.service.rounds import send_everything, take_earlier_mail
-    from gateway.storage import campaigns
+    from gateway.storage import campaigns, editions
     from parser.campaigns import read_campaign
 
     with app_of(context) as app:
@@ -106,8 +114,10 @@ def update(
             if row is None:
                 raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
             opened = transaction.open_campaign(row.id)
+            setup, copies = with_background_beside(setup, file, opened.campaign.setup, app.settings.limits)
             entry = try_update(transaction, opened.campaign, setup, opened.inputs(), str(file))
             if not preview:
+                editions.keep_pictures(transaction.connection, copies)
                 opened.record(entry)
             view = view_for(app, transaction.connection, entry.campaign, entry.campaign.setup.referees[0])
             details = app.wording.render("happenings.txt", view | {"events": entry.events[1:]})

@@ -1,5 +1,6 @@
 """Creating and updating a campaign from its file, at the console or by an order."""
 
+import dataclasses
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,9 +17,10 @@ from engine.core.state import AnyCampaign
 from engine.core.transition import StepInputs
 from engine.rulesets import rules_of
 from gateway.orders import refusals
+from gateway.orders.backgrounds import with_sent_background
 from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
-from gateway.storage import campaigns, people
+from gateway.storage import campaigns, editions, people
 from parser.campaigns import read_campaign
 from parser.toml_files import FileMistake
 
@@ -57,6 +59,7 @@ def create_from_attachment(request: Request, _: requests.CreateCampaign) -> Resu
     if not {requester.person, str(requester.identity)} & set(request.transaction.app.settings.creators):
         raise Refusal("C1", refusals.NotACreator())
     with _attached_setup(request) as (setup, file_name):
+        request, setup = _taking_background(request, setup, file_name, before=None)
         entry = create_campaign(request.transaction, setup, file_name)
     return Result(entry.events, then=request.using(setup.slug))
 
@@ -66,8 +69,18 @@ def update_from_attachment(request: Request, action: requests.UpdateCampaign) ->
         request = request.using(setup.slug)
         steps.authorize(request.campaign, request.actor, action, request.inputs)
         rules_of(request.campaign).check_whole(request.campaign)
+        request, setup = _taking_background(request, setup, file_name, before=request.campaign.setup)
         entry = try_update(request.transaction, request.campaign, setup, request.inputs, file_name)
         return Result(entry=entry, then=request)
+
+
+def _taking_background(request: Request, setup: Setup, file_name: str, before: Setup | None) -> tuple[Request, Setup]:
+    transaction, sent = request.transaction, request.extras.pictures
+    setup, copies = with_sent_background(setup, file_name, sent, before, transaction.app.settings.limits)
+    if not (request.is_dry_run or request.is_preview):
+        editions.keep_pictures(transaction.connection, copies)
+    others = tuple(picture for picture in sent if picture.photo not in copies.values())
+    return dataclasses.replace(request, extras=replace(request.extras, pictures=others)), setup
 
 
 @contextmanager

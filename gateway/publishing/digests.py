@@ -57,11 +57,11 @@ def post_limits(app: App) -> dict[str, int]:
 
 def picture_cache(app: App, theme: ThemeName) -> PictureCache:
     return PictureCache(
-        app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")), partial(_emblems, app)
+        app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")), partial(_kept, app)
     )
 
 
-def _emblems(app: App, names: list[str]) -> dict[str, bytes]:
+def _kept(app: App, names: list[str]) -> dict[str, bytes]:
     with app.database.reading() as connection:
         return editions.pictures_named(connection, {name: name for name in names})
 

@@ -1,5 +1,6 @@
 """Digests, posts and pictures as files, for the console."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from digests.dialects.posts import file_names, render_posts
@@ -67,11 +68,13 @@ def write_timelapse(app: App, slug: str, out: Path) -> Path:
     return write_file(out / f"{row.slug}-timelapse.gif", timelapse(issues, cache))
 
 
-def preview_map(setup: Setup, out: Path, font: str | None) -> Path | None:
+def preview_map(
+    setup: Setup, out: Path, font: str | None, backgrounds: Mapping[str, bytes] | None = None
+) -> Path | None:
     """The map of a campaign file, before anyone has joined. None for a rule set that has no map."""
     empty = Campaign(setup=setup, game=RULE_SETS[setup.rules].game_type(), clock=real_time(), secret_hash="")
     scene = scene_of(empty, [], subtitle="")
-    return write_file(out, draw(scene, Style(setup.theme, font))) if scene else None
+    return write_file(out, draw(scene, Style(setup.theme, font, backgrounds=backgrounds or {}))) if scene else None
 
 
 def _named(app: App, slug: str) -> CampaignRow:

@@ -24,13 +24,18 @@ _ICON_PIXELS = 48  # a forum shows a picture at its own size
 class PictureCache:
     cache: Path
     style: Style
-    load_emblems: Callable[[list[str]], dict[str, bytes]] = lambda _: {}
+    load_pictures: Callable[[list[str]], dict[str, bytes]] = lambda _: {}
 
     def style_for(self, subjects: Iterable[Subject | None]) -> Style:
-        """With the emblems that they show."""
-        badges = (badge for one in subjects if one and not isinstance(one, str) for badge in one.badges)
-        names = sorted({badge.emblem for badge in badges if badge.emblem})
-        return replace(self.style, emblems=self.load_emblems(names)) if names else self.style
+        """With the emblems and backgrounds that they show."""
+        drawn = [one for one in subjects if one and not isinstance(one, str)]
+        emblems = self._loaded(badge.emblem for one in drawn for badge in one.badges)
+        backgrounds = self._loaded(one.background for one in drawn if not isinstance(one, ScoreChart))
+        return replace(self.style, emblems=emblems, backgrounds=backgrounds)
+
+    def _loaded(self, names: Iterable[str | None]) -> dict[str, bytes]:
+        wanted = sorted({name for name in names if name})
+        return self.load_pictures(wanted) if wanted else {}
 
     def png(self, subject: Subject) -> bytes:
         style = self.style_for([subject])

@@ -20,7 +20,7 @@ from gateway.orders.request import Requester
 from gateway.storage import campaigns, members, people, sent_words
 from gateway.storage.inbox import StoredMessage
 from parser.mail.machines import weigh_hint
-from parser.mail.model import Headers, Mail
+from parser.mail.model import Headers, Mail, PictureFile
 from parser.mail.reader import read_mail
 from parser.orders.echoes import find_echo
 from parser.orders.model import Extras, Script, Source
@@ -85,13 +85,21 @@ def _without_our_words(connection: Connection, mail: Mail, script: Script, perso
 def _pictures(app: App, connection: Connection, mail: Mail, script: Script, person: PersonId) -> tuple[Picture, ...]:
     """A stranger's are not decoded, but for the first, if it is to be a newcomer's emblem."""
     is_member = bool(members.of_person(connection, person))
-    if not (is_member or any(isinstance(statement.action, ChooseEmblem) for statement in script.statements)):
+    is_creator = bool({person, mail.headers.sender} & set(app.settings.creators))
+    if not (is_member or is_creator or any(isinstance(one.action, ChooseEmblem) for one in script.statements)):
         return ()
     from parser.pictures.reader import read_pictures  # Pillow is loaded only when it is needed
 
     limits = app.settings.limits
-    files = mail.pictures if is_member else mail.pictures[:1]
+    files = [_as_meant(file, mail) for file in (mail.pictures if is_member or is_creator else mail.pictures[:1])]
     return tuple(read_pictures(files, PictureLimits(limits.photos_per_mail, limits.photo_bytes, limits.photo_pixels)))
+
+
+def _as_meant(picture: PictureFile, mail: Mail) -> PictureFile:
+    """Some clients put every picture inline, where a campaign file's background could pass for a logo or a quote."""
+    files = (file.content.lower() for file in mail.attachments if ".toml" in file.name.lower())
+    is_named = picture.name and any(picture.name.encode().lower() in content for content in files)
+    return replace(picture, place="attached") if is_named else picture
 
 
 def thread_of(headers: Headers, *, is_proven: bool) -> Thread:
