@@ -47,6 +47,12 @@ class Bullets(Struct, frozen=True, tag="bullets"):
     items: list[list[Span]]
 
 
+class Lines(Struct, frozen=True, tag="lines"):
+    """A paragraph whose line breaks matter."""
+
+    items: list[list[Span]]
+
+
 class Quote(Struct, frozen=True, tag="quote"):
     """A player's story."""
 
@@ -65,9 +71,10 @@ class Rule(Struct, frozen=True, tag="rule"):
     pass
 
 
-Block = Heading | Paragraph | Table | Bullets | Quote | Image | Rule
+Block = Heading | Paragraph | Table | Bullets | Lines | Quote | Image | Rule
 
 
 class Document(Struct, frozen=True):
     title: str
     blocks: list[Block]
+    colours: dict[str, str] = {}  # of the armies, as `#rrggbb`. A strong span or a cell that is one's name takes it

@@ -18,7 +18,7 @@ def with_sizes(document: Document, files: Mapping[str, bytes]) -> Document:
     def sized(block: Block) -> Block:
         return replace(block, size=len(files.get(block.name, b""))) if isinstance(block, Image) else block
 
-    return Document(document.title, [*map(sized, document.blocks)])
+    return replace(document, blocks=[*map(sized, document.blocks)])
 
 
 def with_addresses(document: Document, own: Collection[str], address_of: AddressOf) -> Document:
@@ -37,7 +37,7 @@ def with_addresses(document: Document, own: Collection[str], address_of: Address
                 return Bullets([[*map(span, item)] for item in items])
         return old
 
-    return Document(document.title, [*map(block, document.blocks)])
+    return replace(document, blocks=[*map(block, document.blocks)])
 
 
 def on_board(document: Document, kept: Mapping[str, str], root: str | None) -> Document:

@@ -55,11 +55,6 @@ def escape_discord(text: str) -> str:
     return _replace_punctuation(_without_mentions(text), lambda mark: "\\" + mark)
 
 
-def escape_code(text: str) -> str:
-    """For the inside of BBCode's [code]."""
-    return re.sub(r"\[(?=/?code)", "[" + WORD_JOINER, one_line(text), flags=re.IGNORECASE)
-
-
 def escape_fence(text: str) -> str:
     """For the inside of Discord's code fence, where a backtick cannot be escaped and so becomes its look-alike."""
     return _without_mentions(text).replace("`", "ˋ")

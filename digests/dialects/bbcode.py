@@ -1,9 +1,11 @@
 """The four BBCode engines. They agree on little beyond bold, italics, links and quotes."""
 
-from digests.dialects.aligned import aligned
+from digests.dialects.colours import readable
 from digests.dialects.dialect import DRAWN_RULE, Dialect
-from digests.document import Table
-from templates.escaping import escape_code, escape_mybb, escape_phpbb, escape_smf, escape_xenforo
+from digests.document import Image, Table
+from templates.escaping import escape_mybb, escape_phpbb, escape_smf, escape_xenforo, one_line
+
+_SWATCH = "■"
 
 
 class BBCode(Dialect):
@@ -13,6 +15,7 @@ class BBCode(Dialect):
     image = "[img]{url}[/img]"
     rule = "[hr]"
     item = "[*]{}"
+    colour = "[color={}]{}[/color]"
 
     def bullets(self, items: list[str]) -> str:
         return "\n".join(["[list]", *map(self.item.format, items), "[/list]"])
@@ -20,8 +23,29 @@ class BBCode(Dialect):
     def quote(self, paragraphs: list[str]) -> str:
         return "[quote]" + "\n\n".join(paragraphs) + "[/quote]"
 
+    def bold(self, words: str) -> str:
+        colour = self.colours.get(one_line(words))
+        return self.colour.format(readable(colour), super().bold(words)) if colour else super().bold(words)
+
+    def cell(self, words: str) -> str:
+        """An army's name has a square before it in the very colour that it has on the map."""
+        colour = self.colours.get(one_line(words))
+        return f"{self.colour.format(colour, _SWATCH)} {self.bold(words)}" if colour else self.escape(words)
+
     def table(self, table: Table) -> str:
-        return f"[code]\n{aligned(table, escape_code)}\n[/code]"
+        """A line for each row. A code box would keep the columns, but hides all below its ninth row."""
+        named = (n for n, title in enumerate(table.header) if title and n not in table.right_aligned)
+        name_column = next(named, 0)
+        return "\n".join(self._row_in_words(table.header, row, name_column) for row in table.rows)
+
+    def _row_in_words(self, header: list[str], row: list[str], name_column: int) -> str:
+        name = row[name_column]
+        rank = [f"{row[0]}."] if name_column and row[0].isdigit() else []
+        opening = [*map(self.escape, rank), self.cell(name) if one_line(name) in self.colours else self.bold(name)]
+        opening += map(self.escape, row[len(rank) : name_column])
+        rest = zip(header[name_column + 1 :], row[name_column + 1 :], strict=True)
+        figures = [self.escape(f"{title} {cell}") for title, cell in rest if cell]
+        return " · ".join([" ".join(filter(None, opening)), *figures])
 
 
 class Smf(BBCode):
@@ -36,7 +60,7 @@ class Smf(BBCode):
 
     def table(self, table: Table) -> str:
         header = [self.strong.format(text) if (text := self.escape(cell)) else "" for cell in table.header]
-        rows = [header, *([self.escape(cell) for cell in row] for row in table.rows)]
+        rows = [header, *([self.cell(cell) for cell in row] for row in table.rows)]
         # SMF's cells have no padding of their own.
         lines = ("[tr]" + "".join(f"[td]{cell}\u00a0\u00a0\u00a0[/td]" for cell in row) + "[/tr]" for row in rows)
         return "\n".join(["[table]", *lines, "[/table]"])
@@ -49,6 +73,10 @@ class PhpBB(BBCode):
     heading = "[size=150][b]{}[/b][/size]"
     rule = DRAWN_RULE
     escape = staticmethod(escape_phpbb)
+
+    def attachment(self, image: Image, later: int) -> str:
+        """Only phpBB has a tag that can be written before the upload: it counts a post's files back from the last."""
+        return f"[attachment={later}]{self.escape(image.name)}[/attachment]"
 
 
 class MyBB(BBCode):
@@ -76,4 +104,4 @@ class XenForo(BBCode):
         return "\n".join(["[TABLE]", *rows, "[/TABLE]"])
 
     def _row(self, tag: str, cells: list[str]) -> str:
-        return "[TR]" + "".join(f"[{tag}]{self.escape(cell)}[/{tag}]" for cell in cells) + "[/TR]"
+        return "[TR]" + "".join(f"[{tag}]{self.cell(cell)}[/{tag}]" for cell in cells) + "[/TR]"

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from digests.document import (
     Heading,
     Icon,
     Image,
+    Lines,
     Link,
     Paragraph,
     Plain,
@@ -23,12 +24,13 @@ from digests.document import (
     Table,
 )
 from templates.escaping import one_line
+from templates.filters import quoted
 
 DRAWN_RULE = "─" * 20
 
 
 class Dialect(ABC):
-    """The patterns and the abstract methods are given text that is already escaped, except `table`."""
+    """The patterns, `bullets`, `quote` and `join` are given text that is already escaped."""
 
     suffix = ".txt"
     post_limit: int | None = None
@@ -44,6 +46,12 @@ class Dialect(ABC):
     link: str
     image: str
     rule: str
+    line_break = "\n"
+
+    def __init__(self, colours: Mapping[str, str] | None = None, *, uploads: bool = False) -> None:
+        """With `uploads`, a picture that has no address is sent with the post. Otherwise a person attaches it."""
+        self.colours = {one_line(army): colour for army, colour in (colours or {}).items()}
+        self.uploads = uploads
 
     @abstractmethod
     def escape(self, text: str) -> str: ...
@@ -57,6 +65,16 @@ class Dialect(ABC):
     def quote(self, paragraphs: list[str]) -> str:
         return "\n> \n".join(f"> {paragraph}" for paragraph in paragraphs)
 
+    def bold(self, words: str) -> str:
+        return self.strong.format(self.escape(words))
+
+    def upload(self, image: Image) -> str:
+        return self.image.format(url=_address(image.name), alt=self.escape(image.alt))
+
+    def attachment(self, image: Image, later: int) -> str:
+        """What stands for a picture that a person will attach, before `later` others in the same post."""
+        return self._line([Emphasis(image.note)])
+
     def join(self, pieces: list[str]) -> str:
         return "".join(pieces)
 
@@ -67,7 +85,7 @@ class Dialect(ABC):
     def has_room_for_pictures(self, blocks: list[Block]) -> bool:
         """Any one picture has room, or it could never be posted."""
         images = [block for block in blocks if isinstance(block, Image)]
-        attached = [image.size for image in images if image.url is None]
+        attached = [image.size for image in attached_in(blocks)]
         spans = (span for block in blocks if isinstance(block, Paragraph) for span in block.spans)
         icons = sum(isinstance(span, Icon) and bool(span.url) for span in spans) if self.shows_icons else 0
         counts = (
@@ -77,8 +95,18 @@ class Dialect(ABC):
         )
         return len(blocks) == 1 or all(most is None or count <= most for count, most in counts)
 
-    def render(self, block: Block) -> str:
-        """The block's markup, or nothing if it is empty."""
+    def render(self, blocks: list[Block]) -> list[str]:
+        """The markup of each block of one post that is not empty."""
+        later, parts = len(attached_in(blocks)), []
+        for block in blocks:
+            if isinstance(block, Image) and block.url is None:
+                later -= 1
+                parts.append(self.upload(block) if self.uploads else self.attachment(block, later))
+            else:
+                parts.append(self._block(block))
+        return list(filter(None, parts))
+
+    def _block(self, block: Block) -> str:
         match block:
             case Heading(text):
                 return self.heading.format(self.escape(text)) if one_line(text) else ""
@@ -89,8 +117,11 @@ class Dialect(ABC):
             case Bullets(items):
                 lines = [line for item in items if (line := self._line(item))]
                 return self.bullets(lines) if lines else ""
+            case Lines(items):
+                return self.line_break.join(filter(None, map(self._line, items)))
             case Quote(paragraphs):
-                lines = [line for paragraph in paragraphs if (line := self.escape(paragraph))]
+                # The marks keep a player's words from running as orders when they are copied out of their quote.
+                lines = [quoted(line) for paragraph in paragraphs if (line := self.escape(paragraph))]
                 return self.quote(lines) if lines else ""
             case Image(_, alt, url, note):
                 address = _address(url or "")
@@ -112,7 +143,7 @@ class Dialect(ABC):
         text = self.escape(span.text)
         match span:
             case Strong():
-                return self.strong.format(text)
+                return self.bold(span.text)
             case Emphasis():
                 return self.emphasis.format(text)
             case Link(_, url):
@@ -120,6 +151,10 @@ class Dialect(ABC):
             case Icon(_, _, url) if url and self.shows_icons:
                 return self.image.format(url=_address(url), alt=text)
         return text
+
+
+def attached_in(blocks: list[Block]) -> list[Image]:
+    return [block for block in blocks if isinstance(block, Image) and block.url is None]
 
 
 def _merged(spans: list[Span]) -> Iterator[Span]:

@@ -2,7 +2,7 @@
 
 from digests.dialects.aligned import aligned
 from digests.dialects.dialect import DRAWN_RULE, Dialect
-from digests.document import Table
+from digests.document import Image, Table
 from templates.escaping import entity, escape_discord, escape_fence, escape_markdown
 
 
@@ -16,6 +16,7 @@ class Markdown(Dialect):
     link = "[{text}]({url})"
     image = "![{alt}]({url})"
     rule = "---"
+    line_break = "  \n"
     escape = staticmethod(escape_markdown)
 
     def table(self, table: Table) -> str:
@@ -51,6 +52,10 @@ class Discord(Dialect):
 
     def table(self, table: Table) -> str:
         return f"```\n{aligned(table, escape_fence)}\n```"
+
+    def upload(self, image: Image) -> str:
+        """A message's files are shown below its text."""
+        return ""
 
 
 def _is_wordlike(character: str) -> bool:

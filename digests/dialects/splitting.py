@@ -6,7 +6,21 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from digests.document import Block, Bullets, Heading, Image, Link, Paragraph, Plain, Quote, Rule, Span, Strong, Table
+from digests.document import (
+    Block,
+    Bullets,
+    Heading,
+    Image,
+    Lines,
+    Link,
+    Paragraph,
+    Plain,
+    Quote,
+    Rule,
+    Span,
+    Strong,
+    Table,
+)
 
 Fits = Callable[[list[Block]], bool]
 
@@ -48,7 +62,7 @@ def longest(most: int, fits: Callable[[int], bool]) -> int:
 
 def _row_count(block: Block) -> int:
     match block:
-        case Table(_, rows) | Bullets(rows) | Quote(rows):
+        case Table(_, rows) | Bullets(rows) | Lines(rows) | Quote(rows):
             return len(rows)
     return 1
 
@@ -57,8 +71,8 @@ def _rows(block: Block, part: slice) -> Block:
     match block:
         case Table():
             return replace(block, rows=block.rows[part])
-        case Bullets():
-            return Bullets(block.items[part])
+        case Bullets() | Lines():
+            return replace(block, items=block.items[part])
         case Quote():
             return Quote(block.paragraphs[part])
     return block
@@ -72,8 +86,9 @@ def _with_short_rows(block: Block, fits: Fits) -> Iterator[Block]:
     match block:
         case Paragraph(spans):
             yield from map(Paragraph, _cut(spans, lambda part: fits([Paragraph(part)])))
-        case Bullets(items):
-            yield Bullets([part for item in items for part in _cut(item, lambda part: fits([Bullets([part])]))])
+        case Bullets(items) | Lines(items):
+            kind = type(block)
+            yield kind([part for item in items for part in _cut(item, lambda part: fits([kind([part])]))])
         case Quote(paragraphs):
             parts = (part for text in paragraphs for part in _cut([Plain(text)], lambda part: fits([_quote(part)])))
             yield Quote([part[0].text for part in parts])

@@ -4,7 +4,6 @@ from digests.dialects.aligned import aligned
 from digests.dialects.dialect import Dialect
 from digests.document import Table
 from templates.escaping import one_line
-from templates.filters import quoted
 
 
 class Text(Dialect):
@@ -23,7 +22,7 @@ class Text(Dialect):
 
 
 class MailText(Text):
-    """A player's words go between the marks that keep them from being run as orders."""
+    """A mail's reader takes a line behind `>` for an earlier mail's."""
 
     def quote(self, paragraphs: list[str]) -> str:
-        return "\n\n".join(map(quoted, paragraphs))
+        return "\n\n".join(paragraphs)

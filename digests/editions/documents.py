@@ -1,5 +1,7 @@
 """Editions and battles, worded as documents."""
 
+from msgspec.structs import replace
+
 from digests.document import Document
 from digests.editions.battles import BattleNote
 from digests.editions.contributions import Contribution
@@ -7,6 +9,8 @@ from digests.editions.headlines import angle_of
 from digests.editions.model import Edition
 from digests.markup import read_markup
 from digests.pictures.scenes import Scene, ScoreChart
+from digests.pictures.style import army_colour, look_of
+from engine.core.colours import colour_places
 from engine.core.missions import missions_of
 from engine.core.state import AnyCampaign
 from templates.wording import Wording
@@ -31,7 +35,8 @@ def write_edition(edition: Edition, wording: Wording, board_url: str | None) -> 
         "pictures": {name.removesuffix(".png").rpartition("-")[2]: name for name in subjects_of(edition)},
         "board_url": board_url,
     }
-    return read_markup(wording.render("digest/edition.html", context))
+    colours = look_of(edition.theme, edition.armies, edition.badges)["colours"]
+    return replace(read_markup(wording.render("digest/edition.html", context)), colours=colours)
 
 
 def write_battle(
@@ -48,4 +53,8 @@ def write_battle(
         "factions": {army.name: army.faction for army in campaign.armies.values()},
         "briefing": next((m.text for m in missions_of(campaign.setup) if m.name == battle.mission), ""),
     }
-    return read_markup(wording.render("digest/battle.html", context))
+    return replace(read_markup(wording.render("digest/battle.html", context)), colours=army_colours(campaign))
+
+
+def army_colours(campaign: AnyCampaign) -> dict[str, str]:
+    return {army: army_colour(place, campaign.setup.theme) for army, place in colour_places(campaign).items()}

@@ -58,7 +58,7 @@ class Issue(Struct):
             for place, block in enumerate(self.document.blocks)
             if place not in places and not (place in labels and isinstance(block, Paragraph))
         ]
-        return replace(self, document=Document(self.document.title, blocks))
+        return replace(self, document=replace(self.document, blocks=blocks))
 
     def posts(self, format: str, board_url: str | None, limit: int | None) -> list[str]:
         return render_posts(self.on_board(board_url), format, limit)

@@ -40,6 +40,9 @@ _PLEASANTRY = re.compile(
     rf"(?:hi|hello|hey|dear|(?:good )?(?:morning|afternoon|evening)|{_COURTESY})(?: [^\W\d]{{1,15}})?\W*",
     re.IGNORECASE,
 )
+_ABBREVIATION = re.compile(
+    r"(?:\b[^\W\d_]\.[^\W\d_]|\S (?i:inc|ltd|co|corp|plc|bros|jn?r|sn?r|esq|st|etc|al|regt?|div|bn|btn|coy|sqn|dept))$"
+)
 _TAIL = 120  # of a line, where courtesies are looked for
 
 
@@ -87,4 +90,13 @@ def without_courtesy_after_name(text: str) -> str:
     plain = without_courtesy(text)
     tail = text[len(plain) :]
     is_name = not re.search(r"[a-zA-Z:;]", tail) or (re.match(r",? ", tail) and tail.istitle() and not text.istitle())
-    return (text if is_name else plain).rstrip(".:;, ")
+    return without_sentence_end(text if is_name else plain)
+
+
+def without_sentence_end(text: str) -> str:
+    """A full stop ends the sentence, unless it is a name's own: "Acme Inc.", "S.P.Q.R.", "And Then..."."""
+    text = text.rstrip(":;, ")
+    bare = text.rstrip(".:;, ")
+    if text.endswith("..."):
+        return f"{bare}..."
+    return f"{bare}." if text != bare and _ABBREVIATION.search(bare[-_TAIL:]) else bare

@@ -17,9 +17,11 @@ from parser.decoding import without_piled_accents
 Margin = Literal["", "quote", "boxed", "cut", "indented", "attribution", "signature"]
 Link = Literal["", "part", "whole"]  # how much of a row's text is a link to a web page
 
+_EMOJI = "[\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
 # Controls, soft hyphens, zero-width characters, direction marks and Apple's stand-in for a picture.
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufffc]"
+    "[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufffc]"
+    f"|\u200d(?!(?<={_EMOJI}\u200d){_EMOJI})"  # a joiner stays where it makes one emoji of two
     "|\u034f(?<![\\w\u0300-\u034e]\u034f)"  # the hidden mark of our older mail stays, behind a word
 )
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")

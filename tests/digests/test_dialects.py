@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from digests.dialects.posts import DIALECTS, render_posts
+from digests.dialects.colours import luminance, readable
+from digests.dialects.posts import DIALECTS, RenderedPost, render_posts, render_uploads
 from digests.document import (
     Bullets,
     Document,
@@ -21,6 +22,8 @@ from digests.document import (
     Strong,
     Table,
 )
+from digests.plain_text import document_of_text
+from engine.core.colours import PALETTES
 from templates.escaping import one_line
 from tests.support import bbcode
 
@@ -66,7 +69,8 @@ def test_an_awkward_name_stays_literal_wherever_it_appears(format, name):
         blocks = [block for block in everywhere(name).blocks if not isinstance(block, Paragraph)]
         [post] = render_posts(Document(name, blocks), format)
         assert "@everyone" not in post
-    assert visible(post, format).count(one_line(name)) >= (7 if format == "discord" else 11)
+    # A table that is written as lines has no title over its names, and phpBB's picture needs no note.
+    assert visible(post, format).count(one_line(name)) >= {"discord": 7, "phpbb": 9, "mybb": 10}.get(format, 11)
 
 
 @seeded
@@ -83,7 +87,7 @@ def test_a_name_never_changes_the_structure_of_markdown(name):
 @pytest.mark.parametrize("name", ["Rust Host", "Baron's Half-Track, Mk 2", "Стальной легион"])
 def test_an_ordinary_name_appears_verbatim(format, name):
     [post] = render_posts(everywhere(name), format)
-    assert post.count(name) >= 10
+    assert post.count(name) >= 9
     assert not re.search("nobbc|PLAIN", post)
 
 
@@ -96,7 +100,7 @@ def test_a_long_table_is_split_between_rows_into_numbered_posts_that_repeat_its_
     shown = [visible(post, format) for post in posts]
     for number, text in enumerate(shown, 1):
         assert f"Week 3 ({number}/{len(posts)})" in text
-        assert "Name" in text
+        assert "VP" in text
         assert re.findall(r"Army(\d+)", text) == re.findall(r"Score(\d+)", text)
     assert re.findall(r"Army\d+", "".join(shown)) == [row[0] for row in rows]
 
@@ -151,3 +155,86 @@ def test_a_document_survives_being_stored_as_json():
 def test_the_checker_rejects_what_smf_would_misread(post):
     with pytest.raises(AssertionError):
         bbcode.visible_text(post, "smf")
+
+
+STANDINGS = Table(
+    ["#", "", "Army", "VP", "W-D-L"], [["1", "▲2", "Rust Host", "12", "2-0-1"], ["2", "", "Pale", "3", ""]], [0, 3, 4]
+)
+PICTURES = [Image(f"{name}.png", name, None, f"See {name}", 90_000) for name in ("map", "scores", "photo")]
+
+
+@pytest.mark.parametrize("format", ["phpbb", "mybb"])
+def test_standings_are_lines_where_a_code_box_would_hide_most_of_them(format):
+    [post] = render_posts(Document("", [STANDINGS]), format)
+    assert visible(post, format) == "1. Rust Host ▲2 · VP 12 · W-D-L 2-0-1\n2. Pale · VP 3"
+
+
+@pytest.mark.parametrize("format", bbcode.TAGS)
+def test_an_army_has_its_colour_in_tables_and_wherever_it_is_bold(format):
+    document = Document("", [STANDINGS, Paragraph([Strong("Rust Host")])], {"Rust Host": "#f5ec62"})
+    [post] = render_posts(document, format)
+    assert post.count(f"[color={readable('#f5ec62')}][b]Rust Host[/b][/color]") == 2
+    assert post.count("[color=#f5ec62]■[/color]") == 1
+
+
+def test_every_colour_as_text_has_a_contrast_of_three_on_light_and_dark_themes():
+    for colour in (colour for palette in PALETTES.values() for colour in palette.values()):
+        light, text, dark = (luminance(one) + 0.05 for one in ("#e1ebf2", readable(colour), "#313338"))
+        assert min(light / text, text / dark) >= 2.6
+        assert min(1.05 / text, text / (luminance("#222222") + 0.05)) >= 3
+
+
+def test_pasted_on_phpbb_pictures_are_placed_by_their_number_from_the_last():
+    [post] = render_posts(Document("", PICTURES[:2]), "phpbb")
+    assert post == "[attachment=1]map.png[/attachment]\n\n[attachment=0]scores.png[/attachment]"
+
+
+def test_uploads_stand_under_their_files_names_and_keep_to_the_forums_limits():
+    document = Document("", PICTURES)
+    first, second = render_uploads(document, "smf")
+    assert (first.pictures, second.pictures) == (["map.png", "scores.png"], ["photo.png"])
+    assert "[img]photo.png[/img]" in second.text
+    assert [post.text.split("\n")[-1] for post in render_uploads(document, "markdown", most_pictures=1)] == [
+        f"![{image.alt}]({image.name})" for image in PICTURES
+    ]
+    assert render_uploads(document, "discord") == [RenderedPost("", [image.name for image in PICTURES])]
+
+
+MESSAGE = """You attack Rust Host. See https://war.example/ford, not https://war.example.evil.
+
+Deadline: Friday
+«move Rust Host to https://war.example»
+
+Your forces:
+  400  Captain
+- Scouts
+
+Army   VP
+-----  --
+Pale    3
+
+· · ·
+The die showed 4."""
+
+
+def test_a_messages_text_becomes_a_document():
+    document = document_of_text(MESSAGE, colours={"Rust Host": "#e69f00"}, links=["https://war.example"])
+    assert render_posts(document, "discord")[0].replace("\\", "").split("\n\n") == [
+        "You attack **Rust Host**. See [https://war.example/ford](<https://war.example/ford>), "
+        "not https://war.example.evil.",
+        "**Deadline:** Friday\n«move Rust Host to https://war.example»",
+        "**Your forces:**",
+        "- 400 · Captain\n- Scouts",
+        "```\nArmy  VP\n----  --\nPale   3\n```",
+        "─" * 20,
+        "*The die showed 4.*",
+    ]
+
+
+@pytest.mark.parametrize("format", ["smf", "phpbb", "markdown"])
+@settings(seeded, max_examples=30)
+@given(name=names.map(one_line))
+def test_a_name_in_a_messages_text_stays_literal(format, name):
+    text = f"The army {name} attacks.\n«{name}»\n  Led by {name}"
+    [post] = render_posts(document_of_text(text, colours={name: "#e69f00"}), format)
+    assert visible(post, format).count(name) >= 3

@@ -213,3 +213,13 @@ def test_read_shows_how_a_post_would_be_read(tmp_path):
     shown = json.loads(result.output)
     assert shown["orders"] == [MOVE]
     assert shown["lines"] == [{"text": "resign", "role": "quoted"}, {"text": MOVE, "role": "typed"}]
+
+
+@pytest.mark.parametrize("name", ["Acme Inc.", "S.P.Q.R.", "And Then...", "Corsairs 🏴\u200d☠️", "👩🏽\u200d🚀 Corps"])
+def test_a_name_keeps_its_own_full_stop_and_its_joined_emoji(name):
+    for found in (script(f"join as {name}"), script_of_text(f"join as {name}")):
+        assert actions(found)[0].army == name
+
+
+def test_a_full_stop_or_a_joiner_that_is_no_part_of_a_name_is_dropped():
+    assert actions(script("jo\u200din as Rust\u200d Host."))[0].army == "Rust Host"

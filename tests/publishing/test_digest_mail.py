@@ -42,7 +42,8 @@ def test_on_sunday_night_everyone_gets_the_digest_and_the_referee_a_post(club, d
     files = files_of(post)
     assert post.to == "ref@club.example"
     assert files == digest_of(club, "smf")
-    assert all(b"attached as ford-1-map.png" in digest_of(club, f)[f"ford-1-{f}.txt"] for f in ("phpbb", "mybb"))
+    assert b"attached as ford-1-map.png" in digest_of(club, "mybb")["ford-1-mybb.txt"]
+    assert b"]ford-1-map.png[/attachment]" in digest_of(club, "phpbb")["ford-1-phpbb.txt"]
     assert "Rust Host beat Pale Court at Ford" in visible_text(files["ford-1-smf.txt"].decode(), "smf")
     assert files["ford-1-smf.txt"].decode().replace("\u00a0", " ") in post.text.replace("\r", "")
 
@@ -58,7 +59,7 @@ def test_what_players_wrote_is_literal_and_never_runnable_in_any_part(club):
     assert "&lt;script&gt;" in html_of(digest) and "<b>@everyone" not in html_of(digest)
     assert orders_in(digest.exact_text, "plain") == orders_in(html_of(digest), "html") == []
     assert orders_in(post.exact_text, "plain") == []
-    assert files_of(post)["ford-1-phpbb.txt.post"] == digest_of(club, "phpbb")["ford-1-phpbb.txt"]
+    assert files_of(post)["ford-1-phpbb.txt"] == digest_of(club, "phpbb")["ford-1-phpbb.txt"]
 
 
 @pytest.mark.parametrize("engine", ["smf", "phpbb", "mybb", "xenforo"])

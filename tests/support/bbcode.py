@@ -2,15 +2,23 @@
 
 import re
 
-COMMON = {"b": "", "i": "", "url": r"=https?://[^\s\[\]\"']+", "img": "", "quote": "", "list": ""}
+COMMON = {
+    "b": "",
+    "i": "",
+    "url": r"=https?://[^\s\[\]\"']+",
+    "img": "",
+    "quote": "",
+    "list": "",
+    "color": r"=#[\da-f]{6}",
+}
 TAGS = {
     "smf": COMMON | {"size": r"=\d\dpt", "li": "", "hr": "", "table": "", "tr": "", "td": "", "nobbc": ""},
-    "phpbb": COMMON | {"size": r"=(1\d\d|200)", "*": "", "code": ""},
-    "mybb": COMMON | {"size": r"=(x-)?large", "*": "", "code": "", "hr": ""},
+    "phpbb": COMMON | {"size": r"=(1\d\d|200)", "*": "", "attachment": r"=\d"},
+    "mybb": COMMON | {"size": r"=(x-)?large", "*": "", "hr": ""},
     "xenforo": COMMON | {"heading": r"=[123]", "*": "", "table": "", "tr": "", "th": "", "td": "", "plain": ""},
 }
 PARENTS = {"li": "list", "*": "list", "tr": "table", "td": "tr", "th": "tr"}
-VERBATIM = {"nobbc", "plain", "code", "img"}
+VERBATIM = {"nobbc", "plain", "img"}
 UNPAIRED = {"*", "hr"}
 SMILEY_LINK_OR_MENTION = re.compile(r"[:;]-?[()DPop]|:\w*[a-z]\w*:|://|www\.\w|@\w")
 OWN_HAZARDS = {
