@@ -48,6 +48,8 @@ class Order:
     referees_too: bool = False  # a player's order that a referee with no army may give
     needs_a_battle: bool = False  # acts on a battle that is under way
     takes_photos: bool = False  # those that come with it are kept (C54)
+    # Where others can read along, a private order is answered in private, and a sealed one is not repeated either.
+    privacy: Literal["open", "private", "sealed"] = "open"
     run: Handler | None = None  # None where the gateway carries it out
 
     # How it is told from chat.

@@ -64,6 +64,7 @@ def _file(transition: HexTransition, answer: Stand | Withdraw) -> None:
     example="stand with 1500",
     help="Accepts a battle, at full strength unless you give fewer points.",
     telltale="stand with",
+    privacy="sealed",
 )
 def stand(transition: HexTransition, action: Stand) -> None:
     assault = _attack_meant(transition, action.hex)
@@ -83,6 +84,7 @@ def stand(transition: HexTransition, action: Stand) -> None:
     example="withdraw to D3",
     help="Gives up the hex without a battle, at the risk of losing part of its garrison.",
     everyday=False,
+    privacy="sealed",
 )
 def withdraw(transition: HexTransition, action: Withdraw) -> None:
     refuge = read_hex(action.refuge)

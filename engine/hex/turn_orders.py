@@ -55,6 +55,7 @@ def _fleet(transition: HexTransition, typed: str) -> str:
     help="Flies a fleet through space.",
     everyday=False,
     ending="known name",
+    privacy="sealed",
 )
 def move(transition: HexTransition, action: Move) -> None:
     check_step(transition, "orders")
@@ -72,6 +73,7 @@ def move(transition: HexTransition, action: Move) -> None:
     help="Makes a new fleet of part of one. Neither may land this turn, and each has a shorter move.",
     everyday=False,
     ending="new name",
+    privacy="sealed",
 )
 def split(transition: HexTransition, action: Split) -> None:
     check_step(transition, "orders")
@@ -95,6 +97,7 @@ def split(transition: HexTransition, action: Split) -> None:
     help="Makes planetfall next to the fleet, in place of moving. On an enemy garrison, it is your attack.",
     ending="known name",
     telltale=r"land (?:\d+\w*|.* [a-z]\d+\W*$)",
+    privacy="sealed",
 )
 def land(transition: HexTransition, action: Land) -> None:
     check_step(transition, "orders")
@@ -111,6 +114,7 @@ def land(transition: HexTransition, action: Land) -> None:
     help="Takes points aboard from your own hex, in place of moving, if the campaign allows it.",
     everyday=False,
     ending="known name",
+    privacy="sealed",
 )
 def embark(transition: HexTransition, action: Embark) -> None:
     check_step(transition, "orders")
@@ -126,6 +130,7 @@ def embark(transition: HexTransition, action: Embark) -> None:
     example="attack D2 from C2 with 1500",
     help="Your one attack of the turn. Into an empty hex, it just moves in.",
     everyday=False,
+    privacy="sealed",
 )
 def attack(transition: HexTransition, action: Attack) -> None:
     check_step(transition, "orders")
@@ -141,6 +146,7 @@ def attack(transition: HexTransition, action: Attack) -> None:
     example="else attack C3 from C2 with 1000",
     help="The attack to make if your first cannot be made.",
     telltale="else,? attack",
+    privacy="sealed",
 )
 def else_attack(transition: HexTransition, action: ElseAttack) -> None:
     check_step(transition, "orders")
@@ -156,6 +162,7 @@ def else_attack(transition: HexTransition, action: ElseAttack) -> None:
     example="reinforce C3 from C2 with 500",
     help="Your one move over the ground, made as the turn ends, into your own hex or an empty one.",
     everyday=False,
+    privacy="sealed",
 )
 def reinforce(transition: HexTransition, action: Reinforce) -> None:
     check_step(transition, "orders", "reinforce")

@@ -22,6 +22,7 @@ MOST_WAITING = 50
     usage="on DATE: ORDER",
     example="on Friday: move First Spear to Karsk",
     help="Seals an order until that day begins. It is checked and paid for then.",
+    privacy="sealed",
 )
 def postdate(transition: NodeTransition, action: Postdate) -> None:
     order = declared(transition.rules, action.order)

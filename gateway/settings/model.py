@@ -1,6 +1,7 @@
 """The shape of fieldpost.toml, with every default. docs/settings.md describes each key."""
 
 import re
+from itertools import combinations
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -179,6 +180,7 @@ class Board(Table, frozen=True):
 class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
     campaign: Text
     orders: bool = False
+    news: bool | None = None
     name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]{0,19}$")] | None = None
     moved_from: str | None = None
     poll_seconds: Annotated[float, Meta(gt=0)] = 60
@@ -192,6 +194,40 @@ class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
     def channel(self) -> str:
         """What its members' identities begin with, as in smf:12."""
         return self.name or self.kind
+
+    @property
+    def has_news(self) -> bool:
+        """Whether its thread gets pairings, results and a standing post, beside the digests."""
+        return self.orders if self.news is None else self.news
+
+    @property
+    def site(self) -> str:
+        """Within which a member's id means one person."""
+        return site_at(getattr(self, "url", "")) or self.kind
+
+    @property
+    def thread(self) -> str:
+        return str(getattr(self, "topic_id", None) or getattr(self, "channel_id", ""))
+
+
+def site_at(url: str) -> str:
+    return url.partition("://")[2].lower().removeprefix("www.").rstrip("/").removesuffix("/index.php")
+
+
+def _check_forums(forums: "list[Forum]") -> None:
+    for one, other in combinations((forum for forum in forums if forum.orders), 2):
+        if one.channel == other.channel and (one.kind, one.site) != (other.kind, other.site):
+            raise ValueError(
+                f"Two forums that take orders are both called {one.channel}, so their members would be mixed up. "
+                'Give the newer one a name of its own, such as name = "league".'
+            )
+        if one.site == other.site and one.channel != other.channel:
+            raise ValueError(f"The entries for {one.site} that take orders must have the same name.")
+        logins = {getattr(forum, "username", None) or getattr(forum, "bot_token", "") for forum in (one, other)}
+        if one.site == other.site and len(logins) > 1:
+            raise ValueError(f"The entries for {one.site} that take orders must log in as the same member.")
+        if (one.site, one.thread) == (other.site, other.thread):
+            raise ValueError(f"Thread {one.thread} takes orders twice. Give each campaign a thread of its own.")
 
 
 class Discord(_Forum, frozen=True, kw_only=True, tag="discord"):
@@ -210,6 +246,8 @@ class Discord(_Forum, frozen=True, kw_only=True, tag="discord"):
             raise ValueError('bot_token needs a channel_id such as "123456789012345678". Copy it from the channel.')
         if self.orders and not self.bot_token:
             raise ValueError("A webhook cannot read. For orders = true, give bot_token and channel_id instead.")
+        if self.news and not self.bot_token:
+            raise ValueError("A webhook posts digests only. For news = true, give bot_token and channel_id instead.")
 
 
 class Discourse(_Forum, frozen=True, kw_only=True, tag="discourse"):
@@ -225,6 +263,8 @@ class Discourse(_Forum, frozen=True, kw_only=True, tag="discourse"):
             raise ValueError("Give either topic_id, to reply in one topic, or category, for a new topic each time.")
         if self.orders and self.topic_id is None:
             raise ValueError("Orders are read from one topic. For orders = true, give topic_id instead of category.")
+        if self.news and self.topic_id is None:
+            raise ValueError("News is posted in one topic. For news = true, give topic_id instead of category.")
 
 
 class BulletinBoard(_Forum, frozen=True, kw_only=True):
@@ -272,6 +312,7 @@ class Settings(Table, frozen=True):
     def __post_init__(self) -> None:
         force_setattr(self, "address", checked_address("address", self.address))
         force_setattr(self, "creators", [checked_address("Each of creators", creator) for creator in self.creators])
+        _check_forums(self.forums)
         if not re.match(r"sqlite(\+\w+)?:///|postgresql(\+\w+)?://", self.database):
             raise ValueError('database must be like "sqlite:///fieldpost.db" or "postgresql://user@host/name".')
 

@@ -13,7 +13,19 @@ from gateway.errors import UserError
 
 FORMAT = 1
 
-Kind = Literal["state", "events", "cause", "merit", "edition", "hold", "job", "forum post", "bookmark"]
+Kind = Literal[
+    "state",
+    "events",
+    "cause",
+    "merit",
+    "edition",
+    "hold",
+    "job",
+    "forum post",
+    "forum message",
+    "forum state",
+    "bookmark",
+]
 UPGRADES: dict[tuple[Kind, int], Callable[[Any], Any]] = {}
 """For a kind of document, from a format to the next. One that has no entry needs no change."""
 

@@ -261,9 +261,9 @@ forum_posts = Table(
     "forum_posts",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("campaign", ForeignKey("campaigns.id"), nullable=False),
+    Column("campaign", ForeignKey("campaigns.id")),  # None for a private message
     Column("forum", Text, nullable=False),
-    Column("edition", Integer, nullable=False),
+    Column("edition", Integer, nullable=False),  # 0 for all but a digest
     Column("created", Moment, nullable=False),
     Column("due", Moment),  # of the next try, or the end of a lease; None once posted or given up
     Column("leased_by", Text),
@@ -273,4 +273,42 @@ forum_posts = Table(
     Column("posted_as", Text),  # the forum's own id for it
     Column("document", LargeBinary, nullable=False),
     Column("format", Integer, nullable=False, server_default="1"),
+    Column("recipient", Text, nullable=False, server_default=""),  # the member that a private message is for
+    Column("obstacle", Text, nullable=False, server_default=""),  # that only a person can clear
+)
+
+forum_messages = Table(
+    "forum_messages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("channel", Text, nullable=False),
+    Column("member", Text, nullable=False),
+    Column("thread", Text, nullable=False),  # empty if it is private
+    Column("created", Moment, nullable=False),
+    Column("reference", Text),  # of the post that carries it; None until it is put into one
+    Column("posted_as", Text),  # None until that post is up
+    Column("posted", Moment),
+    Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False),
+    Index("forum_messages_by_member", "channel", "member", "id"),
+    Index("forum_messages_by_reference", "reference"),
+    sqlite_autoincrement=True,  # an id is in the ticket of a notice
+)
+
+forum_members = Table(
+    "forum_members",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("member", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+)
+
+forum_states = Table(
+    "forum_states",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("due", Moment),  # the end of a lease
+    Column("leased_by", Text),
+    Column("document", LargeBinary, nullable=False),
+    Column("format", Integer, nullable=False),
 )

@@ -208,6 +208,7 @@ def _retire(transition: AnyTransition, army: Army, *, resigned: bool) -> None:
     example="replace Rust Host with bo@players.example",
     help="Gives an army to another player, who gets a briefing. The old player's reply keys stop working.",
     everyday=False,
+    privacy="private",
 )
 def replace(transition: AnyTransition, action: Replace) -> None:
     army = active_army(transition, action.army)

@@ -42,6 +42,7 @@ def _everyone_else(transition: AnyTransition) -> list[PersonId]:
     help="Passes a message on, without giving away your address.",
     ending="free text",
     block="prose",
+    privacy="private",
 )
 def say(transition: AnyTransition, action: Say) -> None:
     speaker = transition.army.name

@@ -45,6 +45,7 @@ class RulesReply(Reply, frozen=True, tag="rules"): ...
     example="status",
     help="Where you stand, what is due and when, and which orders you can give now.",
     question=True,
+    privacy="private",
 )
 def status(transition: AnyTransition, _: Status) -> None:
     army = transition.acting_for

@@ -28,6 +28,7 @@ _MOST_INVITED_AT_ONCE = 50
     example="invite ann@players.example",
     help="Lets people join, and mails them how.",
     everyday=False,
+    privacy="private",
 )
 def invite(transition: AnyTransition, action: Invite) -> None:
     campaign, people = transition.campaign, dict.fromkeys((action.address, *(action.others or ())))
@@ -60,6 +61,7 @@ def invite(transition: AnyTransition, action: Invite) -> None:
     example="add referee sam@club.example",
     help="Makes someone a referee beside you.",
     telltale="add referee",
+    privacy="private",
 )
 def add_referee(transition: AnyTransition, action: AddReferee) -> None:
     if action.address in transition.setup.referees:
@@ -76,6 +78,7 @@ def add_referee(transition: AnyTransition, action: AddReferee) -> None:
     usage="remove referee ADDRESS",
     example="remove referee sam@club.example",
     help="Stands a referee down. One must remain.",
+    privacy="private",
 )
 def remove_referee(transition: AnyTransition, action: RemoveReferee) -> None:
     others = tuple(referee for referee in transition.setup.referees if referee != action.address)

@@ -178,6 +178,7 @@ def _approve_as_player(transition: AnyTransition, action: Approve) -> None:
     everyday=False,
     needs_a_battle=True,
     ending="free text",
+    privacy="private",
 )
 def dispute(transition: AnyTransition, action: DisputeReport) -> None:
     if past := battle_to_appeal(transition, action.battle):

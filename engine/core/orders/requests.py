@@ -168,6 +168,7 @@ ORDERS = (
         example="add address ann@work.example",
         help="Lets you write from a second address, once that one confirms.",
         telltale="add address",
+        privacy="private",
     ),
     Order(
         UseAddress,
@@ -178,6 +179,7 @@ ORDERS = (
         example="use address ann@work.example",
         help="Moves all your mail to that address, once it confirms.",
         telltale="use address",
+        privacy="private",
     ),
     Order(
         RemoveAddress,
@@ -188,6 +190,7 @@ ORDERS = (
         example="remove address ann@work.example",
         help="Removes one of your addresses. An older one must confirm. A referee can remove a player's.",
         telltale="remove address",
+        privacy="private",
     ),
     Order(
         NewKey,
@@ -197,6 +200,7 @@ ORDERS = (
         usage="new key",
         example="new key",
         help="Revokes the reply keys in all your mail, and removes your addresses that are newer than this one.",
+        privacy="private",
     ),
     Order(
         ShowMap,
@@ -237,6 +241,7 @@ ORDERS = (
         example="players",
         help="Each army, with its faction, colour, background and player.",
         question=True,
+        privacy="private",
     ),
     Order(
         ListBattles,
@@ -267,6 +272,7 @@ ORDERS = (
         example="history",
         help="The latest journal entries, numbered.",
         question=True,
+        privacy="private",
     ),
     Order(
         Check,
@@ -277,6 +283,7 @@ ORDERS = (
         example="check",
         help="Makes the rest of the mail a dry run.",
         question=True,
+        privacy="private",
     ),
     Order(
         Undo,
@@ -287,6 +294,7 @@ ORDERS = (
         example="undo",
         help="Takes back your last message, unless a die was rolled, someone acted on it, or a deadline passed.",
         everyday=False,
+        privacy="private",
     ),
     Order(
         Rollback,
@@ -308,6 +316,7 @@ ORDERS = (
         example="create campaign",
         help="Creates a campaign from the attached file, if the host allows you to.",
         everyday=False,
+        privacy="private",
     ),
     Order(
         UpdateCampaign,
@@ -317,5 +326,6 @@ ORDERS = (
         usage="update campaign",
         example="update campaign",
         help="Changes the campaign to the attached file. After the start, you see the changes first.",
+        privacy="private",
     ),
 )

@@ -25,6 +25,7 @@ MOST_SCRIPTED = 200
     usage="on DATE: REFEREE'S ORDER",
     example="on 14 March: announce\nThe thaw has come.\nend",
     help="Gives a referee's order as that day begins. Nobody else sees it until then.",
+    privacy="sealed",
 )
 def schedule(transition: AnyTransition, action: Schedule) -> None:
     campaign, referee, order = transition.campaign, transition.actor.person, declared(transition.rules, action.order)

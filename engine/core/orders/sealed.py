@@ -78,6 +78,7 @@ def _drop(transition: AnyTransition, dropped: list[Sealed | Scripted]) -> None:
     question=True,
     personal=True,
     referees_too=True,
+    privacy="private",
 )
 def pending(transition: AnyTransition, _: Pending) -> None:
     transition.reply(PendingOrders(sealed=waiting_orders(transition)))
@@ -94,6 +95,7 @@ def pending(transition: AnyTransition, _: Pending) -> None:
     personal=True,
     referees_too=True,
     telltale=r"drop (?:order|#?\d+)",
+    privacy="private",
 )
 def drop_order(transition: AnyTransition, action: DropOrder) -> None:
     own = waiting_orders(transition)
@@ -116,6 +118,7 @@ def drop_order(transition: AnyTransition, action: DropOrder) -> None:
     personal=True,
     referees_too=True,
     telltale="drop all (?:of )?(?:my |our |the )?orders",
+    privacy="private",
 )
 def drop_all_orders(transition: AnyTransition, _: DropAllOrders) -> None:
     """With none to drop it is still done, so that the new orders below it run."""
