@@ -27,13 +27,37 @@ def new(
     ] = None,
     seed: Annotated[int, typer.Option(help="For hex rules: another seed gives another board.")] = 1,
     referee: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Your own address.")] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="SHEET", help="A CSV or XLSX file of nodes, with columns name, kind and links."),
+    ] = None,
 ) -> None:
     """Write a starter file to change and then create."""
     from gateway.starters.files import write_starter_campaign
 
-    path = write_starter_campaign(file, rules=rules, starter=starter, players=players, seed=seed, referee=referee)
+    if source is None:
+        path = write_starter_campaign(file, rules=rules, starter=starter, players=players, seed=seed, referee=referee)
+    elif starter or players or rules not in (None, "node"):
+        raise UserError("--from makes a node campaign with a map of its own. Leave out --rules, --map and --players.")
+    else:
+        path = _from_spreadsheet(source, file, referee)
     print(f"Wrote {path}. {'Change what you like' if referee else 'Put your own address in referees'}, then run:")
     print(f"  fieldpost campaign check {path}\n  fieldpost campaign create {path}")
+
+
+def _from_spreadsheet(source: Path, file: Path | None, referee: str | None) -> Path:
+    from gateway.starters.from_spreadsheet import write_from_spreadsheet
+
+    path, sheet = write_from_spreadsheet(source, file, referee)
+    links = {frozenset((node.name, other)) for node in sheet.nodes for other in node.links}
+    print(f"Read {len(sheet.nodes)} nodes and {len(links)} link{'s' * (len(links) != 1)} from {source}.")
+    if sheet.new_kinds:
+        print(
+            f"Kinds of your own: {', '.join(sheet.new_kinds)}. They are like ground until you change them in [kinds]."
+        )
+    if sheet.unused_columns:
+        print(f"Columns that were not used: {', '.join(sheet.unused_columns)}.")
+    return path
 
 
 @campaign.command()

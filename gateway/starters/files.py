@@ -33,12 +33,19 @@ def write_starter_campaign(
     name = starter or _SHIPPED[rules][0]
     if name not in _SHIPPED[rules]:
         raise UserError(f"There is no {rules} map {name!r}. Give --map one of: {', '.join(_SHIPPED[rules])}.")
+    text = starter_text(name, players=players or _USUAL_PLAYERS, seed=seed, referee=checked_referee(referee))
+    return write_new(path or Path(f"{name}.toml"), text)
+
+
+def checked_referee(referee: str | None) -> str | None:
     try:
-        referee = referee and checked_address("--referee", referee)
+        return referee and checked_address("--referee", referee)
     except ValueError as error:
         raise UserError(str(error)) from None
-    path = path or Path(f"{name}.toml")
+
+
+def write_new(path: Path, text: str) -> Path:
     if path.exists():
         raise UserError(f"{path} is there already, and was left alone. Give another file name.")
-    path.write_text(starter_text(name, players=players or _USUAL_PLAYERS, seed=seed, referee=referee), encoding="utf-8")
+    path.write_text(text, encoding="utf-8")
     return path

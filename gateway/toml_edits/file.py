@@ -181,7 +181,7 @@ def _new_sections(keys: Keys, value: Any) -> list[Section]:
                 sections += _new_sections((*names, name), each)
             else:
                 section.body = with_value(section.body, (name,), each)
-    return sections
+    return [one for one in sections if one.body or one.is_entry or one is sections[-1] or one.names != names]
 
 
 def _origins(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> list[int | None]:

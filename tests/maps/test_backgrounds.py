@@ -35,7 +35,9 @@ def colour_behind(club):
 
 def console(club, *words):
     club.slug = "ford"
-    result = CliRunner().invoke(cli, ["--home", str(club.home), "--now", club.now.isoformat(), "campaign", *map(str, words)])
+    result = CliRunner().invoke(
+        cli, ["--home", str(club.home), "--now", club.now.isoformat(), "campaign", *map(str, words)]
+    )
     return str(result.exception or "")
 
 

@@ -1,0 +1,1 @@
+"""A node campaign's map, from a spreadsheet."""
