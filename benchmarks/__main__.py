@@ -7,6 +7,7 @@ for name in (
     "throughput",
     "growth",
     "footprint",
+    "order_bytes",
     "reading",
     "replies",
     "hostile",

@@ -8,7 +8,7 @@ from gateway.app import App
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import GameTransaction, game_transaction
 from gateway.service.notice_reviews import review_notices
-from gateway.storage import outbox, rate_limits, tables
+from gateway.storage import outbox, rate_limits, states, tables
 from gateway.storage.leases import free_orphans
 from gateway.storage.rate_limits import DAY
 
@@ -61,8 +61,7 @@ def _prune(transaction: GameTransaction) -> None:
         (outgoing.status == "sent") & (outgoing.sent < now - outbox.BOUNCES_COME_WITHIN),
     )
     if connection.execute(select(tables.jobs.c.id)).first() is None:  # a digest may still need an old state
-        present = select(tables.campaigns.c.entry).where(tables.campaigns.c.id == journal.campaign).scalar_subquery()
-        _empty(connection, tables.journal, "state", (journal.at < old_state) & (journal.entry != present))
+        states.prune(connection, old_state, now)
         _empty(connection, tables.journal, "cause", journal.at < old_state)
 
 

@@ -10,7 +10,7 @@ from gateway.orders.alerts import alert, referees_for
 from gateway.orders.transaction import game_transaction
 from gateway.service.attempts import attempt, count_deaths
 from gateway.service.readers import reader_for
-from gateway.storage import inbox, members, people, rate_limits
+from gateway.storage import inbox, members, people, present_states, rate_limits
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMessage
 from parser.english.grammar import grammar
@@ -74,11 +74,11 @@ def _handle_or_park(app: App, batch: list[StoredMessage]) -> None:
 
 
 def _handle(app: App, batch: list[StoredMessage]) -> None:
-    """Messages that wait together share one commit, and each campaign is loaded once for them all."""
+    """Messages that wait together share one commit, and each campaign is loaded and saved once for them all."""
     with app.database.reading() as connection:
         examined = [reader_for(stored.source).examine(app, connection, stored) for stored in batch]
     verdicts = {}
-    with game_transaction(app) as transaction:
+    with game_transaction(app) as transaction, present_states.saving_once(transaction.connection):
         if not inbox.are_still_waiting(transaction.connection, batch):
             return
         for stored, incoming in zip(batch, examined, strict=True):

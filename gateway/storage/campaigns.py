@@ -1,9 +1,10 @@
-"""Campaigns and their journals. Each entry keeps the state that it left, and the latest is the present one."""
+"""Campaigns and their journals. The state that each entry left is kept as `states.py` says."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -16,9 +17,10 @@ from engine.core.state import AnyCampaign
 from engine.rulesets import RULE_SETS
 from engine.steps import next_due
 from gateway.errors import UserError
-from gateway.storage import documents, members
+from gateway.storage import documents, members, present_states, states
 from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
-from gateway.storage.tables import campaigns, journal, merits
+from gateway.storage.states import Stored
+from gateway.storage.tables import campaigns, journal, merits, past_states
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +40,9 @@ class UnreadableCampaign(UserError):
     """What is stored of one campaign is damaged, or from a newer version."""
 
 
-_LOAD = (
-    select(campaigns, journal.c.state, journal.c.format)
-    .outerjoin(journal, (journal.c.campaign == campaigns.c.id) & (journal.c.entry == campaigns.c.entry))
-    .where(campaigns.c.id == bindparam("id"))
-)
-_BY_SLUG = select(campaigns).where(campaigns.c.slug == bindparam("slug"))
+_ROWS = select(*campaigns.c[CampaignRow.__struct_fields__])
+_LOAD = _ROWS.add_columns(campaigns.c.format, campaigns.c.state).where(campaigns.c.id == bindparam("id"))
+_BY_SLUG = _ROWS.where(campaigns.c.slug == bindparam("slug"))
 _DUE = select(campaigns.c.id).where(campaigns.c.next_due <= bindparam("until")).order_by(campaigns.c.next_due)
 _APPEND = insert(journal)
 _POINT = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
@@ -52,12 +51,17 @@ _MERIT = msgspec.json.Decoder(Merit)
 
 
 def every(connection: Connection, limit: int | None = None) -> list[CampaignRow]:
-    return [CampaignRow(*row) for row in connection.execute(select(campaigns).order_by(campaigns.c.id).limit(limit))]
+    return [_as_it_stands(connection, row) for row in connection.execute(_ROWS.order_by(campaigns.c.id).limit(limit))]
 
 
 def by_slug(connection: Connection, slug: str) -> CampaignRow | None:
     row = connection.execute(_BY_SLUG, {"slug": slug.lower()}).first()
-    return CampaignRow(*row) if row else None
+    return _as_it_stands(connection, row) if row else None
+
+
+def _as_it_stands(connection: Connection, columns: Sequence[Any]) -> CampaignRow:
+    row = CampaignRow(*columns)
+    return msgspec.structs.replace(row, **present_states.unsaved_columns(connection, row.id))
 
 
 def named(connection: Connection, slug: str) -> CampaignRow:
@@ -72,10 +76,13 @@ def due_by(connection: Connection, until: datetime) -> list[int]:
 
 
 def load(connection: Connection, id: int) -> tuple[CampaignRow, AnyCampaign]:
-    *columns, state, format = connection.execute(_LOAD, {"id": id}).one()
+    present_states.save(connection, id)
+    *columns, format, packed = connection.execute(_LOAD, {"id": id}).one()
     row = CampaignRow(*columns)
+    stored = Stored(row.entry, format, packed)
+    present_states.note_loaded(connection, id, stored, row.name, row.status)
     with naming_faults(row.slug):
-        return row, RULE_SETS[row.rules].decoder.decode(documents.unpack(state, format))
+        return row, RULE_SETS[row.rules].decoder.decode(stored.unpacked().upgraded)
 
 
 @contextmanager
@@ -98,15 +105,17 @@ def others_played_by(connection: Connection, person: PersonId, besides: int) -> 
 
 def state_at(connection: Connection, row: CampaignRow, entry: int, *, even_void: bool = False) -> AnyCampaign | None:
     """The state just after an entry, unless it is unknown, pruned or void."""
-    found = connection.execute(select(journal).where(journal.c.campaign == row.id, journal.c.entry == entry)).first()
-    if found is None or found.state is None or (found.void and not even_void):
-        return None
-    return RULE_SETS[row.rules].decoder.decode(documents.unpack(found.state, found.format))
+    present_states.save(connection, row.id)
+    is_void = connection.scalar(select(journal.c.void).filter_by(campaign=row.id, entry=entry))
+    state = None if is_void is None or (is_void and not even_void) else states.at(connection, row.id, entry)
+    return RULE_SETS[row.rules].decoder.decode(state.upgraded) if state else None
 
 
 def entries_with_state(connection: Connection, row: CampaignRow) -> set[int]:
-    kept = select(journal.c.entry).where(journal.c.campaign == row.id, journal.c.state.is_not(None), ~journal.c.void)
-    return set(connection.scalars(kept))
+    present_states.save(connection, row.id)
+    is_kept = journal.c.entry.in_(select(past_states.c.entry).filter_by(campaign=row.id))
+    kept = select(journal.c.entry).filter_by(campaign=row.id, void=False)
+    return set(connection.scalars(kept.where(is_kept | (journal.c.entry == row.entry))))
 
 
 def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignRow:
@@ -129,19 +138,15 @@ def append(
             "format": documents.FORMAT,
             "events": msgspec.json.encode(entry.public_events),
             "void": False,
-            "state": documents.pack(campaign) if restorable else None,
             "message": message or entry.number,
             "cause": msgspec.json.encode(entry.cause),
         },
     )
-    row.entry, row.name, row.status, row.next_due = (
-        entry.number,
-        campaign.setup.name,
-        campaign.status,
-        next_due(campaign),
-    )
-    present = {"entry": row.entry, "name": row.name, "status": row.status, "next_due": row.next_due}
-    connection.execute(_POINT, {"campaign": row.id, **present})
+    row.entry, row.name, row.status = entry.number, campaign.setup.name, campaign.status
+    row.next_due = next_due(campaign)
+    if restorable:  # one that is not is half of a change, whose other half follows in this transaction
+        columns = {"name": row.name, "status": row.status, "next_due": row.next_due}
+        present_states.advance(connection, row.id, states.of(entry.number, campaign), columns)
     for merit in entry.merits:
         document = documents.columns(merit)
         connection.execute(insert(merits).values(campaign=row.id, entry=entry.number, at=entry.at, **document))

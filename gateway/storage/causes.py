@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from engine.core.events import AnyCause, Event, PastEntry
 from engine.undo import Undoing
-from gateway.storage import documents
+from gateway.storage import documents, present_states, states
 from gateway.storage.tables import journal, merits
 
 _PAGE = 100
@@ -33,12 +33,14 @@ def rewrite(connection: Connection, campaign: int, undoing: Undoing) -> None:
     own = update(journal).where(journal.c.campaign == campaign)
     connection.execute(own.where(journal.c.entry.in_(undoing.undone)).values(void=True))
     connection.execute(delete(merits).where(merits.c.campaign == campaign, merits.c.entry.in_(undoing.undone)))  # C27
-    for past, state in undoing.replayed:
+    for past, _ in undoing.replayed:
         connection.execute(
             own.where(journal.c.entry == past.number).values(
                 format=documents.FORMAT,
                 events=msgspec.json.encode(past.events),
                 cause=msgspec.json.encode(past.cause),
-                state=documents.pack(state) if state else None,
             )
         )
+    if changed := {past.number: states.of(past.number, state) if state else None for past, state in undoing.replayed}:
+        present_states.forget(connection, campaign)
+        states.replace(connection, campaign, changed)

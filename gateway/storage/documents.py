@@ -3,7 +3,6 @@
 An older one is upgraded as plain dicts, with no engine type in sight.
 """
 
-import zlib
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -32,14 +31,6 @@ UPGRADES: dict[tuple[Kind, int], Callable[[Any], Any]] = {}
 
 def columns(document: object) -> dict[str, object]:
     return {"document": msgspec.json.encode(document), "format": FORMAT}
-
-
-def pack(state: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(state), 1)
-
-
-def unpack(state: bytes, format: int) -> bytes:
-    return upgraded("state", zlib.decompress(state), format)
 
 
 def upgraded(kind: Kind, document: bytes, format: int) -> bytes:

@@ -14,7 +14,7 @@ from gateway.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-HEAD = "0009"
+HEAD = "0010"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

@@ -93,8 +93,10 @@ campaigns = Table(
     Column("rules", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("secret", Text, nullable=False),
-    Column("entry", Integer, nullable=False),  # the journal entry that holds the present state
+    Column("entry", Integer, nullable=False),  # the journal entry that left the present state
     Column("next_due", Moment),
+    Column("format", Integer, nullable=False, server_default="1"),
+    Column("state", LargeBinary),  # the present one
     Index("campaigns_by_next_due", "next_due"),
 )
 
@@ -107,9 +109,18 @@ journal = Table(
     Column("format", Integer, nullable=False),
     Column("events", LargeBinary, nullable=False),
     Column("void", Boolean, nullable=False),
-    Column("state", LargeBinary),  # None once pruned
     Column("message", Integer),  # the first entry of the message that it came from
     Column("cause", LargeBinary),  # private; None once pruned
+)
+
+past_states = Table(
+    "past_states",
+    metadata,
+    Column("campaign", ForeignKey("campaigns.id"), primary_key=True),
+    Column("entry", Integer, primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("base", Integer),  # the later entry that it is a difference from; None if it is whole
+    Column("state", LargeBinary, nullable=False),
 )
 
 merits = Table(

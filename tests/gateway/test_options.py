@@ -5,7 +5,7 @@ import shutil
 from contextlib import closing
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete
 from typer.testing import CliRunner
 
 from engine.core.dice import dice_from
@@ -97,7 +97,7 @@ def test_a_rollback_is_offered_only_to_entries_that_can_be_restored(club):
     club.does("ref", "rollback to 3")
     club.does("ref", "invite cy@players.example")
     with club.app.database.writing() as connection:
-        connection.execute(update(tables.journal).where(tables.journal.c.entry == 1).values(state=None))
+        connection.execute(delete(tables.past_states).filter_by(entry=1))
     blanks = [option["blanks"][0] for option in options(club, "ref", title="rollback to")]
     assert [(blank["least"], blank["most"]) for blank in blanks] == [(7, 7), (2, 3)]
 

@@ -13,7 +13,7 @@ from gateway.service import server
 from gateway.service.housekeeping import do_chores
 from gateway.storage import tables
 from gateway.storage.arrivals import Arrival
-from tests.support.club import ADDRESS, MONDAY, compose
+from tests.support.club import ADDRESS, compose
 from tests.support.damage import ruin_column
 from tests.support.load import UNLIMITED, numbered_order, numbers_awarded, open_a_battle, start_campaigns
 from tests.support.loopback import wait_until
@@ -94,7 +94,7 @@ def test_old_mail_and_states_are_pruned_and_an_old_mail_still_acts_only_once(mak
     for days in (1, 2, 2):
         club.wait(days=days)
         do_chores(club.app)
-        states = count(club, tables.journal.c.state, tables.journal.c.at == MONDAY)
+        states = count(club, tables.past_states.c.state, tables.past_states.c.entry <= 3)
         kept.append((count(club, tables.inbox.c.raw), count(club, tables.outbox.c.id) > 0, states > 0))
     assert kept == [(1, True, True), (0, False, True), (0, False, False)]
     assert club.deliver(raw) == []

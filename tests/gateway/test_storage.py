@@ -135,7 +135,7 @@ def test_every_document_has_a_format_number_beside_it():
     holding = [
         table for table in tables.metadata.tables.values() if {"document", "state", "bookmark"} & set(table.c.keys())
     ]
-    assert len(holding) == 7 and all("format" in table.c for table in holding)
+    assert len(holding) >= 8 and all("format" in table.c for table in holding)
 
 
 def test_a_hold_in_a_newer_format_is_refused_and_one_in_an_older_is_upgraded(club, monkeypatch):

@@ -1,6 +1,6 @@
 """What the stories of corrected battles share."""
 
-from sqlalchemy import update
+from sqlalchemy import delete
 
 from gateway.storage import tables
 
@@ -8,8 +8,7 @@ from gateway.storage import tables
 def forget_states(club):
     """As the host's pruning does, after 60 days."""
     with club.app.database.writing() as connection:
-        old = tables.journal.c.entry < club.campaign.last_entry
-        connection.execute(update(tables.journal).where(old).values(state=None))
+        connection.execute(delete(tables.past_states))
 
 
 def mend(club, confirmation):

@@ -7,9 +7,10 @@ from gateway.storage import tables
 
 def ruin_column(club, slug, table="journal", column="state"):
     """The database itself is left sound."""
+    table, key = ("campaigns", "id") if column == "state" else (table, "campaign")
     table, id = tables.metadata.tables[table], select(tables.campaigns.c.id).filter_by(slug=slug).scalar_subquery()
     with club.app.database.writing() as connection:
-        assert connection.execute(update(table).where(table.c.campaign == id).values({column: b"\xffruined"})).rowcount
+        assert connection.execute(update(table).where(table.c[key] == id).values({column: b"\xffruined"})).rowcount
 
 
 def ruin_page(club, name):
