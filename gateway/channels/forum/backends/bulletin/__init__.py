@@ -1,0 +1,1 @@
+"""What SMF and phpBB share: both are used through their pages, as a member would use them."""
