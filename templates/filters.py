@@ -10,6 +10,7 @@ from jinja2.runtime import Context
 from templates.escaping import one_line
 
 _LONGEST_ECHO = 300
+_LONGEST_UNBROKEN = 16
 
 
 def order(text: str) -> str:
@@ -59,6 +60,11 @@ def ordinal(value: int) -> str:
     return f"{value}{suffix}"
 
 
+def has_long_word(name: str) -> bool:
+    """Whether a table on a phone must break it within a word."""
+    return any(len(word) > _LONGEST_UNBROKEN for word in name.split())
+
+
 def without_dice(events: Iterable[Any]) -> list[Any]:
     """Less the rolls that belong in the small print. A unit's tenacity is news in itself."""
     return [event for event in events if event.kind != "roll" or event.facts["purpose"] == "tenacity"]
@@ -99,7 +105,7 @@ def button(label: str, typed: str) -> str:
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
-        *(order, quoted, one_line, day, when, number, count, listed, ordinal),
+        *(order, quoted, one_line, day, when, number, count, listed, ordinal, has_long_word),
         *(without_dice, you, commander, example, variants, button),
     )
 }

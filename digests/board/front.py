@@ -5,11 +5,14 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from digests.board.pages import Page
+from digests.editions.joining import Channels, joining_of
 from digests.pictures.style import THEMES, look_of
 from digests.scenes import has_map
 from engine.core.ids import PersonId
 from engine.core.scoring.honours import FIRST_RATING, Career
 from engine.core.state import AnyCampaign
+
+_SCRIPTS = ("copy.js", "dice.js", "zoom.js")
 
 
 class Commander(Struct):
@@ -32,7 +35,7 @@ def front_pages(
         "commanders": _commanders(campaigns, careers, names),
         "first_rating": FIRST_RATING,
     }
-    files = {"index.html": "front.html", "style.css": "stylesheet.css", "copy.js": "copy.js"}
+    files = {"index.html": "front.html", "style.css": "stylesheet.css"} | {name: name for name in _SCRIPTS}
     return {path: Page(template, lambda: context) for path, template in files.items()}
 
 
@@ -45,6 +48,8 @@ def _card(campaign: AnyCampaign) -> dict[str, object]:
         "status": campaign.status,
         "entry": campaign.last_entry,
         "armies": len(campaign.active_armies),
+        "joining": joining_of(campaign, Channels()),
+        "zone": campaign.zone,
         "winners": campaign.winners,
     }
 

@@ -12,13 +12,14 @@ from digests.editions.battles import BattleNote, finished_battles, pending_battl
 from digests.editions.contributions import Contribution, contributions_in, with_few_photos
 from digests.editions.joining import Channels, joining_of
 from digests.editions.model import Act, Edition, Ground, Holder, Kind, Line, Movement, TeamLine
+from digests.editions.turns import turns_in
 from digests.editions.writings import fitted_together
 from digests.pictures.scenes import ScoreChart, Series
 from digests.scenes import badges_of, changes_of_hands, scene_of
 from engine.core.events import Event, Honour, Record, facts_of
 from engine.core.facts import DigestSection
 from engine.core.ids import ArmyName, PersonId
-from engine.core.outputs.events import HonourEarned, Roll, RolledBack, VpChanged
+from engine.core.outputs.events import ControlChanged, HonourEarned, Roll, RolledBack, VpChanged
 from engine.core.public import public_state
 from engine.core.scoring.honours import Career
 from engine.core.scoring.standings import Standing, standings, team_scores
@@ -39,6 +40,7 @@ class Sources:
     campaign: AnyCampaign
     journal: Journal
     previous: Edition | None
+    baseline: Edition | None  # the last that no rollback has voided, which movements and the chart go on from
     careers: Mapping[PersonId, Career]
     secret: str
     writing_characters: int
@@ -90,12 +92,13 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         secret_hash=campaign.secret_hash,
         secret=sources.secret if kind == "final" else None,
         armies=list(campaign.armies),
-        table=_lines(table, previous),
-        teams=_team_lines(table, previous),
+        table=_lines(table, sources.baseline),
+        teams=_team_lines(table, sources.baseline),
         totals=_totals(sources) if kind == "final" else {},
         results=finished_battles(records),
         pending=pending_battles(campaign),
-        ground=[Ground(place, *holders) for place, holders in changes_of_hands(events).items()],
+        ground=_ground(events),
+        turns=turns_in(records, view["turn"]) if "turn" in view else [],
         writings=writings,
         acts=_acts(_in_section("act", events), sources.journal),
         milestones=_in_section("milestone", events),
@@ -112,7 +115,15 @@ def compile_edition(sources: Sources, wording: Wording, interim_at: datetime | N
         battles_told=_battles_told(sources, shown),
     )
     scene = scene_of(campaign, events, wording.phrase("digest", "map_subtitle", edition.context))
-    return replace(edition, scene=scene, chart=_chart(edition, previous, wording))
+    return replace(edition, scene=scene, chart=_chart(edition, sources.baseline, wording))
+
+
+def _ground(events: list[Event]) -> list[Ground]:
+    """A place that was empty when the week began may still have been taken from an army that got there first."""
+    holders = {place: army for place, (_, army) in changes_of_hands(events).items()}
+    changes = facts_of(ControlChanged, events)
+    losers = {one.place: one.loser for one in changes if one.loser not in (None, holders.get(one.place))}
+    return [Ground(place, losers.get(place), army) for place, army in holders.items()]
 
 
 def _battles_told(sources: Sources, contributions: list[Contribution]) -> list[BattleNote]:
@@ -171,7 +182,7 @@ def _acts(events: list[Event], journal: Journal) -> list[Act]:
 
 def _honours(sources: Sources, events: list[Event]) -> dict[Honour, list[Holder]]:
     """Honours belong to people (C20 to C26), so an army shows those that its player won elsewhere too."""
-    previous = sources.previous
+    previous = sources.baseline
     awarded = {(earned.army, earned.honour) for earned in facts_of(HonourEarned, events)}
 
     def is_new(army: str, honour: Honour) -> bool:

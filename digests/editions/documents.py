@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from digests.document import Document
 from digests.editions.battles import BattleNote
+from digests.editions.briefings import Briefing
 from digests.editions.contributions import Contribution
 from digests.editions.headlines import angle_of
 from digests.editions.model import Edition
@@ -11,7 +12,6 @@ from digests.markup import read_markup
 from digests.pictures.scenes import Scene, ScoreChart
 from digests.pictures.style import army_colour, look_of
 from engine.core.colours import colour_places
-from engine.core.missions import missions_of
 from engine.core.state import AnyCampaign
 from templates.wording import Wording
 
@@ -40,7 +40,12 @@ def write_edition(edition: Edition, wording: Wording, board_url: str | None) -> 
 
 
 def write_battle(
-    campaign: AnyCampaign, battle: BattleNote, contributions: list[Contribution], wording: Wording
+    campaign: AnyCampaign,
+    battle: BattleNote,
+    briefing: Briefing,
+    contributions: list[Contribution],
+    wording: Wording,
+    board_url: str | None,
 ) -> Document:
     """Its pairing, or once it is over its result."""
     context = {
@@ -51,7 +56,9 @@ def write_battle(
         "slug": campaign.setup.slug,
         "contributions": contributions,
         "factions": {army.name: army.faction for army in campaign.armies.values()},
-        "briefing": next((m.text for m in missions_of(campaign.setup) if m.name == battle.mission), ""),
+        "briefing": briefing.mission,
+        "terms": briefing,
+        "board_url": board_url,
     }
     return replace(read_markup(wording.render("digest/battle.html", context)), colours=army_colours(campaign))
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from digests.editions.battles import BattleNote
 from digests.editions.contributions import Contribution
 from digests.editions.joining import Joining
+from digests.editions.turns import Turn
 from digests.pictures.scenes import Badge, Scene, ScoreChart
 from digests.pictures.style import ThemeName
 from engine.core.events import Event, Honour
@@ -40,7 +41,7 @@ class TeamLine(Struct):
 
 class Ground(Struct):
     place: str
-    loser: str | None
+    loser: str | None  # the last other army to hold it since the edition before
     army: str | None
 
 
@@ -99,6 +100,7 @@ class Edition(Struct, kw_only=True):
     contributions: list[Contribution] = []  # with only the photos that there is room for
     photos_left_out: int = 0
     battles_told: list[BattleNote] = []  # those that have a write-up or a photo, whenever they were fought
+    turns: list[Turn] = []  # of a hex campaign, each with what happened in it since the last edition
     joining: Joining | None = None  # None only in an edition that an earlier version kept
 
     @property

@@ -89,6 +89,7 @@ def begin_fight(transition: NodeTransition, node: str, attacker: Force, defender
         mission=mission,
         points=points,
         days=transition.setup.settings.battle_days,
+        forces=[one.name for one in transition.game.forces_at(node) if one.army in (attacker.army, defender.army)],
     )
     transition.game.fights[node] = Fight(battle.id, attacker.name, defender.name)
     for force in transition.game.forces_at(node):

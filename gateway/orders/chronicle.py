@@ -5,6 +5,7 @@ from functools import cached_property
 from sqlalchemy import Connection
 
 from digests.editions.battles import BattleNote, finished_battles, pending_battles
+from digests.editions.briefings import Briefings
 from digests.editions.contributions import Contribution, contributions_in, photos_sent
 from engine.core.events import Photo, Record
 from engine.core.ids import ArmyName, PersonId
@@ -35,6 +36,10 @@ class Chronicle:
     @cached_property
     def battles(self) -> dict[int, BattleNote]:
         return {note.battle: note for note in (*self.fought, *pending_battles(self._campaign))}
+
+    @cached_property
+    def briefings(self) -> Briefings:
+        return Briefings(self._campaign, self._standing)
 
     def battles_of(self, person: PersonId) -> list[BattleNote]:
         """Those that are over come first, the oldest of them first."""

@@ -13,7 +13,8 @@ from typing import get_args
 import msgspec
 from msgspec import Struct
 
-from digests.board.campaign import BoardData, campaign_pages
+from digests.board.campaign import campaign_pages
+from digests.board.data import BoardData
 from digests.board.front import front_pages
 from digests.board.pages import Page, Site, SiteLink
 from digests.editions.compiler import compile_edition
@@ -111,8 +112,10 @@ class BoardFiles:
         if today.scene:
             folder["map.png"] = Asset(cache(partial(pictures.png, today.scene)))
         if data.has_timelapse:
-            frames = [(issue.edition.scene, issue.edition.badges) for issue in issues]
-            folder["timelapse.gif"] = Asset(cache(partial(timelapse, issues, pictures)), (frames, data.emblems))
+            frames = [issue.edition.scene for issue in data.standing_issues]
+            folder["timelapse.gif"] = Asset(
+                cache(partial(timelapse, data.standing_issues, pictures)), (frames, data.emblems)
+            )
         return folder | campaign_pages(self._site, data)
 
     def _folder(self, slug: str) -> Folder:

@@ -70,14 +70,19 @@ def sources_of(app: App, connection: Connection, row: CampaignRow, campaign: Any
     def journal(first: int, last: int) -> list[Record]:
         return in_todays_names(campaign, campaigns.records(connection, row.id, after=first - 1, until=last))
 
-    previous = editions.latest(connection, row.id)
+    def in_present_names(issue: Issue | None) -> Edition | None:
+        return renamed(issue.edition, changes_since(campaign, issue.edition.entry)) if issue else None
+
+    previous = baseline = editions.latest(connection, row.id)
+    while baseline and campaign.is_void(baseline.edition.entry):
+        baseline = editions.numbered(connection, row.id, baseline.edition.number - 1)
     merits = careers(campaigns.all_merits(connection, until=campaign.clock))
-    edition = renamed(previous.edition, changes_since(campaign, previous.edition.entry)) if previous else None
     room = app.settings.limits.story_characters_per_digest
     return Sources(
         campaign,
         journal,
-        edition,
+        in_present_names(previous),
+        in_present_names(baseline),
         merits,
         row.secret,
         room,
@@ -136,7 +141,9 @@ def battle_post(app: App, id: int, number: int) -> BattlePost | None:
         photos = editions.pictures_named(connection, kept)
     if number not in chronicle.battles:
         return None
-    document = with_sizes(write_battle(campaign, chronicle.battles[number], told, app.wording), photos)
+    battle = chronicle.battles[number]
+    document = write_battle(campaign, battle, chronicle.briefings.of(battle), told, app.wording, board_url(app))
+    document = with_sizes(document, photos)
     attachments = {} if board_url(app) else {name: photos[name] for name in images_in(document) if name in photos}
     return BattlePost(on_board(document, kept, board_url(app)), attachments)
 

@@ -61,7 +61,8 @@ def write_timelapse(app: App, slug: str, out: Path) -> Path:
     """An animated GIF of every edition's map, in the folder `out`."""
     row = _named(app, slug)
     with app.database.reading() as connection:
-        issues = editions.every(connection, row.id)
+        campaign = campaigns.load(connection, row.id)[1]
+        issues = [issue for issue in editions.every(connection, row.id) if not campaign.is_void(issue.edition.entry)]
     if not (issues and issues[-1].edition.scene):
         raise UserError(f"No digest of {row.name} has had a map. A time-lapse has one frame for each that does.")
     cache = picture_cache(app, issues[-1].edition.theme)

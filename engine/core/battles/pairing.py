@@ -4,10 +4,12 @@ from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
+from msgspec import UNSET, UnsetType
+
 from engine.core.days import ONE_DAY
 from engine.core.events import Event, ReplyTopic
 from engine.core.facts import EventFacts, NoticeFacts
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.outputs.battle_events import BattleOpened, arrangements, describe
 from engine.core.outputs.games import LineUpNotice
 from engine.core.outputs.notices import News, Pairing
@@ -32,6 +34,7 @@ def open_battle(
     points: int,
     days: int,
     is_challenge: bool = False,
+    forces: list[ForceName] | UnsetType = UNSET,
 ) -> Battle:
     """Put a battle on the books. The rule set notes its own details, and then calls `send_pairing`."""
     campaign = transition.campaign
@@ -51,7 +54,7 @@ def open_battle(
     absences = [campaign.armies[army].away_until or transition.clock_time for army in battle.sides]
     absence = max(*absences, transition.clock_time) - transition.clock_time  # C17
     set_deadline(transition, battle, transition.put_off(transition.waits_begin + absence, days * ONE_DAY))
-    transition.emit(BattleOpened(*describe(battle), deadline=battle.deadline, **arrangements(battle)))
+    transition.emit(BattleOpened(*describe(battle), deadline=battle.deadline, forces=forces, **arrangements(battle)))
     return battle
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import UNSET, UnsetType
 
 from engine.core.facts import RefereeAct, Untold
-from engine.core.ids import ArmyName
+from engine.core.ids import ArmyName, ForceName
 from engine.core.results import GameScore, HowSettled
 from engine.core.state import Battle
 
@@ -43,6 +43,7 @@ def describe(battle: Battle) -> tuple[int, str, ArmyName, ArmyName, str, int]:
 
 class BattleOpened(BattleEvent, frozen=True, tag="battle_opened"):
     deadline: datetime | None
+    forces: list[ForceName] | UnsetType = UNSET  # that met, where a rule set has forces on a map
 
 
 class BattleResult(BattleEvent, frozen=True):

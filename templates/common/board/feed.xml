@@ -8,12 +8,13 @@
 <link rel="self" href="{{ base }}feed.xml"/>
 <link href="{{ base }}index.html"/>
 {% for issue, document in entries %}
+{% set is_voided = issue.edition.number in voided_issues %}
 <entry>
 <id>urn:fieldpost:{{ secret_hash }}:{{ issue.edition.number }}</id>
-<title>{{ document.title }}: {{ issue.headline }}</title>
+<title>{{ document.title }}: {{ phrase("digest", "voided_headline") if is_voided else issue.headline }}</title>
 <updated>{{ issue.edition.at.isoformat() }}</updated>
 <link href="{{ base }}digest-{{ issue.edition.number }}.html"/>
-<content type="html">{{ blocks.show(document.blocks)|forceescape }}</content>
+<content type="html">{{ phrase("digest", "voided_note")|forceescape if is_voided else blocks.show(document.blocks)|forceescape }}</content>
 </entry>
 {% endfor %}
 </feed>
