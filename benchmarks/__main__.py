@@ -14,6 +14,7 @@ for name in (
     "rosters",
     "maps",
     "digests",
+    "board",
     "hex_turn",
     "year",
 ):

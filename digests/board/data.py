@@ -12,9 +12,7 @@ from digests.editions.contributions import Contribution, contributions_in
 from digests.editions.issue import Issue
 from digests.editions.model import Edition
 from engine.core.events import Record, facts_of
-from engine.core.outputs.battle_events import BattleSettled
 from engine.core.outputs.events import RolledBack
-from engine.core.outputs.undo import Undid
 from engine.core.state import AnyCampaign
 
 
@@ -50,19 +48,8 @@ class BoardData:
 
     @cached_property
     def voided_issues(self) -> set[int]:
-        """The numbers of those that tell of something that a rollback has since voided, or of a result since undone."""
-        results = {one.number for one in self.journal if one.void and facts_of(BattleSettled, one.events)}
-        undone = [
-            (entry, record.number)
-            for record in self.journal
-            for undid in facts_of(Undid, record.events)
-            for entry in results.intersection(undid.entries)
-        ]
-        return {
-            edition.number
-            for edition in (issue.edition for issue in self.issues)
-            if self.campaign.is_void(edition.entry) or any(done <= edition.entry < undo for done, undo in undone)
-        }
+        """The numbers of those that tell of something that a rollback has since voided."""
+        return {issue.edition.number for issue in self.issues if self.campaign.is_void(issue.edition.entry)}
 
     @cached_property
     def standing_issues(self) -> list[Issue]:

@@ -1,28 +1,32 @@
-import os
-import shutil
 import threading
 from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from engine.core.dice import dice_from, hash_of
 from gateway.channels.mail.keys import KEY
 from gateway.publishing.board import publish_board, refresh_board
 from gateway.storage import campaigns
+from tests.support.browser import DESKTOP, axe, chromium, new_page, scrolls_sideways, tab_to
 from tests.support.club import Club
 from tests.support.publishing import digest_of, open_war
 from tests.support.stories import clash, muster
 
 AWKWARD = "</textarea><script>alert(1)</script> & " + "W" * 40
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-class SilentHandler(SimpleHTTPRequestHandler):
+class StrictHandler(SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
+
+    def end_headers(self):
+        self.send_header("Content-Security-Policy", "default-src 'self'")
+        super().end_headers()
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +44,7 @@ def published(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(published):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SilentHandler, directory=published.home)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(StrictHandler, directory=published.home)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/board"
         server.shutdown()
@@ -48,19 +52,21 @@ def address(published):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("There is no chromium on PATH.")
-    with (
-        sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=chromium, args=QUIET)) as it,
-    ):
+    with chromium() as it:
         yield it
 
 
-@pytest.mark.parametrize("width", [360, 1280])
-def test_every_link_works_and_every_page_fits_the_screen(browser, address, width):
-    page = browser.new_page(viewport={"width": width, "height": 800})
+WORDS_ON_TWO_LINES = """() => [...document.querySelectorAll(":is(.name, .side):not(.long) > :is(a, b)")].flatMap(
+    ({ firstChild: text }) => [...text.data.matchAll(/\\S+/g)].filter((word) => {
+        const range = new Range();
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map((word) => word[0]))"""
+
+
+def test_every_link_works_and_every_page_fits_each_screen_under_a_strict_policy(browser, address):
+    page = new_page(browser, DESKTOP)
     page.on("dialog", lambda dialog: pytest.fail("A name ran as a script."))
     waiting, seen = {f"{address}/index.html"}, set()
     while waiting:
@@ -69,11 +75,74 @@ def test_every_link_works_and_every_page_fits_the_screen(browser, address, width
             assert page.request.get(url).ok, url
             continue
         assert page.goto(url).ok, url
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, url
+        for width in (1280, 390, 320):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert not scrolls_sideways(page) and page.evaluate(WORDS_ON_TWO_LINES) == [], (url, width)
+        assert page.faults == [], url
         found = page.eval_on_selector_all("[href], [src]", "all => all.map(it => (it.href || it.src).split('#')[0])")
         waiting |= set(found) - seen
     names = {url.rpartition("/")[2].partition("?")[0] for url in seen}
     assert names >= {"rules.html", "dice.html", "digest-2.html", "feed.xml", "record.json", "timelapse.gif", "map.png"}
+    assert names >= {"map.html", "battle-1.html"}
+
+
+@pytest.mark.parametrize("name", ["index", "battle-1", "dice", "digest-1"])
+def test_axe_finds_nothing_wrong(browser, address, name):
+    page = new_page(browser)
+    page.goto(f"{address}/ford/{name}.html")
+    assert axe(page) == []
+
+
+def test_the_map_zooms_and_moves_by_keyboard_from_a_file(browser, published):
+    page = new_page(browser, DESKTOP)
+    page.goto((published.home / "board/ford/map.html").as_uri())
+    picture, view = page.locator(".zoom img"), page.locator(".zoom-view")
+    whole = picture.bounding_box()
+    tab_to(page, page.get_by_role("button", name="Zoom in"))
+    page.keyboard.press("Enter")
+    zoomed = picture.bounding_box()
+    assert zoomed["width"] > 1.5 * whole["width"] and view.bounding_box()["height"] < whole["height"] + 5
+    tab_to(page, view)
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function(
+        "left => document.querySelector('.zoom img').getBoundingClientRect().x < left", arg=zoomed["x"]
+    )
+    page.get_by_role("button", name="Fit").click()
+    assert picture.bounding_box()["width"] == whole["width"] and page.faults == []
+
+
+def test_the_dice_checker_agrees_with_the_engine(browser, address):
+    page, random = new_page(browser), Random(19)
+    page.goto(f"{address}/ford/dice.html")
+    cases = [
+        (
+            "".join(random.choices("0123456789abcdefé☃", k=length)),
+            {"entry": length**3, "index": length % 7, "sides": sides},
+        )
+        for length in range(140)
+        for sides in (2, 6, 997)
+    ]
+    rolled = page.evaluate("cases => cases.map(([secret, asked]) => roll(secret, asked))", cases)
+    assert rolled == [dice_from(secret)(*asked.values()) for secret, asked in cases]
+
+    secret, verdict = page.get_by_label("Secret").input_value(), page.get_by_role("status")
+    page.get_by_label("Sides").fill("20")
+    page.keyboard.press("Enter")
+    expect(verdict).to_have_text(f"Roll 12.0 on 20 sides is {dice_from(secret)(12, 0, 20)}.")
+    for row in page.locator("tr[data-value]").all():  # the club's dice are scripted
+        entry, index = map(int, row.locator("td").first.inner_text().split("."))
+        value = dice_from(secret)(entry, index, int(row.get_attribute("data-sides")))
+        row.evaluate("(row, value) => row.dataset.value = value", value)
+    check = page.get_by_role("button", name="Check every roll")
+    check.click()
+    expect(verdict).to_contain_text("every roll is right")
+    page.eval_on_selector("tr[data-value]", "row => row.dataset.value = row.dataset.value % row.dataset.sides + 1")
+    check.click()
+    expect(verdict).to_contain_text("but 1 of the")
+    expect(page.locator(".mark").first).to_contain_text("Should be")
+    page.get_by_label("Secret").fill("guess")
+    check.click()
+    expect(verdict).to_contain_text(f"not this campaign's secret: its SHA-256 is {hash_of('guess')}")
 
 
 @pytest.mark.parametrize("has_clipboard", [True, False], ids=["https", "plain http"])

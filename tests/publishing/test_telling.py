@@ -9,6 +9,7 @@ from gateway.publishing.board import publish_board
 from gateway.publishing.files import write_digest
 from gateway.settings.model import Board
 from tests.support.publishing import digest_text, html_of, open_hex_war, open_war
+from tests.support.stories import begin
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +52,7 @@ def test_a_win_moves_the_table_and_the_map_and_the_next_week_is_quiet(club):
 
 def test_only_the_net_change_of_ground_is_told(club):
     open_war(club).does("bo", "I lost")
-    assert "- Rust Host claimed Karsk and Ford." in next_week(club)
+    assert "- Rust Host took Ford from Pale Court, and claimed Karsk." in next_week(club)
     club.does("bo", "move Veil to Ford")
     club.does("ann", "I lost")
     assert "- Pale Court took Ford from Rust Host." in next_week(club)
@@ -146,19 +147,13 @@ def test_a_club_can_change_one_headline_and_keep_the_rest(club):
 
 
 def test_each_armys_manoeuvres_are_told_together_and_none_twice(club):
-    club.create("twins")
-    club.enlist("ann", "Rust Host")
-    club.enlist("bo", "Pale Court")
-    club.does("ref", "start")
-    for _ in range(2):
-        club.does("bo", "land 100 from Pale Court Fleet on D2\nready")
-        club.does("ann", "land 500 from Rust Host Fleet on C2\nready")
+    begin(club)
+    club.does("bo", "move Veil to Cross\nmove Veil to Oris")
+    club.does("ann", "move Spear to Cross\nmove Spear to Karsk\nmove Spear to Cross\nmove Spear to Karsk")
 
-    told = digest_text(club).partition("== Latest manoeuvres ==")[2].partition("==")[0]
-    assert told.strip().splitlines() == [
-        "- Rust Host Fleet landed 500 points on C2.",
-        "- Pale Court Fleet landed 100 points on D2.",
-    ]
+    first, second = digest_text(club).partition("== Latest manoeuvres ==")[2].partition("==")[0].strip().splitlines()
+    assert "Veil" not in first and "Spear" not in second
+    assert first.count("to Cross") == first.count("to Karsk") == second.count("to Cross") == 1
 
 
 @pytest.mark.parametrize("place", ["common/mail/confirmation.txt", "mail/confirmation.txt", "confirmation.txt"])
