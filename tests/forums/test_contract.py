@@ -12,10 +12,11 @@ from PIL import Image
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Blocked, Failed, TryLater, Unknown, Unreachable
 from gateway.channels.forum.protocol import Draft, Member, PictureLink
+from tests.support.forums.phpbb import PhpBBStandIn
 from tests.support.forums.real import REAL_KINDS, RealBoard
 from tests.support.forums.smf import SmfStandIn
 
-STAND_INS = {stand_in.kind: stand_in for stand_in in (SmfStandIn,)}
+STAND_INS = {stand_in.kind: stand_in for stand_in in (SmfStandIn, PhpBBStandIn)}
 MEBIBYTE = 2**20
 
 
