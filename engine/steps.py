@@ -20,6 +20,7 @@ from engine.core.orders.dispatch import carry_out, permitted
 from engine.core.orders.offering import Options
 from engine.core.outputs.amendments import ScriptedNotice
 from engine.core.outputs.notices import MessageNotice, PostdatedNotice
+from engine.core.people import with_person_replaced
 from engine.core.setup import Setup
 from engine.core.state import AnyCampaign, Campaign, Scripted, Sealed
 from engine.core.transition import Actor, AnyTransition, StepInputs, Transition
@@ -109,6 +110,11 @@ def hear(campaign: AnyCampaign, person: PersonId, inputs: StepInputs) -> Entry:
     transition = _begin(campaign, inputs, Actor(person))
     hear_from(transition, transition.army)
     return _caused(transition.entry, Heard(person))
+
+
+def replace_person(campaign: AnyCampaign, old: PersonId, new: PersonId, inputs: StepInputs) -> Entry:
+    """Two people have turned out to be one (C61). Nothing public changes."""
+    return _begin(with_person_replaced(campaign, old, new), inputs).entry
 
 
 def roll_back(campaign: AnyCampaign, earlier: AnyCampaign, voided: list[Record], inputs: StepInputs) -> Entry:

@@ -20,6 +20,10 @@ class Identity(Struct, frozen=True):
         """A mail address stands alone, as campaigns and reply keys have it. No address holds a colon."""
         return self.handle if self.channel == MAIL else f"{self.channel}:{self.handle}"
 
+    @property
+    def is_mail(self) -> bool:
+        return self.channel == MAIL
+
     @classmethod
     def parse(cls, text: str) -> "Identity":
         channel, colon, handle = text.partition(":")

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -14,7 +15,7 @@ from engine.core.transition import Actor
 from gateway.app import App
 from gateway.identity import Identity
 from gateway.messages import Message
-from gateway.storage import campaigns, people
+from gateway.storage import campaigns, forum_members, people
 from gateway.storage.journals import StoredJournal
 from templates.escaping import one_line
 
@@ -38,7 +39,9 @@ def view_of(app: App, campaign: AnyCampaign | None) -> dict[str, Any]:
 def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, reader: PersonId) -> dict[str, Any]:
     """What a template for one reader may use."""
     view = view_of(app, campaign) | {"name_of": partial(people.name_of, connection), "options": None}
-    view["address_of"] = partial(people.address_of, connection)
+    view["contact_of"] = contact_of = partial(_contact_of, app, connection)
+    view["address_of"] = lambda person: contact_of(people.address_of(connection, person))
+    view["reads_mail"] = lambda: people.preferred_contact(connection, reader).identity.is_mail
     if campaign is None:
         return view
     return view | {
@@ -47,6 +50,21 @@ def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, rea
         "is_referee": reader in campaign.setup.referees,
         "options": steps.options(campaign, _actor(connection, campaign, reader), campaign.clock),
     }
+
+
+def _contact_of(app: App, connection: Connection, written: str) -> str:
+    """A member's id means nothing to a reader, and must not pass for an address (C62)."""
+    identity = Identity.parse(written.partition("#")[0] if ":" in written else written)
+    if identity.is_mail or not identity.handle.isdecimal():
+        return written
+    forum = app.settings.forums_by_channel.get(identity.channel)
+    facts = {
+        "id": identity.handle,
+        "name": forum_members.name_of(connection, identity),
+        "kind": forum.kind if forum else identity.channel,
+        "site": urlsplit(getattr(forum, "url", "")).hostname,
+    }
+    return app.wording.phrase("people", "member", facts)
 
 
 def _actor(connection: Connection, campaign: AnyCampaign, reader: PersonId) -> Actor:

@@ -21,7 +21,7 @@ from parser.toml_files import FileMistake, located, read_past_mistakes
 from parser.toml_values import MOST_PROBLEMS, UNREAD, Salvage
 from parser.toml_wording import closest
 
-_ADDRESS = re.compile(r"[\w.+'=#-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+_ADDRESS = re.compile(r"[\w.+'=#-]+@[\w-]+(?:\.[\w-]+)+|(?!mail:)[a-z][a-z0-9]{0,19}:[0-9]{1,20}", re.ASCII)
 _SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")
 
 Problems = Iterator[tuple[KeyPath, str]]
@@ -110,7 +110,13 @@ def _tidy_addresses(table: dict[str, Any]) -> Problems:
         if isinstance(table.get(key), list):
             table[key] = list(dict.fromkeys(str(address).strip().lower() for address in table[key]))
             for wrong in (address for address in table[key] if not _ADDRESS.fullmatch(address)):
-                yield (key,), f'"{wrong}" is not a mail address. Write each like "ann@club.example", in its own quotes.'
+                yield (
+                    (key,),
+                    (
+                        f'"{wrong}" is not a mail address. Write each like "ann@club.example", in its own quotes. '
+                        'A forum member is written with their id, like "smf:12".'
+                    ),
+                )
 
 
 def _in_names(value: object, longest: int, path: KeyPath = ()) -> Iterator[SetupMistake]:

@@ -85,6 +85,17 @@ def commander(context: Context, army: str) -> str:
     return f"{name} ({army})" if name else army
 
 
+@pass_context
+def contact(context: Context, identities: str) -> str:
+    """An address as it is, and a forum's member by name. It takes several, parted by commas."""
+    contact_of = context.get("contact_of", str)
+    return ", ".join(map(contact_of, str(identities).split(", ")))
+
+
+def is_mail(identity: str) -> bool:
+    return ":" not in identity and not identity.startswith("@")
+
+
 def example(option: Any, **chosen: Any) -> str:
     """An option as a whole order. A blank that only its sender can fill stays in capitals."""
     known = {blank.field: blank.example for blank in option.blanks if blank.values or blank.least is not None}
@@ -106,6 +117,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
     for function in (
         *(order, quoted, one_line, day, when, number, count, listed, ordinal, has_long_word),
-        *(without_dice, you, commander, example, variants, button),
+        *(without_dice, you, commander, contact, is_mail, example, variants, button),
     )
 }

@@ -26,7 +26,10 @@ _SECRET_FILES = {"key_file", "private_key_file", *(f"{key}_file" for key in SECR
 
 
 def examine_home(app: App, wait_seconds: float) -> Iterator[Finding]:
-    yield Finding("ok", "settings", f"Orders go to {app.settings.address}.")
+    address = app.settings.address
+    yield Finding(
+        "ok", "settings", f"Orders go to {address}." if address else "Orders come by forum, and there is no mail."
+    )
     for check in (_database, _permissions, _forums, _font, _signing_key, _health):
         yield from check(app)
     yield from check_overrides(app.home / "templates")
@@ -119,7 +122,7 @@ def _health(app: App) -> Iterator[Finding]:
         yield Finding("ok", "queue", "Nothing is stuck.")
     elif "queue" not in topics:
         yield Finding("note", "queue", f"{counted(items)}. `fieldpost queue` lists them.")
-    if app.settings.outbound and not app.settings.monitor.ping_url:
+    if (app.settings.outbound or not app.settings.address) and not app.settings.monitor.ping_url:
         yield Finding("note", "monitor", "If Fieldpost stops, nothing will tell you. Set ping_url under [monitor].")
 
 
@@ -130,7 +133,7 @@ def _logins(app: App) -> Iterator[Finding]:
     if settings.outbound:
         words = f"{settings.outbound.host} lets us in"
         yield _attempt("SMTP", words, lambda: check_smtp_login(settings, app.home))
-    else:
+    elif settings.address:
         words = f"Mail is only written to {app.home / 'outbox'}. To send it, fill in [outbound] in {FILE_NAME}."
         yield Finding("note", "sending", words)
 

@@ -68,6 +68,8 @@ def text_of(connection: Connection, item: Item) -> str:
             (held,) = (hold.content for hold in holds.find(connection, person=item.who) if hold.id == item.id)
             if isinstance(held, holds.NewAddress):
                 return "add address"
+            if isinstance(held, holds.LinkCode | holds.LinkRequest):
+                return f"link {held.address}"
             if isinstance(held, holds.PreferredAddress | holds.RemovedAddress):
                 return f"{'use' if isinstance(held, holds.PreferredAddress) else 'remove'} address {held.address}"
             return "\n".join(statement.text for statement in statements_of(held, None))

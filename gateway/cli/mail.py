@@ -44,6 +44,8 @@ def deliver(
     stored = False
     try:
         with app_of(context) as app:
+            if not app.settings.address:
+                raise UserError("This home has no mailbox. To take mail, set address in fieldpost.toml.")
             for file in [*(files or ())] or (None,):
                 with file.open("rb") if file else sys.stdin.buffer as stream:
                     receive(app, piped(stream, app.settings.limits.mail_bytes, sender, recipient))
@@ -67,11 +69,11 @@ def order(
 ) -> None:
     """Run orders from the argument or standard input, with no proof needed."""
     from gateway.service.rounds import order_at_console, send_everything
-    from gateway.settings.model import checked_address
+    from gateway.settings.model import checked_identity
     from parser.decoding import decode_text
 
     try:
-        address = checked_address("--as", address)
+        address = checked_identity("--as", address)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     with app_of(context) as app:

@@ -13,9 +13,12 @@ commands = typer.Typer()
 @commands.command()
 def init(
     context: typer.Context,
-    address: Annotated[str, typer.Option(help="The address that players send their orders to.")],
+    address: Annotated[str | None, typer.Option(help="The address that players send their orders to.")] = None,
     provider: Annotated[
         str | None, typer.Option(help="gmail, fastmail or microsoft, for a domain of your own.")
+    ] = None,
+    forum: Annotated[
+        str | None, typer.Option(metavar="KIND", help="smf, phpbb, discourse or discord, to take orders there.")
     ] = None,
 ) -> None:
     """Make a home, with a commented settings file."""
@@ -23,9 +26,12 @@ def init(
     from gateway.settings.starter import write_starter
     from gateway.storage.marker import unmark
 
-    advice = write_starter(context.obj.home, address, provider)
+    if address is None and (provider or not forum):
+        raise typer.BadParameter("Give --address ADDRESS, or for a home with no mailbox only --forum KIND.")
+    advice = write_starter(context.obj.home, address, provider, forum)
     unmark(context.obj.home)  # a new home was asked for
-    open_app(context.obj.home).close()
+    if not forum:  # whose keys are still empty
+        open_app(context.obj.home).close()
     print(advice)
 
 

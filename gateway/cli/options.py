@@ -24,11 +24,11 @@ def options(
 
     from gateway.orders.options import options_of
     from gateway.rendering import view_of
-    from gateway.settings.model import checked_address
+    from gateway.settings.model import checked_identity
     from gateway.storage import people
 
     try:
-        address = checked_address("--as", address)
+        address = checked_identity("--as", address)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     with app_of(context) as app, app.database.reading() as connection:

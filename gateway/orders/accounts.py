@@ -1,11 +1,14 @@
 """Orders about the person who gives them: what they follow, their addresses and their keys."""
 
+from collections.abc import Collection
+
 from engine.core.events import Refusal
 from engine.core.ids import PersonId
 from engine.core.orders import requests
 from gateway.identity import MAIL, Identity
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import identity_changes, refusals, replies, third_parties
+from gateway.orders.addresses import identity_meant
 from gateway.orders.held_orders import lapse_time
 from gateway.orders.request import Request, Result
 from gateway.storage import holds, members, people
@@ -34,7 +37,7 @@ def _stop_digest(request: Request, campaign: int) -> None:
 
 
 def add_address(request: Request, action: requests.AddAddress) -> Result:
-    identity = Identity(MAIL, action.new_address)
+    identity = identity_meant(request.transaction, action.new_address)
     _check_free(request, identity)
     owner = people.address_of(request.transaction.connection, request.requester.person)
     _ask(request, identity, holds.NewAddress(request.requester.person), "new_address", owner=owner)
@@ -42,8 +45,11 @@ def add_address(request: Request, action: requests.AddAddress) -> Result:
 
 
 def use_address(request: Request, action: requests.UseAddress) -> Result:
-    requester, identity = request.requester, Identity(MAIL, action.new_address)
-    if identity == requester.identity:
+    requester, identity = request.requester, identity_meant(request.transaction, action.new_address)
+    is_linked = not identity.is_mail and identity in people.identities_of(
+        request.transaction.connection, requester.person
+    )
+    if identity == requester.identity or is_linked:
         return Result(identity_changes.prefer(request, requester.person, identity))
     if identity not in people.identities_of(request.transaction.connection, requester.person):
         _check_free(request, identity)
@@ -52,10 +58,33 @@ def use_address(request: Request, action: requests.UseAddress) -> Result:
     return Result([replies.AddressAsked(action.new_address)])
 
 
+def use_forum(request: Request, _: requests.UseForum) -> Result:
+    forums = request.transaction.app.settings.forums_by_channel
+    if not forums:
+        raise Refusal("C62", refusals.NoForum())
+    return _use_one_on(request, forums, is_mail=False)
+
+
+def use_mail(request: Request, _: requests.UseMail) -> Result:
+    if not request.transaction.app.settings.address:
+        raise Refusal("C62", refusals.NoMailbox())
+    return _use_one_on(request, [MAIL], is_mail=True)
+
+
+def _use_one_on(request: Request, channels: Collection[str], *, is_mail: bool) -> Result:
+    """The one that is preferred already, else the one that asks, else the oldest."""
+    connection, requester = request.transaction.connection, request.requester
+    preferred = people.preferred_contact(connection, requester.person).identity
+    for identity in (preferred, requester.identity, *people.identities_of(connection, requester.person)):
+        if identity.channel in channels:
+            return Result(identity_changes.prefer(request, requester.person, identity))
+    raise Refusal("C62", refusals.NotLinked(is_mail))
+
+
 def remove_address(request: Request, action: requests.RemoveAddress) -> Result:
     """Whoever has a leaked key can write from a newer identity, or forge any. So the oldest must always agree."""
     connection, requester = request.transaction.connection, request.requester
-    target = people.look_up(connection, Identity(MAIL, action.old_address))
+    target = people.look_up(connection, identity_meant(request.transaction, action.old_address))
     if target.person.id != requester.person and _referees(request, target.person.id):
         return Result(identity_changes.remove(request, target.person.id, target.identity))
     own = people.identities_of(connection, requester.person)
@@ -64,9 +93,9 @@ def remove_address(request: Request, action: requests.RemoveAddress) -> Result:
     gives_itself_up = target.identity == requester.identity and (target.identity != own[0] or requester.proof == "host")
     if is_newer or gives_itself_up:
         return Result(identity_changes.remove(request, requester.person, target.identity))
-    change = holds.RemovedAddress(requester.person, action.old_address)
+    change = holds.RemovedAddress(requester.person, str(target.identity))
     _ask(request, target.identity, change, "address_check", asker=str(requester.identity), removing=True)
-    return Result([replies.RemovalAsked(action.old_address)])
+    return Result([replies.RemovalAsked(str(target.identity))])
 
 
 def new_key(request: Request, _: requests.NewKey) -> Result:
@@ -88,6 +117,8 @@ def addresses_of(request: Request) -> replies.Addresses:
 
 def _check_free(request: Request, identity: Identity) -> None:
     transaction = request.transaction
+    if not identity.is_mail:
+        raise Refusal("C62", refusals.NotLinked(is_mail=False))
     if not request.memberships:
         raise Refusal(None, refusals.NoCampaign())
     if transaction.app.settings.is_ours(identity.handle) or people.is_in_use(transaction.connection, identity):

@@ -14,11 +14,11 @@ from engine.core.orders import requests
 from engine.core.renaming import changes_since, renamed
 from engine.rulesets import every_order, rules_of
 from gateway.messages import Message, ReplyContext, private
-from gateway.orders import identity_changes, refusals, replies
-from gateway.orders.request import Request, Result
+from gateway.orders import identity_changes, links, refusals, replies
+from gateway.orders.request import Request, Requester, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
-from gateway.storage import holds, members
-from gateway.storage.holds import AddressChange, HeldAction, HeldActions, HeldText, Hold
+from gateway.storage import holds, members, people
+from gateway.storage.holds import AddressChange, HeldAction, HeldActions, HeldText, Hold, LinkRequest
 from parser.english.blocks import takes_list
 from parser.mail.model import Attachment
 from parser.orders.model import Statement
@@ -92,6 +92,10 @@ def confirm(request: Request, _: requests.Confirm) -> Result:
     held = hold.content
     if hold.lapses <= transaction.at:
         raise Refusal("C9", refusals.HoldLapsed())
+    if isinstance(held, LinkRequest):
+        linked = links.complete(request, held)
+        person = people.person_at(transaction.connection, held.first)
+        return Result(linked, then=replace(request, requester=replace(request.requester, person=person)))
     if isinstance(held, AddressChange):
         return Result(identity_changes.carry_out(request, held))
     if (hold.is_question or not hold.is_proven) and any(
@@ -119,8 +123,16 @@ def answered_hold(request: Request) -> Hold | None:
     may_release = requester.proof != "none" and request.held_at is None  # a forged `confirm` may ride on a real one
     own = holds.find(request.transaction.connection, person=requester.person) if may_release else []
     answered = requester.context.hold
-    fitting = [hold for hold in own if (hold.is_proven if answered is None else hold.id == answered)]
+    fitting = [hold for hold in own if (_needs_no_reply(hold, requester) if answered is None else hold.id == answered)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _needs_no_reply(hold: Hold, requester: Requester) -> bool:
+    """A link is confirmed where it was asked for, and never by a word that is about a battle (C60)."""
+    if isinstance(hold.content, LinkRequest):
+        is_fresh = requester.context.campaign is None or requester.proof == "host" or not requester.identity.is_mail
+        return is_fresh and hold.content.first == str(requester.identity) and requester.context.about.battle is None
+    return hold.is_proven
 
 
 def _step_has_ended(opened: OpenCampaign, held_at: int) -> bool:

@@ -8,7 +8,7 @@ from engine.core.actions import Accept, Decline
 from engine.core.events import Refusal
 from engine.core.names import fold
 from engine.core.orders.requests import Confirm, Undo
-from gateway.orders import held_orders, rulebook
+from gateway.orders import held_orders, links, rulebook
 from gateway.orders.handlers import aimed
 from gateway.orders.request import Request, Requester
 from gateway.orders.transaction import GameTransaction
@@ -40,6 +40,8 @@ class Interpretation:
 
 def interpret(transaction: GameTransaction, requester: Requester, script: Script) -> Interpretation:
     request = Request(transaction, requester, requester.context, script.source.attachments, extras=script.source.extras)
+    if not script.statements and transaction.app.settings.forums_by_channel and (code := links.code_in(script)):
+        script = script_of_orders(request, [f"link {code}"])
     exact = Interpretation(request, script, Understanding(is_exact=True), [script])
     is_too_many = len(script.statements) > transaction.app.settings.limits.orders_per_mail
     if is_too_many or (is_plain(script, _name_of(request)) and not _may_mean_otherwise(request, script)):

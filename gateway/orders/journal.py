@@ -5,7 +5,7 @@ from itertools import islice
 from engine import steps
 from engine.core.events import Refusal
 from engine.core.orders import requests
-from gateway.orders import refusals, replies
+from gateway.orders import merging, refusals, replies
 from gateway.orders.request import Request, Result
 from gateway.storage import campaigns
 
@@ -24,4 +24,5 @@ def roll_back(request: Request, action: requests.Rollback) -> Result:
     if earlier is None or action.entry >= row.entry or request.campaign.last_entry != row.entry:
         raise Refusal(None, refusals.CannotRollBack(action.entry))
     voided = [record for record in campaigns.records(connection, row.id, after=action.entry) if not record.void]
+    earlier = merging.with_todays_people(connection, earlier)
     return Result(entry=steps.roll_back(request.campaign, earlier, voided, request.inputs))

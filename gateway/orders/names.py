@@ -8,9 +8,11 @@ from engine.core.orders import requests
 from engine.core.outputs.refusals import UnknownName
 from engine.core.renaming import renamed
 from engine.core.state import NameChange
+from gateway.identity import Identity
 from gateway.orders import refusals, replies
 from gateway.orders.request import Request, Result
-from gateway.storage import people
+from gateway.orders.transaction import GameTransaction
+from gateway.storage import forum_members, people
 
 
 def call_me(request: Request, action: requests.CallMe) -> Result:
@@ -21,6 +23,16 @@ def call_me(request: Request, action: requests.CallMe) -> Result:
     if not request.is_dry_run:
         people.set_name(transaction.connection, request.requester.person, name, is_chosen=True)
     return Result([replies.NameSet(name)])
+
+
+def learn_from_forum(transaction: GameTransaction, identity: Identity, name: str) -> None:
+    """Someone who also writes mail keeps the name on that, or it would change with each message."""
+    connection, name = transaction.connection, name[: transaction.app.settings.limits.name_length]
+    person = people.look_up(connection, identity).person
+    if not name or name == person.name or person.chose_name:
+        return
+    if not (person.name and any(one.is_mail for one in people.identities_of(connection, person.id))):
+        people.set_name(connection, person.id, name, is_chosen=False)
 
 
 def with_army_for_person(request: Request, action: Action, refusal: Refusal) -> Action | None:
@@ -38,7 +50,10 @@ def with_army_for_person(request: Request, action: Action, refusal: Refusal) -> 
 def _armies_of(request: Request, typed: str) -> list[ArmyName]:
     """By a whole name or a first name. Only a referee may learn whose an address is (C3)."""
     connection, campaign = request.transaction.connection, request.campaign
-    if "@" in typed:
+    if typed.startswith("@"):
+        players = {people.person_at(connection, str(one)) for one in forum_members.named(connection, typed[1:])}
+        return [army.name for army in campaign.armies.values() if army.player in players]
+    if "@" in typed or ":" in typed:
         is_referee = request.requester.person in campaign.setup.referees
         army = campaign.army_of(people.person_at(connection, typed.lower())) if is_referee else None
         return [army.name] if army else []

@@ -111,3 +111,40 @@ class NotAName(Reason, frozen=True, tag="not_a_name"): ...
 
 class NoRoomForPhotos(Reason, frozen=True, tag="no_room_for_photos"):
     most: int
+
+
+class NoForum(Reason, frozen=True, tag="no_forum"): ...
+
+
+class NoMailbox(Reason, frozen=True, tag="no_mailbox"): ...
+
+
+class NoSuchForum(Reason, frozen=True, tag="no_such_forum"):
+    typed: str
+    channels: list[str]
+
+
+class WhichMember(Reason, frozen=True, tag="which_member"):
+    name: str
+    members: list[str]  # none, or several
+
+
+class NotAProfile(Reason, frozen=True, tag="not_a_profile"): ...
+
+
+class NotLinked(Reason, frozen=True, tag="not_linked"):
+    is_mail: bool  # what they lack
+
+
+class NoSuchCode(Reason, frozen=True, tag="no_such_code"): ...
+
+
+class TooManyCodes(Reason, frozen=True, tag="too_many_codes"): ...
+
+
+class SameChannel(Reason, frozen=True, tag="same_channel"):
+    is_mail: bool
+
+
+class TwoArmies(Reason, frozen=True, tag="two_armies"):
+    name: str  # of the campaign

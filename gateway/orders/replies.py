@@ -1,6 +1,7 @@
 """What the gateway's own orders answer."""
 
 from collections.abc import Mapping
+from datetime import datetime
 
 from engine.core.events import Record, Refusal
 from engine.core.facts import Reply
@@ -162,3 +163,21 @@ class OfferToKeep(Reply, frozen=True, tag="offer_to_keep"):
     battle: int
     words: str
     photos: int
+
+
+class LinkCode(Reply, frozen=True, tag="link_code"):
+    code: str
+    until: datetime
+    is_mail: bool  # where it was asked for
+
+
+class LinkAsked(Reply, frozen=True, tag="link_asked"):
+    is_mail: bool  # where the question went
+
+
+class AlreadyLinked(Reply, frozen=True, tag="already_linked"): ...
+
+
+class Linked(Reply, frozen=True, tag="linked"):
+    addresses: list[str]
+    preferred: str

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import msgspec
 
 from engine import steps
 from engine.core.actions import Action, Invite, PrefixAction
 from engine.core.events import Refusal, ReplyTopic
+from engine.core.ids import PersonId
 from engine.rulesets import declaration_of
 from gateway.messages import ReplyContext
 from gateway.orders import held_orders, refusals
+from gateway.orders.addresses import identity_meant
 from gateway.orders.drafts import Drafts
 from gateway.orders.handlers import aimed, can_be_rehearsed, carry_out, handler_of
 from gateway.orders.own_notices import OwnNotices
@@ -111,7 +112,11 @@ class OrderRunner:
 
     def _with_people(self, action: Action) -> Action:
         """Campaigns know a person by their first identity."""
-        person_at = partial(people.person_at, self._request.transaction.connection)
+        transaction = self._request.transaction
+
+        def person_at(typed: str) -> PersonId:
+            return people.look_up(transaction.connection, identity_meant(transaction, typed)).person.id
+
         if isinstance(action, PrefixAction):
             return msgspec.structs.replace(action, order=self._with_people(action.order))
         if isinstance(action, Invite) and action.others:

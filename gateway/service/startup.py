@@ -31,7 +31,8 @@ def open_app(home: Path, clock: Clock = real_time) -> App:
         database.close()
         raise
     app = App(home, settings, database, Wording(home / "templates"), secret, clock, is_rehearsal)
-    app.channels[MAIL] = MailChannel(app)
+    if settings.address:
+        app.channels[MAIL] = MailChannel(app)
     return app
 
 

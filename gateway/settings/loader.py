@@ -37,6 +37,8 @@ def load_settings(home: Path) -> Settings:
     _anchor_paths(tables, home)
     _pair_ports_with_security(tables)
     _share_login(tables, str(document.get("address", "")).strip())
+    if any(table.get("orders") is True for name, table in tables.items() if name.startswith("forums ")):
+        document.setdefault("address", "")
     settings = convert(document, Settings, FILE_NAME)
     return replace(settings, database=_anchor_database(settings.database, home))
 

@@ -24,6 +24,7 @@ Security = Literal["tls", "starttls", "none"]
 PostFormat = Literal["smf", "phpbb", "mybb", "xenforo", "markdown", "discord"]
 
 _ADDRESS = re.compile(r"[a-z0-9!#$%&'*+/=?^_`{|}~.-]+@[a-z0-9-]+(\.[a-z0-9-]+)*")
+_MEMBER = re.compile(r"(?!mail:)[a-z][a-z0-9]{0,19}:[0-9]{1,20}")
 
 
 def checked_address(key: str, text: str) -> str:
@@ -32,6 +33,16 @@ def checked_address(key: str, text: str) -> str:
     if not _ADDRESS.fullmatch(address):
         raise ValueError(f"{key} must be a bare mail address such as orders@club.example, not {text!r}.")
     return address
+
+
+def checked_identity(key: str, text: str) -> str:
+    """As `checked_address`, but a forum's member will do."""
+    if _MEMBER.fullmatch(member := text.strip().lower()):
+        return member
+    try:
+        return checked_address(key, text)
+    except ValueError as error:
+        raise ValueError(f"{error} A forum's member is written with their id, as smf:12.") from None
 
 
 def _check_url(key: str, url: str | None) -> None:
@@ -291,7 +302,7 @@ Forum = Discord | Discourse | Smf | PhpBB
 
 
 class Settings(Table, frozen=True):
-    address: str
+    address: str  # empty in a home that has only forums
     name: Text = "Fieldpost"
     database: Text = "sqlite:///fieldpost.db"
     plus_addressing: bool = True
@@ -310,11 +321,23 @@ class Settings(Table, frozen=True):
     forums: list[Forum] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        force_setattr(self, "address", checked_address("address", self.address))
-        force_setattr(self, "creators", [checked_address("Each of creators", creator) for creator in self.creators])
+        if self.address or not self.forums_by_channel:
+            force_setattr(self, "address", checked_address("address", self.address))
+        elif self.imap or self.outbound or self.oauth or self.dkim.selector:
+            raise ValueError("address is missing. Give it, or remove [imap], [outbound], [oauth] and [dkim].")
+        else:
+            force_setattr(self, "smtp", Smtp(enabled=False))
+        if any(forum.channel in ("mail", "web") for forum in self.forums):
+            raise ValueError('A forum cannot have the name "mail" or "web". Choose another.')
+        force_setattr(self, "creators", [checked_identity("Each of creators", creator) for creator in self.creators])
         _check_forums(self.forums)
         if not re.match(r"sqlite(\+\w+)?:///|postgresql(\+\w+)?://", self.database):
             raise ValueError('database must be like "sqlite:///fieldpost.db" or "postgresql://user@host/name".')
+
+    @property
+    def forums_by_channel(self) -> dict[str, Forum]:
+        """Those whose members can play. Several campaigns may have threads on one."""
+        return {forum.channel: forum for forum in self.forums if forum.orders}
 
     @property
     def domain(self) -> str:
@@ -324,7 +347,7 @@ class Settings(Table, frozen=True):
         """Whether this is our address, in any letter case, with or without a +tag."""
         local, _, domain = address.strip().lower().rpartition("@")
         ours = self.address.rpartition("@")[0]
-        return domain == self.domain and (local == ours or local.startswith(f"{ours}+"))
+        return bool(self.address) and domain == self.domain and (local == ours or local.startswith(f"{ours}+"))
 
     def is_postmaster(self, address: str) -> bool:
         return address.strip().lower() in ("postmaster", f"postmaster@{self.domain}")

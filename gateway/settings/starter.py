@@ -53,24 +53,55 @@ _LIMITS = """\
 [limits]
 # mails_per_sender_per_hour = 60
 """
+_WITHOUT_MAIL = """\
+# Fieldpost's settings. `fieldpost doctor` checks this file, and docs/settings.md lists every key.
+
+# This home has no mailbox. To let people play by mail too, give it an address.
+# address = "orders@club.example"
+"""
+_FORUM = """\
+# The thread that a campaign is played in. docs/forums.md says what its administrator must allow.
+[[forums]]
+kind = "{kind}"
+campaign = ""  # its slug
+orders = true
+"""
+_SITE = 'url = ""  # such as "https://forum.club.example"\nusername = "Fieldpost"\ntopic_id = 0  # from its address\n'
+_FORUM_KEYS = {
+    "smf": _SITE + _PASSWORD,
+    "phpbb": _SITE + _PASSWORD,
+    "discourse": _SITE + 'api_key = ""  # or api_key_env = "NAME", or api_key_file = "FILE"\n',
+    "discord": 'channel_id = ""\nbot_token = ""  # or bot_token_env = "NAME", or bot_token_file = "FILE"\n',
+}
+_FORUM_STEP = "Fill in the empty keys under [[forums]]."
+_CHECK_STEP = "Then run `fieldpost doctor` to check the set-up."
 _NO_PROVIDER_STEPS = (
     'For now no mail is sent: it is written to the folder "outbox", which suits a rehearsal.',
     "To use a real mailbox, remove the # signs from [imap] and [outbound], and fill in its servers and password.",
 )
 
 
-def write_starter(home: Path, address: str, provider: str | None = None) -> str:
-    """Write the settings of a new home, and return what its owner should do next."""
+def write_starter(home: Path, address: str | None, provider: str | None = None, forum: str | None = None) -> str:
+    """Write the settings of a new home, and return what its owner should do next. It needs an address or a forum."""
+    path, forum_tables = home / FILE_NAME, [_forum_table(forum)] if forum else []
+    if address is None:
+        _create(path, "\n".join([_WITHOUT_MAIL, *forum_tables]))
+        return "\n".join([f"Wrote {path}.", _FORUM_STEP, _CHECK_STEP])
     try:
         address = checked_address("The address", address)
     except ValueError as error:
         raise UserError(str(error)) from None
     preset = _find_provider(address, provider)
-    path = home / FILE_NAME
     opening = _OPENING.format(address=address, plus_address=address.replace("@", "+anything@"))
-    _create(path, "\n".join([opening, *_mailbox_tables(address, preset), _LIMITS]))
+    _create(path, "\n".join([opening, *_mailbox_tables(address, preset), _LIMITS, *forum_tables]))
     steps = preset.login_steps if preset else _NO_PROVIDER_STEPS
-    return "\n".join([f"Wrote {path}.", *steps, "Then run `fieldpost doctor` to check the set-up."])
+    return "\n".join([f"Wrote {path}.", *steps, *([_FORUM_STEP] if forum else []), _CHECK_STEP])
+
+
+def _forum_table(kind: str) -> str:
+    if kind.lower() not in _FORUM_KEYS:
+        raise UserError(f'Fieldpost cannot read a forum of the kind "{kind}". Use one of {", ".join(_FORUM_KEYS)}.')
+    return _FORUM.format(kind=kind.lower()) + _FORUM_KEYS[kind.lower()]
 
 
 def _find_provider(address: str, name: str | None) -> Provider | None:

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from gateway.errors import UserError
-from gateway.settings.model import checked_address
+from gateway.settings.model import checked_identity
 from gateway.starters.solar_system import solar_system
 
 _SHIPPED = {"node": ("marches", "reach", "vale"), "hex": ("system",), "tournament": ("cup",)}
@@ -39,7 +39,7 @@ def write_starter_campaign(
 
 def checked_referee(referee: str | None) -> str | None:
     try:
-        return referee and checked_address("--referee", referee)
+        return referee and checked_identity("--referee", referee)
     except ValueError as error:
         raise UserError(str(error)) from None
 

@@ -58,7 +58,19 @@ class RemovedAddress(Struct, tag="removed_address"):
     address: str
 
 
-AddressChange = NewAddress | PreferredAddress | RemovedAddress
+class LinkCode(Struct, tag="link_code"):
+    owner: PersonId
+    address: str  # the identity that asked for it
+    digest: str
+
+
+class LinkRequest(Struct, tag="link_request"):
+    owner: PersonId
+    address: str  # the identity that sent the code back
+    first: str  # the one that asked for the code, and is now asked to agree
+
+
+AddressChange = NewAddress | PreferredAddress | RemovedAddress | LinkCode | LinkRequest
 Content = HeldText | HeldActions | AddressChange
 
 

@@ -12,7 +12,7 @@ from gateway.storage.tables import campaigns, members
 Role = Literal["player", "referee", "invited", "follower", "muted"]
 """The last two are a person's own choice; the rest mirror the campaign's state, so that it can be found by person."""
 
-_MIRRORED = ("player", "referee", "invited")
+MIRRORED = ("player", "referee", "invited")
 _TAKING_PART = "taking part"  # in `connection.info`, which lasts for one transaction
 _MEMBERSHIPS = (
     select(members.c.campaign, campaigns.c.slug, campaigns.c.status, members.c.role)
@@ -52,9 +52,19 @@ def digest_readers(connection: Connection, id: int, campaign: AnyCampaign) -> li
 
 def choose(connection: Connection, person: PersonId, campaign: int, role: Literal["follower", "muted"] | None) -> None:
     mine = (members.c.person == person) & (members.c.campaign == campaign)
-    connection.execute(delete(members).where(mine, members.c.role.not_in(_MIRRORED)))
+    connection.execute(delete(members).where(mine, members.c.role.not_in(MIRRORED)))
     if role is not None:
         connection.execute(insert(members).values(person=person, campaign=campaign, role=role))
+
+
+def move_choices(connection: Connection, old: PersonId, new: PersonId) -> None:
+    """Where both have chosen, the choice of the one who stays holds."""
+    chosen = {member.campaign for member in of_person(connection, new) if member.role not in MIRRORED}
+    for member in of_person(connection, old):
+        if member.role == "follower" or member.role == "muted":
+            choose(connection, old, member.campaign, None)
+            if member.campaign not in chosen:
+                choose(connection, new, member.campaign, member.role)
 
 
 def roles_in(campaign: AnyCampaign) -> set[tuple[str, str]]:
@@ -64,7 +74,7 @@ def roles_in(campaign: AnyCampaign) -> set[tuple[str, str]]:
 
 
 def mirror_roles(connection: Connection, id: int, roles: set[tuple[str, str]]) -> None:
-    connection.execute(delete(members).where(members.c.campaign == id, members.c.role.in_(_MIRRORED)))
+    connection.execute(delete(members).where(members.c.campaign == id, members.c.role.in_(MIRRORED)))
     connection.execute(insert(members), [{"person": person, "campaign": id, "role": role} for person, role in roles])
     connection.info.pop(_TAKING_PART, None)
 
@@ -73,5 +83,5 @@ def takes_part(connection: Connection, person: PersonId) -> bool:
     """Anyone can make themselves a follower, so that does not count."""
     known: dict[PersonId, bool] = connection.info.setdefault(_TAKING_PART, {})
     if person not in known:
-        known[person] = any(member.role in _MIRRORED for member in of_person(connection, person))
+        known[person] = any(member.role in MIRRORED for member in of_person(connection, person))
     return known[person]

@@ -85,6 +85,18 @@ def add_identity(connection: Connection, person: PersonId, identity: Identity) -
     _insert_identity(connection, person, identity, position)
 
 
+def absorb(connection: Connection, kept: PersonId, dropped: PersonId) -> None:
+    """The identities that move are newer than the others. A chosen name wins over a learnt one."""
+    _make_rows(connection, kept)
+    own, moving = contacts_of(connection, kept), contacts_of(connection, dropped)
+    _change(connection, delete(identities).filter_by(person=dropped))
+    _change(connection, delete(people).filter_by(person=dropped))
+    for position, contact in enumerate(moving, own[-1].position + 1):
+        _insert_identity(connection, kept, contact.identity, position)
+    named = max(own[0].person, moving[0].person, key=lambda person: (person.chose_name, bool(person.name)))
+    set_name(connection, kept, named.name, is_chosen=named.chose_name)
+
+
 def remove_identity(connection: Connection, identity: Identity) -> None:
     """It must not be its person's only one. It becomes a stranger's."""
     _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))

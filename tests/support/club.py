@@ -34,7 +34,13 @@ ROSTER = "HQ: Gear Baron, hammer, 400\nTroops: Scrap Mob, 300\nTroops: Rivet Gua
 
 
 def address_of(name):
-    return name if "@" in name else f"{name}@club.example" if name.startswith("ref") else f"{name}@players.example"
+    return (
+        name
+        if "@" in name or ":" in name
+        else f"{name}@club.example"
+        if name.startswith("ref")
+        else f"{name}@players.example"
+    )
 
 
 def no_dns(name):

@@ -125,6 +125,8 @@ def meet_trouble(club):
         "not_drawn": {},
         "not_held": {},
         "halted": {},
+        "link_check": {"asker": "smf:12", "lapses": club.now},
+        "linked": {"addresses": ["ed@players.example", "smf:12"], "preferred": "ed@players.example"},
         "still_paused": {"since": club.now},
         "crowded": {"army": "Map", "places": 2, "armies": 3},
         "scripted": {"text": "start", "refusal": Refusal("C6", TooFewArmies())},

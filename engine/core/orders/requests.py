@@ -56,6 +56,19 @@ class RemoveAddress(Action, frozen=True, tag="RemoveAddress"):
     old_address: str
 
 
+class Link(Action, frozen=True, tag="Link"): ...
+
+
+class LinkWithCode(Action, frozen=True, tag="LinkWithCode"):
+    code: str
+
+
+class UseForum(Action, frozen=True, tag="UseForum"): ...
+
+
+class UseMail(Action, frozen=True, tag="UseMail"): ...
+
+
 class CallMe(Action, frozen=True, tag="CallMe"):
     name: str
 
@@ -188,8 +201,47 @@ ORDERS = (
         title="remove address",
         usage="remove address ADDRESS",
         example="remove address ann@work.example",
-        help="Removes one of your addresses. An older one must confirm. A referee can remove a player's.",
+        help="Removes an address or a forum account. An older one must confirm. A referee can remove a player's.",
         telltale="remove address",
+        privacy="private",
+    ),
+    Order(
+        Link,
+        "anyone",
+        ALWAYS,
+        title="link",
+        usage="link",
+        example="link",
+        help="Gives a code with which to join your forum account and your mail address.",
+        privacy="private",
+    ),
+    Order(
+        LinkWithCode,
+        "anyone",
+        ALWAYS,
+        title="link",
+        usage="link CODE",
+        example="link K7QM3XP4D",
+        help="Sent from the other one, by mail or on the forum. The first is then asked to confirm.",
+    ),
+    Order(
+        UseForum,
+        "anyone",
+        ALWAYS,
+        title="use forum",
+        usage="use forum",
+        example="use forum",
+        help="Sends your notices to you on the forum, once you are linked.",
+        privacy="private",
+    ),
+    Order(
+        UseMail,
+        "anyone",
+        ALWAYS,
+        title="use mail",
+        usage="use mail",
+        example="use mail",
+        help="Sends your notices by mail again.",
         privacy="private",
     ),
     Order(

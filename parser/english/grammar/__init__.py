@@ -31,6 +31,13 @@ _FIELDS_BY_TERMINAL = {
 """The rules whose twins give their fields in any order, or leave some out."""
 
 _ADDRESS = r"[\w.+'=#-]+@[\w.-]+"
+_NAME_ENDS = r"(?!(?:and|or|if|as|when|once|unless|but|to|into|too|for|in|is|with|please)\b)"
+_MEMBER = (
+    r"https?:\/\/[^\s<>,]*[^\s<>,.;]|[a-z][a-z0-9]{0,19}:[0-9]{1,20}(?![\w.+'=#-]*@|\w)"
+    rf"|(?<![\w.+'=#-])@[^\s@,;&<>?]+(?: {_NAME_ENDS}[^\s@,;&<>?:]+(?![^\s,;&?])){{0,3}}"
+)
+"""A forum's member: their profile's link, their id, or their name."""
+
 _RESULTS = {"win": "win won victory", "draw": "draw drew tie tied", "loss": "loss lost lose defeat"}
 _VALUES: dict[str, Callable[[str], Any]] = {
     "BATTLE": read_number,
@@ -43,11 +50,17 @@ _VALUES: dict[str, Callable[[str], Any]] = {
     "SLUG": str.lower,
     "WORD": str.lower,
     "TOPIC": str.lower,
-    "ADDRESS": lambda text: re.findall(_ADDRESS, text)[0].lower(),
-    "MORE_ADDRESSES": lambda text: tuple(dict.fromkeys(re.findall(_ADDRESS, text.lower()))),
+    "ADDRESS": lambda text: _addresses_in(text)[0],
+    "MORE_ADDRESSES": lambda text: _addresses_in(text),
     "DAY": read_day,
     "GAME_DAY": read_day,
 }
+
+
+def _addresses_in(text: str) -> tuple[str, ...]:
+    """A name and a link keep their case."""
+    found = re.findall(rf"{_MEMBER}|{_ADDRESS}", text, re.IGNORECASE)
+    return tuple(dict.fromkeys(one if one.startswith("@") or "://" in one else one.lower() for one in found))
 
 
 def match_order(line: str) -> tuple[type[Action], list[Any]] | None:
@@ -84,7 +97,7 @@ def _followers(word: str) -> re.Pattern[str]:
 def grammar() -> Lark:
     sources = (files(__name__) / f"{name}.lark" for name in ("common", *RULE_SETS))
     text = "\n".join(source.read_text(encoding="utf-8") for source in sources if source.is_file())
-    return Lark(text, parser="lalr", start="order", edit_terminals=_as_keyword)
+    return Lark(text.replace("{member}", _MEMBER), parser="lalr", start="order", edit_terminals=_as_keyword)
 
 
 @cache
