@@ -33,8 +33,10 @@ def code_in(script: Script) -> str | None:
 
 def link(request: Request, _: requests.Link) -> Result:
     transaction, requester = request.transaction, request.requester
-    if not any(forum.orders for forum in transaction.app.settings.forums):
+    if not transaction.app.settings.forums_by_channel:
         raise Refusal("C60", refusals.NoForum())
+    if not transaction.app.settings.address and len(transaction.app.settings.forums_by_channel) == 1:
+        raise Refusal("C60", refusals.NoMailbox())
     for hold in holds.find(transaction.connection, person=requester.person):
         if isinstance(hold.content, LinkCode | LinkRequest):
             holds.remove(transaction.connection, hold.id)

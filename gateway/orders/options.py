@@ -8,22 +8,23 @@ from msgspec import structs
 from sqlalchemy import Connection
 
 from engine import steps
-from engine.core.actions import Join, Say
+from engine.core.actions import Action, Join, Say
 from engine.core.events import Refusal, passes
 from engine.core.ids import PersonId
 from engine.core.offers.campaign import SOME_TEXT
 from engine.core.options import Option
-from engine.core.orders.requests import Follow, Rollback, Undo
+from engine.core.orders.requests import Follow, Link, Rollback, Undo, UseForum, UseMail
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
 from engine.rulesets import declaration_of
 from gateway.app import App
+from gateway.identity import MAIL
 from gateway.orders.chronicle import Chronicle
 from gateway.orders.contributions import options_in
 from gateway.orders.horizon import horizon_of
 from gateway.orders.passing import belongs_to
 from gateway.orders.undo import plan_undo
-from gateway.storage import campaigns, members
+from gateway.storage import campaigns, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.journals import StoredJournal
 
@@ -54,6 +55,7 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
         if row.id in own:
             options += _undo(app, connection, row, campaign, person, at)
             options += _say_to_referee(campaign, person, follows=follows)
+            options += _between_channels(app, connection, person)
             options += options_in(Chronicle(connection, row.id, campaign), campaign, person)
         yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
 
@@ -89,6 +91,17 @@ def _say_to_referee(campaign: AnyCampaign, person: PersonId, *, follows: bool) -
         return []
     text = structs.replace(SOME_TEXT, field="lines")
     return [Option(declaration_of(Say), "say to referee\n{lines}\nend", {"army": "referee"}, (text,))]
+
+
+def _between_channels(app: App, connection: Connection, person: PersonId) -> list[Option]:
+    if not (app.settings.address and app.settings.forums_by_channel):
+        return []
+    channels = {identity.channel for identity in people.identities_of(connection, person)}
+    action: type[Action] = Link
+    if MAIL in channels and channels & set(app.settings.forums_by_channel):
+        action = UseForum if people.preferred_contact(connection, person).identity.is_mail else UseMail
+    order = declaration_of(action)
+    return [Option(order, order.title, {}, ())]
 
 
 def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:

@@ -12,11 +12,13 @@ from PIL import Image
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Blocked, Failed, TryLater, Unknown, Unreachable
 from gateway.channels.forum.protocol import Draft, Member, PictureLink
+from tests.support.forums.discord import DiscordStandIn
+from tests.support.forums.discourse import DiscourseStandIn
 from tests.support.forums.phpbb import PhpBBStandIn
 from tests.support.forums.real import REAL_KINDS, RealBoard
 from tests.support.forums.smf import SmfStandIn
 
-STAND_INS = {stand_in.kind: stand_in for stand_in in (SmfStandIn, PhpBBStandIn)}
+STAND_INS = {stand_in.kind: stand_in for stand_in in (SmfStandIn, PhpBBStandIn, DiscourseStandIn, DiscordStandIn)}
 MEBIBYTE = 2**20
 
 
@@ -51,7 +53,7 @@ class Visitor:
                 return posts
 
     def draft(self, text="The campaign goes on, and here is the news.", pictures=None):
-        image = "[img]{}[/img]" if self.forum.kind in ("smf", "phpbb") else "![A picture]({})"
+        image = "[img]{}[/img]" if self.forum.kind in ("smf", "phpbb") else "![{0}]({0})"
         text = "\n\n".join([text, *map(image.format, pictures or {}), "That is all."])
         return Draft(f"fp-{secrets.token_hex(6)}", "News of the campaign", text, pictures or {})
 

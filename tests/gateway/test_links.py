@@ -6,6 +6,7 @@ import pytest
 
 from gateway.identity import Identity
 from gateway.orders import names
+from gateway.orders.options import options_of
 from gateway.orders.transaction import game_transaction
 from gateway.rendering import render
 from gateway.storage import forum_members, members, people
@@ -230,3 +231,14 @@ def test_c50_a_forum_gives_a_name_only_to_someone_whose_mail_has_not(club):
     assert [seen_as("Annie"), seen_as("Ann O")] == ["Annie", "Ann O"]
     link(club, "ann", ANN)
     assert seen_as("Annie") == "Ann O"
+
+
+def test_options_offer_a_link_and_then_the_other_channel(club):
+    def offered():
+        with club.app.database.reading() as connection:
+            (found,) = options_of(club.app, connection, address_of("ann"), None)
+        return {option.title for option in found.options} & {"link", "use forum", "use mail"}
+
+    assert offered() == {"link"}
+    link(club, "ann", ANN)
+    assert offered() == {"use forum"}

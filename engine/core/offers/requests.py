@@ -43,6 +43,9 @@ OFFERS: OfferTable[AnyTransition] = {
     requests.PostBattle: _post_battle,
     requests.Rollback: _rollback,
     requests.Undo: never,  # it needs the journal, so the gateway offers it
+    requests.Link: never,  # these three need a forum, so the gateway offers them
+    requests.UseForum: never,
+    requests.UseMail: never,
     requests.Confirm: never,  # it needs held orders
     requests.CreateCampaign: never,  # these two need a file
     requests.UpdateCampaign: never,

@@ -32,14 +32,16 @@ def stamp(seconds):
 
 
 class DiscourseStandIn(StandIn):
+    """It also knows the obstacle "held", which shows only on posting."""
+
     kind = "discourse"
-    OBSTACLES = StandIn.OBSTACLES | {"password", "no_thread", "locked", "held", "no_attachments", "no_messages"}
+    OBSTACLES = StandIn.OBSTACLES | {"password", "no_thread", "locked", "no_attachments", "no_messages"}
 
     def __init__(self, *arguments, **options):
         self.topics, self.uploads, self.replies = {TOPIC: Topic(TOPIC)}, {}, {}
         self.hidden, self.whispers = set(), set()  # ids of posts
         self.refusals, self._wrote = 0, float("-inf")  # our 429s
-        self._updated = {}
+        self.is_staff, self._updated = False, {}
         super().__init__(*arguments, **options)
 
     def settings(self):
@@ -47,7 +49,7 @@ class DiscourseStandIn(StandIn):
 
     def post_as(self, member, text, pictures=None, *, held=False):
         for name, content in (pictures or {}).items():
-            text += f"\n\n![{name}|600x400]({self._keep(name, content)})"
+            text += f"\n\n![{name.rpartition('.')[0]}|600x400]({self._keep(name, content)})"
         id = super().post_as(member, text, pictures, held=held)
         if not held:
             self.topics[TOPIC].posts.append(self.post(id))
@@ -192,7 +194,7 @@ class DiscourseStandIn(StandIn):
 
     def _create(self, asked):
         now, raw = self.clock.now(), asked["raw"]
-        if now < self._wrote + 5:
+        if now < self._wrote + 5 and not self.is_staff:
             self.refusals += 1
             wait = {"wait_seconds": self._wrote + 5 - now}
             return 429, {"errors": ["You’re replying a bit too quickly."], "extras": wait}, {}
@@ -211,7 +213,7 @@ class DiscourseStandIn(StandIn):
         readers = {self.us, recipient} if recipient else None
         topic = topic or self._new_topic(readers=readers, title=asked["title"], external_id=asked.get("external_id"))
         topic.posts.append(post)
-        return 200, self._shown(topic, post, True), {}
+        return 200, self._shown(topic, post, True) | {"staff": self.is_staff}, {}
 
     def _why_refused(self, asked, topic, recipient):
         raw, is_private = asked["raw"], bool(recipient) or "archetype" in asked

@@ -108,6 +108,7 @@ class StandIn:
         self.obstacles = set()
         self.closed_inboxes = set()  # members who cannot be sent a private message
         self.drop_after_taking = False  # hang up, once, after taking our next post or private message
+        self.mishaps = {}  # from a path to the answer that its next request gets instead
         self.lock = threading.RLock()
         self._ids = count(101)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -148,6 +149,8 @@ class StandIn:
                 return 503, "Service Unavailable", {}
             if "challenge" in self.obstacles:
                 return 403, "<title>Just a moment...</title>", {"cf-mitigated": "challenge"}
+            if request.path in self.mishaps:
+                return self.mishaps.pop(request.path)
             before = len(self.thread) + len(self.messages)
             answer = self.respond(request)
             if self.drop_after_taking and len(self.thread) + len(self.messages) > before:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.core.actions import Join
-from engine.core.orders.requests import CreateCampaign, Follow, Help, ListCampaigns
+from engine.core.orders.requests import CreateCampaign, Follow, Help, LinkWithCode, ListCampaigns
 from gateway.channels.mail.bounces import clear_bounces
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail
@@ -46,6 +46,8 @@ def _is_a_newcomers(transaction: GameTransaction, incoming: IncomingMail, meant:
     is_joining = any(isinstance(statement.action, Join) for statement in meant.script.statements)
     wishes_to_join = meant.understanding.asks_to_join or (is_joining and _is_sure(meant))
     if wishes_to_join and (meant.understanding.names_campaign or not incoming.stored.is_from_mailbox):
+        return True
+    if any(isinstance(statement.action, LinkWithCode) for statement in meant.script.statements):
         return True
     for action in (statement.action for statement in incoming.script.statements):
         if isinstance(action, Join | ListCampaigns | CreateCampaign) or action == Help(None):

@@ -2,7 +2,6 @@
 
 import json
 import mimetypes
-import re
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -53,7 +52,7 @@ class Api:
             raise
 
     def call(self, method: str, path: str, kind: type[T], **content: Any) -> T:
-        route = f"{method} {re.sub(r'(?<=/messages/)[0-9]+', 'N', path)}"  # a limit is for a whole channel
+        route = " ".join([method, *path.split("/")[1:3]])  # a channel's routes may share a bucket, so all wait
         self._keep_to_limits(route)
         try:
             response = self.connection.request(method, self.url + path, **content)

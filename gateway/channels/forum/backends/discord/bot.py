@@ -60,7 +60,9 @@ class DiscordBackend:
     def end_of_thread(self) -> Place:
         with _refusal_as("no_thread"):
             latest = self._messages(self._channel, limit=1)
-            if not latest:
+            if latest:
+                self._described()  # for the addresses of posts
+            else:
                 self._check_history(after=0)
         return {"after": str(latest[0].id if latest else 0)}
 

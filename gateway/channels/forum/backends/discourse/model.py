@@ -3,6 +3,7 @@
 import hashlib
 import re
 from datetime import UTC, datetime, timedelta
+from pathlib import PurePosixPath
 
 from msgspec import Struct, field
 
@@ -153,9 +154,10 @@ def _without_quotes(raw: str) -> str:
 
 
 def _upload(site: str, label: str, address: str) -> PictureLink | None:
-    """A picture's label is its description and size; any other file's is its name."""
+    """The label has the file's name, or for a picture that name less its ending, and then a bar."""
     file = address.rpartition("/")[2]
-    name = label.removesuffix("|attachment") if label.endswith("|attachment") else file
+    stem, ending = label.partition("|")[0], PurePosixPath(file).suffix
+    name = stem.removesuffix(ending) + ending if stem else file
     if re.fullmatch(r"upload://[A-Za-z0-9]+(\.[A-Za-z0-9]+)?", address):
         return PictureLink(name, f"{site}/uploads/short-url/{file}")
     url = site + address if address.startswith("/uploads/") else address
