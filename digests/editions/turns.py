@@ -106,6 +106,8 @@ def _note_loss(turn: Turn, event: Event, army: ArmyName, points: int, battle: in
 def _note_control(turn: Turn, event: Event, change: ControlChanged) -> None:
     if change.army and change.loser:
         turn.clash_at(change.place).events.append(event)
+    elif any(change.place == told.facts.get("target") != one.place for one in turn.clashes for told in one.events):
+        return  # a garrison's refuge is told with its fight
     elif change.army:
         doings = turn.doings_of(change.army)
         _add_or_cancel(change.place, doings.claimed, doings.left)

@@ -13,6 +13,7 @@ rules = "hex"
 timezone = "Europe/London"
 referees = ["{REFEREE}"]
 open = true
+contact = "Ask for the referee at the club on Tuesday evenings."
 forum = "smf"
 
 [settings]

@@ -26,7 +26,6 @@ from engine.core.state import AnyCampaign
 from gateway.app import App
 from gateway.publishing.digests import board_url, picture_cache, post_limits, sources_of
 from gateway.publishing.joining import channels_of
-from gateway.publishing.pictures import timelapse
 from gateway.storage import campaigns, editions, people
 from gateway.storage.campaigns import CampaignRow, UnreadableCampaign
 from gateway.storage.records import public_record
@@ -110,12 +109,10 @@ class BoardFiles:
                 folder["record.json"] = Asset(partial(bytes, public_record(connection, row)))
         pictures = picture_cache(app, today.theme)
         if today.scene:
-            folder["map.png"] = Asset(cache(partial(pictures.png, today.scene)))
+            folder["map.png"] = Asset(partial(pictures.png, today.scene))
         if data.has_timelapse:
             frames = [issue.edition.scene for issue in data.standing_issues]
-            folder["timelapse.gif"] = Asset(
-                cache(partial(timelapse, data.standing_issues, pictures)), (frames, data.emblems)
-            )
+            folder["timelapse.gif"] = Asset(partial(pictures.timelapse, data.standing_issues), (frames, data.emblems))
         return folder | campaign_pages(self._site, data)
 
     def _folder(self, slug: str) -> Folder:

@@ -24,7 +24,7 @@ from gateway.publishing.digests import (
     stored_digest,
 )
 from gateway.publishing.disk import write_file
-from gateway.publishing.pictures import draw, timelapse
+from gateway.publishing.pictures import draw
 from gateway.storage import campaigns, editions
 from gateway.storage.campaigns import CampaignRow
 
@@ -66,7 +66,7 @@ def write_timelapse(app: App, slug: str, out: Path) -> Path:
     if not (issues and issues[-1].edition.scene):
         raise UserError(f"No digest of {row.name} has had a map. A time-lapse has one frame for each that does.")
     cache = picture_cache(app, issues[-1].edition.theme)
-    return write_file(out / f"{row.slug}-timelapse.gif", timelapse(issues, cache))
+    return write_file(out / f"{row.slug}-timelapse.gif", cache.timelapse(issues))
 
 
 def preview_map(

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from digests.editions.documents import Subject
 from digests.editions.issue import Issue
-from digests.pictures.scenes import ScoreChart
+from digests.pictures.scenes import Scene, ScoreChart
 from digests.pictures.style import Style
 from gateway.publishing.disk import write_file
 
@@ -39,16 +40,24 @@ class PictureCache:
 
     def png(self, subject: Subject) -> bytes:
         style = self.style_for([subject])
-        key = hashlib.sha256(msgspec.json.encode((version("fieldpost"), style, subject))).hexdigest()
-        file = self.cache / f"{key}.png"
+        return self._cached("png", (style, subject), partial(draw, subject, style))
+
+    def timelapse(self, issues: list[Issue]) -> bytes:
+        scenes = [issue.edition.scene for issue in issues if issue.edition.scene]
+        style = self.style_for(scenes)
+        return self._cached("gif", (style, scenes), partial(_draw_timelapse, scenes, style))
+
+    def _cached(self, suffix: str, source: object, make: Callable[[], bytes]) -> bytes:
+        key = hashlib.sha256(msgspec.json.encode((version("fieldpost"), source))).hexdigest()
+        file = self.cache / f"{key}.{suffix}"
         with suppress(OSError):
             return file.read_bytes()
-        png = draw(subject, style)
+        picture = make()
         with suppress(OSError):  # without a cache, drawing is only slower
-            write_file(file, png)
-            for old in sorted(self.cache.glob("*.png"), key=lambda cached: cached.stat().st_mtime)[:-MOST_CACHED]:
+            write_file(file, picture)
+            for old in sorted(self.cache.glob("[!.]*"), key=lambda cached: cached.stat().st_mtime)[:-MOST_CACHED]:
                 old.unlink()
-        return png
+        return picture
 
 
 def draw(subject: Subject, style: Style) -> bytes:
@@ -59,11 +68,10 @@ def draw(subject: Subject, style: Style) -> bytes:
     return drawing.draw_chart(subject, style) if isinstance(subject, ScoreChart) else drawing.draw_map(subject, style)
 
 
-def timelapse(issues: list[Issue], cache: PictureCache) -> bytes:
+def _draw_timelapse(scenes: list[Scene], style: Style) -> bytes:
     from digests.pictures import drawing
 
-    scenes = [issue.edition.scene for issue in issues if issue.edition.scene]
-    return drawing.draw_timelapse(scenes, cache.style_for(scenes))
+    return drawing.draw_timelapse(scenes, style)
 
 
 def lasting_name(png: bytes) -> str:

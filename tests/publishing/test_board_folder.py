@@ -7,13 +7,14 @@ from msgspec.structs import force_setattr
 
 from gateway.publishing import board_files
 from gateway.publishing.board import publish_board
+from gateway.publishing.pictures import PictureCache
 from tests.support.stories import clash
 
 
 @pytest.fixture
 def publish(club, monkeypatch, blank_pictures):
     """Gives the number of files that it made."""
-    monkeypatch.setattr(board_files, "timelapse", lambda issues, _: b"frame" * len(issues))
+    monkeypatch.setattr(PictureCache, "timelapse", lambda _, issues: b"frame" * len(issues))
     made, content = [], board_files.BoardFiles.content
     monkeypatch.setattr(board_files.BoardFiles, "content", lambda *given: made.append(given[1]) or content(*given))
 

@@ -97,7 +97,7 @@ def test_a_hex_campaign_is_told_turn_by_turn_with_its_losses(club):
     for text in (digest_text(club), words(club, "turns.html")):
         turns = dict(re.findall(r"Turn (\d)(.*?)(?=Turn \d|$)", " ".join(text.split())))
         assert "Amber claimed C2" in turns["1"] and "Bronze claimed D2," in turns["1"] and "lost" not in turns["1"]
-        assert "Amber took D2 from Bronze" in turns["2"] and "Amber claimed" not in turns["2"]
+        assert "Amber took D2 from Bronze" in turns["2"] and "claimed" not in turns["2"]
         assert "Points lost: Amber 200; Bronze 600." in turns["2"] and "landed" not in turns["2"]
     assert "D2 is on Ridge" in (battle := words(club, "battle-1.html")) and "Fielded 1,000 points" in battle
     assert re.search(
