@@ -97,20 +97,11 @@ def check(
 @campaign.command()
 def create(context: typer.Context, file: File) -> None:
     """Create a campaign from a file, and mail its referees."""
-    from gateway.orders.backgrounds import with_background_beside
-    from gateway.orders.campaign_files import create_campaign
-    from gateway.orders.transaction import game_transaction
-    from gateway.service.rounds import send_everything, take_earlier_mail
-    from gateway.storage import editions
-    from parser.campaigns import read_campaign
+    from gateway.service.host_files import create_from_file
+    from gateway.service.rounds import send_everything
 
     with app_of(context) as app:
-        setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
-        setup, copies = with_background_beside(setup, file, None, app.settings.limits)
-        take_earlier_mail(app)
-        with game_transaction(app) as transaction:
-            editions.keep_pictures(transaction.connection, copies)
-            create_campaign(transaction, setup, str(file))
+        setup = create_from_file(app, file)
         send_everything(app)
     print(f"Created {setup.slug}: {setup.name}. Its referees have a mail that says what to do next.")
 
@@ -122,32 +113,15 @@ def update(
     preview: Annotated[bool, typer.Option("--preview", help="Show what would change, and change nothing.")] = False,
 ) -> None:
     """Change a campaign's map, settings, referees or dates to the file's, keeping the armies."""
-    from gateway.orders.backgrounds import with_background_beside
-    from gateway.orders.campaign_files import try_update
-    from gateway.orders.transaction import game_transaction
-    from gateway.rendering import view_for
+    from gateway.service.host_files import update_from_file
     from gateway.service.rounds import send_everything, take_earlier_mail
-    from gateway.storage import campaigns, editions
-    from parser.campaigns import read_campaign
 
     with app_of(context) as app:
-        setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
         take_earlier_mail(app)
-        with game_transaction(app) as transaction:
-            row = campaigns.by_slug(transaction.connection, setup.slug)
-            if row is None:
-                raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
-            opened = transaction.open_campaign(row.id)
-            setup, copies = with_background_beside(setup, file, opened.campaign.setup, app.settings.limits)
-            entry = try_update(transaction, opened.campaign, setup, opened.inputs(), str(file))
-            if not preview:
-                editions.keep_pictures(transaction.connection, copies)
-                opened.record(entry)
-            view = view_for(app, transaction.connection, entry.campaign, entry.campaign.setup.referees[0])
-            details = app.wording.render("happenings.txt", view | {"events": entry.events[1:]})
+        slug, keys, details = update_from_file(app, file, preview=preview)
         send_everything(app)
-    keys = ", ".join(entry.events[0].facts["keys"]) or "nothing had changed"
-    print(f"{'Would update' if preview else 'Updated'} {setup.slug}: {keys}.\n{details}".strip())
+    changed = ", ".join(keys) or "nothing had changed"
+    print(f"{'Would update' if preview else 'Updated'} {slug}: {changed}.\n{details}".strip())
 
 
 @campaign.command("list")

@@ -1,4 +1,4 @@
-"""Commands for a new home: init, login and demo."""
+"""Commands for a new home: setup, init, login and demo."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,20 @@ import typer
 from gateway.cli.root import app_of
 
 commands = typer.Typer()
+
+
+@commands.command()
+def setup(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="[default: any free one]", show_default=False)] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page, if this computer has a screen.")] = True,
+) -> None:
+    """Set up the home and its campaigns in a browser."""
+    from gateway.setup.command import run_setup
+
+    if context.obj.now:
+        raise typer.BadParameter("setup keeps the real time. Leave --now off.")
+    run_setup(context.obj.home, port, opens_browser=browser)
 
 
 @commands.command()

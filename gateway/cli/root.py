@@ -63,7 +63,7 @@ def options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
     ] = False,
 ) -> None:
-    """Runs tabletop wargame campaigns by mail. New here? Try `fieldpost demo`."""
+    """Runs tabletop wargame campaigns by mail. New here? Try `fieldpost setup`, or `fieldpost demo`."""
     context.obj = Options(home, now)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
 

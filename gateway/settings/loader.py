@@ -20,7 +20,7 @@ _PATH_KEYS = [
     ("smtp", "certificate_file"),
     ("smtp", "key_file"),
 ]
-_USUAL_PORTS = {
+USUAL_PORTS = {
     "imap": {"tls": 993, "starttls": 143, "none": 143},
     "outbound": {"tls": 465, "starttls": 587, "none": 25},
 }
@@ -30,7 +30,11 @@ Tables = dict[str, dict[str, Any]]
 
 def load_settings(home: Path) -> Settings:
     """The home's settings. Every path in them is absolute, a SQLite file's too."""
-    document = read_toml(_read_file(home), FILE_NAME)
+    return settings_from(_read_file(home), home)
+
+
+def settings_from(content: bytes, home: Path) -> Settings:
+    document = read_toml(content, FILE_NAME)
     tables = _tables(document)
     for name, table in tables.items():
         _fetch_secrets(name, table, home)
@@ -49,7 +53,7 @@ def _read_file(home: Path) -> bytes:
     except (FileNotFoundError, NotADirectoryError):
         raise UserError(
             f"There is no {FILE_NAME} in {home.absolute()}.\n"
-            "Run `fieldpost init --address ADDRESS` to make one, or name your home with --home."
+            "Run `fieldpost setup` or `fieldpost init --address ADDRESS` to make one, or name your home with --home."
         ) from None
     except OSError as error:
         raise UserError(f"Cannot read {home / FILE_NAME}: {error.strerror}. Run Fieldpost as its owner.") from None
@@ -114,7 +118,7 @@ def _anchor_database(database: str, home: Path) -> str:
 
 def _pair_ports_with_security(tables: Tables) -> None:
     """Either key implies the other, but encryption is never turned off by implication."""
-    for name, ports in _USUAL_PORTS.items():
+    for name, ports in USUAL_PORTS.items():
         table = tables.get(name, {})
         for security, port in ports.items():
             if table.get("security") == security:

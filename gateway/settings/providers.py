@@ -1,20 +1,37 @@
 """What we know of the mail providers that referees use."""
 
+import re
+from textwrap import wrap
 from typing import Literal
 
 from msgspec import Struct, field
 
 ProviderName = Literal["gmail", "fastmail", "microsoft"]
 
+_PASSWORD_IN_FILE = ("Put it between the quotes of password, under [imap].",)
+_OAUTH_IN_FILE = (
+    "Put the app's ID between the quotes of client_id, under [oauth].",
+    "Run `fieldpost login`, and sign in as that very mailbox.",
+)
+
 
 class Provider(Struct, frozen=True):
     domains: str  # a pattern
     imap_host: str
     smtp_host: str
-    login_steps: tuple[str, ...]
+    needs: str
+    steps: tuple[str, ...]  # at the provider's own site
+    warning: str = ""
     takes_password: bool = True
     sends_per_day: int | None = None
     oauth: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def login_steps(self) -> list[str]:
+        """For someone who edits the settings file."""
+        in_file = _PASSWORD_IN_FILE if self.takes_password else _OAUTH_IN_FILE
+        numbered = (f"{number}. {step}" for number, step in enumerate((*self.steps, *in_file), 1))
+        return [line for text in (self.needs, *numbered, self.warning) for line in wrap(text, 110)]
 
 
 PROVIDERS: dict[ProviderName, Provider] = {
@@ -23,13 +40,12 @@ PROVIDERS: dict[ProviderName, Provider] = {
         imap_host="imap.gmail.com",
         smtp_host="smtp.gmail.com",
         sends_per_day=500,
-        login_steps=(
-            "Gmail needs an app password, not the password that you sign in with.",
-            "1. Turn on 2-Step Verification at https://myaccount.google.com/security",
-            "2. Make an app password at https://myaccount.google.com/apppasswords",
-            "3. Put it between the quotes of password, under [imap].",
-            "Changing the account's own password revokes its app passwords: make a new one then.",
+        needs="Gmail needs an app password, not the password that you sign in with.",
+        steps=(
+            "Turn on 2-Step Verification at https://myaccount.google.com/security",
+            "Make an app password, and copy its 16 letters, at https://myaccount.google.com/apppasswords",
         ),
+        warning="Changing the account's own password revokes its app passwords: make a new one then.",
         oauth={
             # Without these two parameters Google gives no refresh token, or gives one only the first time.
             "authorize_url": "https://accounts.google.com/o/oauth2/v2/auth?access_type=offline&prompt=consent",
@@ -41,28 +57,26 @@ PROVIDERS: dict[ProviderName, Provider] = {
         domains=r"fastmail\.[a-z.]{2,6}",
         imap_host="imap.fastmail.com",
         smtp_host="smtp.fastmail.com",
-        login_steps=(
-            "Fastmail needs an app password, not the password that you sign in with.",
-            "Its Basic plan will not do: that has no IMAP or SMTP.",
-            "1. In Fastmail, open Settings, then Privacy & Security, then app passwords.",
-            "2. Make one that has access to IMAP and SMTP.",
-            "3. Put it between the quotes of password, under [imap].",
+        needs="Fastmail needs an app password, not the password that you sign in with.",
+        steps=(
+            "In Fastmail, open Settings, then Privacy & Security, then app passwords.",
+            "Make one that has access to IMAP and SMTP, and copy it.",
         ),
+        warning="Its Basic plan will not do: that has no IMAP or SMTP.",
     ),
     "microsoft": Provider(
         domains=r"(outlook|hotmail|live|msn)\.(com?\.)?[a-z]{2,3}|.+\.onmicrosoft\.com",
         imap_host="outlook.office365.com",
         smtp_host="smtp.office365.com",
         takes_password=False,
-        login_steps=(
-            "Microsoft takes no password from a mail program: it needs OAuth2.",
-            "Registering an app for that needs an Azure tenant, which a personal account does not come with.",
-            "1. At https://entra.microsoft.com, under App registrations, register an app for any kind of account,",
-            "   as a desktop application with the redirect address http://localhost",
-            "2. Put its Application (client) ID between the quotes of client_id, under [oauth].",
-            "3. Allow IMAP and Authenticated SMTP (SMTP AUTH) for the mailbox. SMTP AUTH is off by default.",
-            "4. Run `fieldpost login`, and sign in as that very mailbox.",
+        needs="Microsoft takes no password from a mail program: it needs OAuth2.",
+        steps=(
+            "At https://entra.microsoft.com, under App registrations, register an app for any kind of account,"
+            " as a desktop application with the redirect address http://localhost",
+            "Copy its Application (client) ID.",
+            "Allow IMAP and Authenticated SMTP (SMTP AUTH) for the mailbox. SMTP AUTH is off by default.",
         ),
+        warning="Registering an app needs an Azure tenant, which a personal account does not come with.",
         oauth={
             "authorize_url": "https://login.microsoftonline.com/common/oauth2/v2.0/authorize",
             "token_url": "https://login.microsoftonline.com/common/oauth2/v2.0/token",
@@ -71,6 +85,12 @@ PROVIDERS: dict[ProviderName, Provider] = {
         },
     ),
 }
+
+
+def provider_of(address: str) -> ProviderName | None:
+    domain = address.partition("@")[2]
+    return next((name for name, provider in PROVIDERS.items() if re.fullmatch(provider.domains, domain)), None)
+
 
 GOOGLE_TESTING = 'Google ends a login after 7 days while its app is in "Testing": publish the app "In production".'
 

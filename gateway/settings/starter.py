@@ -1,12 +1,11 @@
 """The commented settings file that `fieldpost init` writes."""
 
 import os
-import re
 from pathlib import Path
 
 from gateway.errors import UserError
 from gateway.settings.model import FILE_NAME, checked_address
-from gateway.settings.providers import PROVIDERS, Provider
+from gateway.settings.providers import PROVIDERS, Provider, provider_of
 
 _OPENING = """\
 # Fieldpost's settings. A line that starts with # is a comment: remove the # to use it.
@@ -92,8 +91,7 @@ def write_starter(home: Path, address: str | None, provider: str | None = None, 
     except ValueError as error:
         raise UserError(str(error)) from None
     preset = _find_provider(address, provider)
-    opening = _OPENING.format(address=address, plus_address=address.replace("@", "+anything@"))
-    _create(path, "\n".join([opening, *_mailbox_tables(address, preset), _LIMITS, *forum_tables]))
+    _create(path, "\n".join([starter_settings(address, preset), *forum_tables]))
     steps = preset.login_steps if preset else _NO_PROVIDER_STEPS
     return "\n".join([f"Wrote {path}.", *steps, *([_FORUM_STEP] if forum else []), _CHECK_STEP])
 
@@ -104,9 +102,14 @@ def _forum_table(kind: str) -> str:
     return _FORUM.format(kind=kind.lower()) + _FORUM_KEYS[kind.lower()]
 
 
+def starter_settings(address: str, preset: Provider | None) -> str:
+    opening = _OPENING.format(address=address, plus_address=address.replace("@", "+anything@"))
+    return "\n".join([opening, *_mailbox_tables(address, preset), _LIMITS])
+
+
 def _find_provider(address: str, name: str | None) -> Provider | None:
     if name is None:
-        return next((p for p in PROVIDERS.values() if re.fullmatch(p.domains, address.partition("@")[2])), None)
+        return PROVIDERS[known] if (known := provider_of(address)) else None
     for known, preset in PROVIDERS.items():
         if known == name.lower():
             return preset

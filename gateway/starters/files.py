@@ -8,12 +8,12 @@ from gateway.errors import UserError
 from gateway.settings.model import checked_identity
 from gateway.starters.solar_system import solar_system
 
-_SHIPPED = {"node": ("marches", "reach", "vale"), "hex": ("system",), "tournament": ("cup",)}
-_USUAL_PLAYERS = 4
+SHIPPED = {"node": ("marches", "reach", "vale"), "hex": ("system",), "tournament": ("cup",)}
+USUAL_PLAYERS = 4
 
 
-def starter_text(name: str, *, players: int = _USUAL_PLAYERS, seed: int = 1, referee: str | None = None) -> str:
-    is_generated = name in _SHIPPED["hex"]
+def starter_text(name: str, *, players: int = USUAL_PLAYERS, seed: int = 1, referee: str | None = None) -> str:
+    is_generated = name in SHIPPED["hex"]
     text = (files("gateway.starters") / f"{name}.toml{'.in' if is_generated else ''}").read_text(encoding="utf-8")
     for blank, value in solar_system(players, seed).items() if is_generated else ():
         text = text.replace("{{" + blank + "}}", value)
@@ -24,16 +24,16 @@ def write_starter_campaign(
     path: Path | None, *, rules: str | None, starter: str | None, players: int | None, seed: int, referee: str | None
 ) -> Path:
     rules = rules or ("hex" if players else "node")
-    if rules not in _SHIPPED:
-        raise UserError(f"There are no {rules!r} rules. Give --rules one of: {', '.join(_SHIPPED)}.")
+    if rules not in SHIPPED:
+        raise UserError(f"There are no {rules!r} rules. Give --rules one of: {', '.join(SHIPPED)}.")
     if players and rules != "hex":
         raise UserError(
             f"--players is for --rules hex, and a {rules} campaign's file does not depend on it. Leave it out."
         )
-    name = starter or _SHIPPED[rules][0]
-    if name not in _SHIPPED[rules]:
-        raise UserError(f"There is no {rules} map {name!r}. Give --map one of: {', '.join(_SHIPPED[rules])}.")
-    text = starter_text(name, players=players or _USUAL_PLAYERS, seed=seed, referee=checked_referee(referee))
+    name = starter or SHIPPED[rules][0]
+    if name not in SHIPPED[rules]:
+        raise UserError(f"There is no {rules} map {name!r}. Give --map one of: {', '.join(SHIPPED[rules])}.")
+    text = starter_text(name, players=players or USUAL_PLAYERS, seed=seed, referee=checked_referee(referee))
     return write_new(path or Path(f"{name}.toml"), text)
 
 

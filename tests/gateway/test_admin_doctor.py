@@ -1,6 +1,5 @@
 """`fieldpost doctor`, against real servers."""
 
-import asyncio
 import shutil
 import smtplib
 import socket
@@ -13,19 +12,7 @@ from tests.support.club import ADDRESS
 from tests.support.imap_servers import imap_server
 from tests.support.loopback import free_port
 from tests.support.processes import Serve, add_settings, fieldpost
-from tests.support.smtp_sink import SmtpSink
-
-
-class Provider(SmtpSink):
-    """Passes each mail on to where we read it."""
-
-    def __init__(self, pass_on):
-        super().__init__("starttls", login=("game", "secret"))
-        self._pass_on = pass_on
-
-    async def handle_DATA(self, server, session, envelope):
-        await asyncio.to_thread(self._pass_on, envelope.rcpt_tos[0], envelope.content)
-        return await super().handle_DATA(server, session, envelope)
+from tests.support.smtp_sink import Provider, SmtpSink
 
 
 @pytest.fixture

@@ -134,3 +134,15 @@ class SmtpSink:
             return reply
         self.messages.append(Received(envelope.mail_from, recipient, envelope.content))
         return "250 OK"
+
+
+class Provider(SmtpSink):
+    """Passes each mail on to where we read it."""
+
+    def __init__(self, pass_on, security="starttls"):
+        super().__init__(security, login=("game", "secret"))
+        self._pass_on = pass_on
+
+    async def handle_DATA(self, server, session, envelope):
+        await asyncio.to_thread(self._pass_on, envelope.rcpt_tos[0], envelope.content)
+        return await super().handle_DATA(server, session, envelope)

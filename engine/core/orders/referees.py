@@ -16,7 +16,7 @@ from engine.core.outputs.refusals import AlreadyReferee, CannotRemoveReferee, Ha
 from engine.core.outputs.replies import InvitationSent, NotInvitedAgain
 from engine.core.transition import AnyTransition
 
-_MOST_INVITED_AT_ONCE = 50
+MOST_INVITED_AT_ONCE = 50
 
 
 @Order(
@@ -32,8 +32,8 @@ _MOST_INVITED_AT_ONCE = 50
 )
 def invite(transition: AnyTransition, action: Invite) -> None:
     campaign, people = transition.campaign, dict.fromkeys((action.address, *(action.others or ())))
-    if len(people) > _MOST_INVITED_AT_ONCE:
-        raise Refusal("C1", TooManyAtOnce(most=_MOST_INVITED_AT_ONCE))
+    if len(people) > MOST_INVITED_AT_ONCE:
+        raise Refusal("C1", TooManyAtOnce(most=MOST_INVITED_AT_ONCE))
     invited = []
     for person in people:
         army = campaign.army_of(person)

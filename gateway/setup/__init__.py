@@ -1,0 +1,1 @@
+"""`fieldpost setup`: pages on this computer that write a home's files, and start its campaigns."""
