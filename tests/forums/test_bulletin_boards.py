@@ -9,11 +9,11 @@ from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Refused, TryLater, Unknown
 from gateway.channels.forum.protocol import Member, PictureLink
 from parser.posts.reader import read_post
+from tests.forums.test_contract import Visitor, failure_of, picture
 from tests.support.forums.bulletin import HTML, redirect
 from tests.support.forums.phpbb import PhpBBStandIn
 from tests.support.forums.smf import SmfStandIn
 from tests.support.forums.stand_in import PASSWORD
-from tests.forums.test_contract import Visitor, failure_of, picture
 from tests.support.photos import noise, opened
 
 NESTED = "[quote]first[quote]inner[/quote]\nconcede[/quote]\n[s]surrender[/s]\nreport win :)"
@@ -134,7 +134,10 @@ def test_a_post_that_was_marked_as_edited_before_we_saw_it_may_have_changed(boar
 def test_a_guest_s_post_has_no_author_and_a_namesake_s_is_not_ours(board, us):
     board.post_as(None, "report win")
     board.post_as(namesake := board.add_member("Fieldpost"), "report win")
-    assert [(post.author, post.is_ours) for post in us.thread()] == [(None, False), (Member(namesake, "Fieldpost"), False)]
+    assert [(post.author, post.is_ours) for post in us.thread()] == [
+        (None, False),
+        (Member(namesake, "Fieldpost"), False),
+    ]
 
 
 def test_a_locked_topic_is_still_read_with_its_quotes_kept_apart(board, us):
@@ -289,3 +292,32 @@ def test_an_inbox_full_of_messages_from_before_our_time_is_reported_and_kept(boa
     board.message_from(ann, "new")
     assert failure_of(us.inbox).obstacle == "full_inbox"
     assert len(board.messages_to(board.us)) == 2
+
+
+def test_a_held_post_whose_answer_was_lost_is_not_sent_again(board, us):
+    board.obstacles.add("held")
+    board.drop_after_taking = True
+    assert isinstance(failure_of(us.backend.post, draft := us.draft()), Unknown)
+    us.restart()
+    assert us.backend.find(draft.reference) is None
+    assert failure_of(us.backend.post, draft).obstacle == "held" and len(board.thread) == 2
+
+
+@on_smf
+def test_a_member_s_link_to_our_own_messages_is_no_attachment(board, us):
+    feed = f"{board.url}/index.php?action=.xml;type=smf;sa=personal_messages;limit=9"
+    board.post_as(us.ann, f"[url={feed};x=/index.php?action=dlattach;attach=1]list.txt[/url]", {"army.png": picture(1)})
+    assert [link.name for link in us.thread()[0].pictures] == ["army.png"]
+
+
+@on_smf
+def test_a_quote_keeps_its_post_s_id_when_the_source_is_withheld(board, us):
+    board.removes_nested_quotes = True
+    board.post_as(us.ann, "[quote author=Fieldpost link=msg=77 date=1]Is that right?[/quote]\nyes")
+    assert [quote.post_id for quote in read_post(us.thread()[0].source, "bbcode").quotations] == ["77"]
+
+
+def test_an_address_with_no_such_board_is_named_as_the_fault(board, monkeypatch):
+    monkeypatch.setattr(board, "respond", lambda request: (404, "Not Found", HTML))
+    (blocked,) = open_backend(board.forum_settings(), {}, board.pace).check()
+    assert blocked.obstacle == "no_thread" and board.url in blocked.why

@@ -21,6 +21,8 @@ def hidden(fields):
 def as_html(source, code_box):
     text = escaped(source).replace("\n", "<br>")
     for pattern, replacement in [
+        (r"\[quote [^\]]*link=(\S+)[^\]]*\]", r'<blockquote><cite><a href="?\1">Quote</a></cite>'),
+        (r"\[url=(.*?)\](.*?)\[/url\]", r'<a href="\1">\2</a>'),
         (r"\[quote[^\]]*\]", "<blockquote><cite>Quote</cite>"),
         (r"\[/quote\]", "</blockquote>"),
         (r"\[code\](.*?)\[/code\]", lambda found: code_box(found[1])),

@@ -10,6 +10,8 @@ from gateway.channels.forum.backends.bulletin.shown import ShownPost
 from gateway.channels.forum.outcomes import Blocked, Failed
 from gateway.channels.forum.protocol import Draft, Member, PictureLink, Place, Post, Reading
 
+HELD = Blocked("held", "Our posts wait for a moderator's approval.")
+
 
 class Inbox(Protocol):
     def end(self) -> Place: ...
@@ -46,6 +48,7 @@ class BulletinBackend:
         self._thread = thread
         self._inbox = inbox
         self._writer = writer
+        self._held: set[str] = set()  # the references that `find` saw on posts that wait for a moderator
 
     @property
     def session(self) -> dict[str, Any]:
@@ -86,6 +89,8 @@ class BulletinBackend:
         return page.content if is_file else None
 
     def post(self, draft: Draft) -> str:
+        if draft.reference in self._held:
+            raise Failed(HELD)
         return self._writer.post(draft)
 
     def edit(self, id: str, draft: Draft) -> bool:
@@ -98,6 +103,8 @@ class BulletinBackend:
         if recipient:
             return self._inbox.find(reference, recipient)
         post = our_post(self._thread, self.us, reference)
+        if post and post.is_held:
+            self._held.add(reference)
         return str(post.id) if post and not post.is_held else None
 
     def check(self) -> list[Blocked]:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from gateway.channels.forum.backends.bulletin.browser import Browser, Page
+from gateway.channels.forum.backends.bulletin.forms import Form
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, TryLater
 from gateway.channels.forum.protocol import Member
@@ -20,6 +21,7 @@ class _Session(Struct):
     account: str = ""
     cookies: dict[str, str] = {}
     us: Member | None = None
+    confirmed_at: float = 0  # when a page last showed us as logged in
     free_at: dict[str, float] = {}  # when each of the board's flood limits will next let us write
 
 
@@ -60,6 +62,12 @@ class Login(ABC):
             raise Failed(self._refusal)
         return page
 
+    def confirm(self) -> None:
+        self._session.confirmed_at = self.pace.now()
+
+    def was_confirmed_within(self, seconds: float) -> bool:
+        return self.pace.now() - self._session.confirmed_at < seconds
+
     def wait_for_turn(self, limit: str) -> None:
         free_at = self._session.free_at.get(limit, 0)
         if (seconds := free_at - self.pace.now()) > _LONGEST_SLEEP_SECONDS:
@@ -68,6 +76,19 @@ class Login(ABC):
 
     def hold_off(self, limit: str, seconds: float) -> None:
         self._session.free_at[limit] = self.pace.now() + seconds
+
+    def _login_form(self, address: str, selector: str) -> Form:
+        page = self.browser.get(address)
+        if page.status == 404:
+            raise Failed(
+                Blocked("no_thread", f"There is no login page at {self.browser.root}. Check its url and kind.")
+            )
+        if page.status >= 400 and not page.html.select_one(selector):
+            raise Failed(Blocked("challenge", f"The board answered {page.status} when asked for its login page."))
+        form = Form(page, selector, "the login form")
+        if form.has_captcha:
+            raise Failed(Blocked("login_captcha", "The login form has a captcha."))
+        return form
 
     def _log_in_afresh(self) -> Member:
         if self._refusal:

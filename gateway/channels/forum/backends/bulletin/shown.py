@@ -46,14 +46,17 @@ def member_of(link: Tag | None) -> Member | None:
     return Member(found[1], link.get_text().strip()) if link and found else None
 
 
-def files_in(page: Page, post: Tag, selector: str, id_pattern: str) -> list[PictureLink]:
-    """Each upload once, by the first link or image that names it outside a quote."""
+def files_in(page: Page, post: Tag, selector: str, download: str) -> list[PictureLink]:
+    """Each upload once, by the first link or image that names it outside a quote.
+
+    `download` must end the address, and gives the file's id. A member can link to any page, our own messages too.
+    """
     files: dict[str, PictureLink] = {}
     for element in post.select(selector):
-        url = page.address(element.get("href") or element.get("src"))
+        url = re.sub(r"&sid=\w+|PHPSESSID=\w+&", "", page.address(element.get("href") or element.get("src")))
         name = element.get_text().strip() or str((element.img or element).get("alt", ""))
-        if (found := re.search(id_pattern, url)) and name and not element.find_parent("blockquote"):
-            files.setdefault(found[1], PictureLink(name, re.sub(r"(?<=[?&])(sid|PHPSESSID)=\w+&?", "", url)))
+        if (found := re.fullmatch(rf"[^?;]*/{download}", url)) and name and not element.find_parent("blockquote"):
+            files.setdefault(found[1], PictureLink(name, url))
     return list(files.values())
 
 
@@ -84,5 +87,13 @@ def _parts_of(tag: Tag) -> list[PageElement | str]:
     if tag.name == "img":
         return [str(tag.get("alt", ""))] if classes & {"smiley", "smilies", "emoji"} else []
     name = "s" if "line-through" in str(tag.get("style")) else _BBCODE.get(tag.name)
-    parts: list[PageElement | str] = [f"[{name}]", *tag.children, f"[/{name}]"] if name else [*tag.children]
+    parts: list[PageElement | str] = [*tag.children]
+    if name:
+        parts = [f"[{name}{_cited(tag)}]", *parts, f"[/{name}]"]
     return ["\n", *parts, "\n"] if tag.name in _BLOCKS else parts
+
+
+def _cited(quote: Tag) -> str:
+    link = quote.select_one(":scope > cite > a") if quote.name == "blockquote" else None
+    post = re.search(r"(?:msg=?|[?&]p=)(\d+)", str(link.get("href") if link else quote.get("cite", "")))
+    return f" post_id={post[1]}" if post else ""

@@ -37,10 +37,7 @@ class PhpBBLogin(Login):
         return self._member_id() == _GUEST
 
     def _log_in(self) -> Member:
-        page = self.browser.get("ucp.php?mode=login")
-        form = Form(page, "form#login", "phpBB's login form")
-        if form.has_captcha:
-            raise Failed(Blocked("login_captcha", "The login form has a captcha."))
+        form = self._login_form("ucp.php?mode=login", "form#login")
         values = {"username": self.settings.username, "password": self.settings.password, "autologin": "on"}
         answer = self.submit(form, form.filled(values | {"login": "Login"}))
         if self._member_id() != _GUEST:

@@ -13,6 +13,7 @@ from gateway.channels.forum.outcomes import Blocked, Failed
 from gateway.channels.forum.protocol import PictureLink, Post
 
 _PAST_THE_END = 2**31 - 1
+_DOWNLOAD = r"download/file\.php\?id=(\d+)(?:&mode=view)?"
 _QUOTED = re.compile(r"\[quote[^\n]*?\btime=(\d{1,11})(?: \w+=\d+)*\](.*)\[/quote\]", re.DOTALL)
 
 
@@ -36,7 +37,7 @@ def quoted_source(page: Page) -> tuple[str, int] | None:
 
 
 def uploads_in(page: Page, post: Tag) -> list[PictureLink]:
-    return files_in(page, post, "dl.file a, dl.file img, dl.thumbnail a", r"file\.php\?(?:.*&)?id=(\d+)")
+    return files_in(page, post, "dl.file a, dl.file img, dl.thumbnail a", _DOWNLOAD)
 
 
 def _shown(page: Page, post: Tag) -> ShownPost:

@@ -118,14 +118,14 @@ class PhpBBWriter:
 def _fitted(form: Form, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
     if pictures and not form.has("fileupload"):
         raise Failed(_NO_UPLOADS)
-    limit = re.search(r"max_file_size: '(\d+)b'", form.page.text)
+    limit = re.search(r"max_file_size: '(\d+)b'", "".join(map(str, form.page.html.select("script"))))
     return fitted(pictures, int(limit[1]) if limit else _DEFAULT_FILE_BYTES)
 
 
 def _attached(form: Form) -> dict[str, str]:
     """The number of each file, which changes whenever another is added."""
     numbers = ((re.fullmatch(r"attachment_data\[(\d+)\]\[real_filename\]", key), name) for key, name in form.fields)
-    return {name: number[1] for number, name in numbers if number}
+    return {name: number[1] for number, name in reversed(list(numbers)) if number}
 
 
 def _filled(form: Form, draft: Draft | None, button: str = "post") -> Fields:
@@ -158,6 +158,7 @@ def _failure(answer: Page, obstacle: Obstacle) -> Failure:
     said = error_of(answer)
     if "so soon" in said:
         return TryLater(_FLOOD_SECONDS, said)
-    if STALE_FORM in said or not said:
+    is_foreign = answer.html.select_one("html[lang]:not([lang|=en])")  # then this may be the flood limit too
+    if STALE_FORM in said or is_foreign or not said:
         return TryLater(None, said or "The board showed its form again, and gave no reason.")
     return Refused(said)

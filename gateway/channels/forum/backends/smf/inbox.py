@@ -17,6 +17,7 @@ _FEW, _MOST = 10, 255  # the feed gives no more
 _FEED = "index.php?action=.xml;type=smf;sa=personal_messages;limit={}"
 _INBOX = "index.php?action=pm;f=inbox"
 _CONFIRMED_SECONDS = 60
+_CONFIRMED_SECONDS_IN_POLL = 3600  # reading the thread confirms it, and an idle poll has no request to spare
 
 Message = tuple[Post, list[str]]  # with its recipients' ids
 
@@ -62,7 +63,9 @@ class SmfInbox:
 
     def read(self, place: Place, known: Mapping[str, str]) -> Reading:
         for limit in (_FEW, _MOST):
-            unread = [post for post, _ in self._newest(limit) if int(post.id) > place["last"]]
+            unread = [
+                post for post, _ in self._newest(limit, _CONFIRMED_SECONDS_IN_POLL) if int(post.id) > place["last"]
+            ]
             if len(unread) < limit:
                 break
         received = [post for post in reversed(unread) if not post.is_ours]
@@ -97,10 +100,10 @@ class SmfInbox:
         if (percent := re.search(r"(\d+)(?:[.,]\d+)?\s*%", gauge)) and int(percent[1]) >= 100:
             raise Failed(Blocked("full_inbox", gauge))
 
-    def _newest(self, limit: int) -> list[Message]:
+    def _newest(self, limit: int, trust_seconds: float = _CONFIRMED_SECONDS) -> list[Message]:
         login = self._login
         page = login.open(_FEED.format(limit))
-        if "<personal_message" not in page.text and login.pace.now() - login.confirmed_at > _CONFIRMED_SECONDS:
+        if "<personal_message" not in page.text and not login.was_confirmed_within(trust_seconds):
             cookies = dict(login.browser.cookies)
             login.open("index.php")  # a guest is given an empty feed, and no error
             if login.browser.cookies != cookies:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import ElementTree
 
 from gateway.channels.forum.backends.bulletin.browser import Page
-from gateway.channels.forum.backends.bulletin.forms import Form, changed_theme
+from gateway.channels.forum.backends.bulletin.forms import changed_theme
 from gateway.channels.forum.backends.bulletin.login import Login
 from gateway.channels.forum.outcomes import Blocked, Failed, TryLater
 from gateway.channels.forum.protocol import Member
@@ -43,21 +43,17 @@ def session_check(page: Page) -> str:
 
 
 class SmfLogin(Login):
-    confirmed_at = 0.0  # when a page last showed us as logged in; a feed does not say
-
     def _is_guest(self, page: Page) -> bool:
         if page.text.lstrip().startswith("<?xml") or not page.content:
-            return False
+            return False  # a feed does not say
         member = re.search(r"smf_member_id\s*=\s*[\"']?(\d+)", page.text)
         if member[1] == "0" if member else page.html.select_one("#frmLogin, #top_info a[href*='action=login']"):
             return True
-        self.confirmed_at = self.pace.now()
+        self.confirm()
         return False
 
     def _log_in(self) -> Member:
-        form = Form(self.browser.get("index.php?action=login"), "#frmLogin", "SMF's login form")
-        if form.has_captcha:
-            raise Failed(Blocked("login_captcha", "The login form has a captcha."))
+        form = self._login_form("index.php?action=login", "#frmLogin")
         values = {"user": self.settings.username, "passwrd": self.settings.password, "cookielength": "3153600"}
         answer = self.browser.send(form.action, form.filled(values))
         if answer.redirect is None:

@@ -14,6 +14,7 @@ from gateway.channels.forum.protocol import Member, Post
 
 _PAST_THE_END = 2**31 - 1
 _QUOTED = re.compile(r"\[quote [^\n]*?\bdate=(\d{1,11})\]\n(.*)\[/quote\]", re.DOTALL)
+_DOWNLOAD = r"index\.php\?action=dlattach(?:;topic=[\d.]+)?;attach=(\d+)(?:;image|;preview)*"
 _MENTION = re.compile(r"\[member=(\d+)\]([^\[\]\n]{1,80})\[/member\]", re.IGNORECASE)
 
 
@@ -46,7 +47,7 @@ def _shown(page: Page, post: Tag) -> ShownPost:
         bbcode_of(body),
         is_edited=bool(edit and edit.get_text().strip()),
         is_held=any(name.startswith("approvebg") for name in post.get_attribute_list("class")),
-        files=files_in(page, post, uploads, r"[;&]attach=(\d+)"),
+        files=files_in(page, post, uploads, _DOWNLOAD),
     )
 
 
@@ -66,7 +67,7 @@ class SmfThread:
         xml = xml_of(self._login.open(f"index.php?action=quotefast;quote={shown.id};xml"))
         quoted = _QUOTED.fullmatch(xml.findtext("quote", "").strip()) if xml is not None else None
         # A locked topic gives no source. `removeNestedQuotes` leaves the end of a nested quote as if it were typed.
-        is_whole = quoted and quoted[2].lower().count("[quote") >= shown.text.count("[quote]")
+        is_whole = quoted and quoted[2].lower().count("[quote") >= shown.text.count("[quote")
         source, mentions = with_mentions(quoted[2].strip("\n") if quoted and is_whole else shown.text, us)
         return Post(
             str(shown.id),

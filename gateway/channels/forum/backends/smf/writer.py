@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Mapping
 
-from gateway.channels.forum.backends.bulletin.backend import our_post
+from gateway.channels.forum.backends.bulletin.backend import HELD, our_post
 from gateway.channels.forum.backends.bulletin.browser import Fields, Page
 from gateway.channels.forum.backends.bulletin.forms import Form, changed_theme
 from gateway.channels.forum.backends.bulletin.uploads import fitted, no_attachments, placed
@@ -21,7 +21,6 @@ _FLOOD_SECONDS = 5
 _FLOOD_MARGIN_SECONDS = 1.3  # it counts whole seconds, and a refused try starts the wait again
 _HOURLY_LIMIT_WAIT_SECONDS = 600
 _LONGEST_SUBJECT = 80
-_HELD = Blocked("held", "Our posts wait for a moderator's approval.")
 _POST_CAPTCHA = Blocked("post_captcha", "The reply form has a captcha.")
 _MESSAGE_CAPTCHA = Blocked("message_captcha", "The form for private messages has a captcha.")
 _NO_UPLOADS = Blocked("no_attachments", "The reply form takes no attachments.")
@@ -45,7 +44,7 @@ class SmfWriter:
         except Failed as failure:
             raise Failed(Unknown(failure.outcome.why)) from None
         if posted is None or posted.is_held:
-            raise Failed(_HELD)
+            raise Failed(HELD)
         if len(posted.files) < len(draft.pictures):
             log.warning("Post %d shows %d of its %d pictures.", posted.id, len(posted.files), len(draft.pictures))
         return str(posted.id)
@@ -83,7 +82,7 @@ class SmfWriter:
         form = self._reply_form()
         found = {
             _POST_CAPTCHA: form.has_captcha,
-            _HELD: form.has("not_approved"),
+            HELD: form.has("not_approved"),
             _NO_UPLOADS: not form.has("attachment[]"),
         }
         return [blocked for blocked, is_there in found.items() if is_there]
@@ -121,7 +120,10 @@ class SmfWriter:
         if not board:
             raise changed_theme("the board's number")
         each = form.value("MAX_FILE_SIZE")
-        in_all = re.search(r"maximum total size ([\d,]+) KB", form.element.get_text())
+        in_all = re.search(
+            r"maximum total size ([\d,]+) KB",
+            form.page.words("#postmodify :not(textarea):-soup-contains-own('maximum total size')"),
+        )
         url = f"{self._login.browser.root}index.php?action=uploadAttach;sa=add;{board[0]};{session_check(form.page)}"
         limits = (int(each) if each.isdecimal() else None, int(in_all[1].replace(",", "")) * 1024 if in_all else None)
         tags = {}
