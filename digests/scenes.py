@@ -13,17 +13,24 @@ from engine.core.outputs.events import ControlChanged
 from engine.core.state import AnyCampaign
 from engine.hex.board import board_of
 from engine.hex.state import HexCampaign
-from engine.node.setup import Node, Place
+from engine.node.setup import Node, NodeSetup, Place
 from engine.node.state import NodeCampaign
+
+_MOST_NODES_ON_A_PHONE = 60
 
 
 def has_map(rules_name: str) -> bool:
     return rules_name in _CONVERTERS
 
 
-def has_fronts(rules_name: str) -> bool:
-    """Whether its map can be cropped to one army's part."""
-    return rules_name == "hex"
+def has_fronts(campaign: AnyCampaign) -> bool:
+    """Whether its map is worth cropping to one army's part."""
+    return campaign.setup.rules == "hex" or has_many_nodes(campaign)
+
+
+def has_many_nodes(campaign: AnyCampaign) -> bool:
+    """Too many to read on a phone."""
+    return isinstance(campaign.setup, NodeSetup) and len(campaign.setup.nodes) > _MOST_NODES_ON_A_PHONE
 
 
 def scene_of(

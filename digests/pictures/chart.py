@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from digests.pictures import frame, shapes, tokens
+from digests.pictures.geometry import Point, Points
+from digests.pictures.plan import PAGE_WIDTH
 from digests.pictures.scenes import ScoreChart
-from digests.pictures.shapes import Points
 from digests.pictures.sheet import LEFT, RIGHT, Box, Sheet
 from digests.pictures.style import Style, mix
 
@@ -21,7 +22,7 @@ def paint_chart(chart: ScoreChart, style: Style) -> Sheet:
     leaders = sorted(scores, key=lambda army: -scores[army][-1, 1])[:_MOST_NAMED]
     values = [0, 1, *(value for line in scores.values() for value in line[:, 1])]
     ticks = MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]).tick_values(min(values), max(values))
-    sheet = Sheet(frame.PAGE_WIDTH, frame.HEADING + max(480, _ROW * len(leaders)) + 110, style)
+    sheet = Sheet(PAGE_WIDTH, frame.HEADING + max(480, _ROW * len(leaders)) + 110, style)
     left = frame.MARGIN + max(sheet.plain.width(f"{tick:,.0f}", _TEXT) for tick in ticks) + 16
     plot = Box(left, frame.HEADING + 30, sheet.width - frame.MARGIN - _NAMES_WIDTH, sheet.height - 80)
     editions = max([len(chart.labels), *(len(series.scores) for series in chart.series)])
@@ -83,7 +84,7 @@ def _rows(wanted: list[float], plot: Box) -> list[float]:
     return [min(y, plot.bottom - _ROW * (len(rows) - 1 - place)) for place, y in enumerate(rows)]
 
 
-def _line(sheet: Sheet, points: Points, livery: tokens.Livery, badge: shapes.Point) -> None:
+def _line(sheet: Sheet, points: Points, livery: tokens.Livery, badge: Point) -> None:
     end = points[-1]
     sheet.draw(shapes.strokes([end, (badge[0] - 20, badge[1])]), edge=livery.colour, line=2)
     sheet.draw(shapes.strokes(points), edge=sheet.theme.outline, line=7.5)

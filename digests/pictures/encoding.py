@@ -1,12 +1,15 @@
 """Sheets to files that a forum will accept."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from io import BytesIO
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from digests.pictures.backdrops import DETAILS
 from digests.pictures.sheet import Sheet
 
 _MANY_BLENDS, _FEW_BLENDS = 32, 6
@@ -17,7 +20,22 @@ _FRAME_MS, _LAST_FRAME_MS = 900, 3000
 
 def png_within(sheet: Sheet, limit: int) -> bytes:
     """The best PNG that fits in `limit` bytes: smooth edges are given up first, then size, but never a colour."""
+    if sheet.pictures and (png := _with_less_detail(sheet, limit)):
+        return png
     return next(png for png in map(png_of, _ever_coarser(sheet)) if len(png) <= limit)
+
+
+def _with_less_detail(sheet: Sheet, limit: int) -> bytes | None:
+    """The club's picture gives way before all else. If that is not enough, the sheet is left at its least detail."""
+
+    @cache
+    def png(detail: int) -> bytes:
+        sheet.detail = detail
+        image = sheet.image(smooth="pieces").convert("RGB")
+        return png_of(_in_colours(image, _palette(image, sheet.colours(), _FEW_BLENDS)))
+
+    finest = bisect_left(range(len(DETAILS)), True, key=lambda detail: len(png(detail)) <= limit)
+    return png(finest) if finest < len(DETAILS) else None
 
 
 def png_of(image: Image.Image) -> bytes:
@@ -46,10 +64,12 @@ def _frame(sheet: Sheet, height: int) -> Image.Image:
 
 
 def _ever_coarser(sheet: Sheet) -> Iterator[Image.Image]:
-    colours, image = sheet.colours(), sheet.image().convert("RGB")
-    palette = _palette(image, colours, _MANY_BLENDS)
-    yield _in_colours(image, palette)
-    yield _in_colours(sheet.image(smooth="pieces").convert("RGB"), palette[: len(colours) + _FEW_BLENDS])
+    colours, image = sheet.colours(), sheet.image(smooth="pieces" if sheet.is_dense else "all").convert("RGB")
+    palette = _palette(image, colours, _FEW_BLENDS if sheet.is_dense else _MANY_BLENDS)
+    if not sheet.is_dense:
+        yield _in_colours(image, palette)
+        image = sheet.image(smooth="pieces").convert("RGB")
+    yield _in_colours(image, palette[: len(colours) + _FEW_BLENDS])
     # Hard edges clog small letters less when drawn at twice the size and then sampled.
     double, scale = _in_colours(sheet.image(smooth="none", zoom=2).convert("RGB"), palette[: len(colours)]), 0.5
     while True:

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from digests.pictures import frame, shapes, tokens
+from digests.pictures.geometry import Point
 from digests.pictures.labels import Room, ways_to_set
 from digests.pictures.scenes import Fleet, HexScene
-from digests.pictures.shapes import Point
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import ink_on
 

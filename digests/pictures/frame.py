@@ -4,15 +4,16 @@ import math
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from digests.pictures import shapes, tokens
+from digests.pictures.geometry import Point
+from digests.pictures.plan import PAGE_WIDTH
 from digests.pictures.scenes import Scene
-from digests.pictures.shapes import Point
 from digests.pictures.sheet import CENTRE, LEFT, Box, Sheet
 from digests.pictures.style import Style, mix
 
-PAGE_WIDTH = 1200  # sizes in this package are pixels on a page this wide, which a phone shows at about a third
 HEADING = 140
 MARGIN = 40
 _ROW = 52
@@ -37,6 +38,17 @@ def open_map(width: int, height: int, style: Style) -> tuple[Sheet, Box]:
             shape, size = (shapes.SPARK, 7) if star % 14 == 0 else (shapes.DISC, 0.9 + scatter.random())
             sheet.draw(shape, at, size, fill=mix(sheet.theme.void, sheet.theme.road, 0.55))
     return sheet, area
+
+
+def panels(area: Box, heights: Sequence[int]) -> list[Box]:
+    """The area in parts, one below another."""
+    tops = list(accumulate(heights, initial=area.top))
+    return [area._replace(top=top, bottom=bottom) for top, bottom in pairwise(tops)]
+
+
+def divide(sheet: Sheet, panels: Sequence[Box]) -> None:
+    for panel in panels[1:]:
+        sheet.draw(shapes.strokes([(0, panel.top), (sheet.width, panel.top)]), edge=sheet.theme.accent, line=3)
 
 
 def close_map(sheet: Sheet, area: Box, scene: Scene, keys: Sequence[Key]) -> Sheet:

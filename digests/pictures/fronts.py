@@ -1,13 +1,16 @@
-"""The parts of a hex map that matter to one army, each small enough to read on a phone."""
+"""The parts of a map that matter to one army, each small enough to read on a phone."""
 
 from itertools import product
 
 from msgspec.structs import replace
 
-from digests.pictures.scenes import Hex, HexScene
+from digests.pictures import layout
+from digests.pictures.geometry import distances
+from digests.pictures.scenes import Hex, HexScene, NodeScene
 
 MOST_ACROSS = 7  # columns, and rows
 MOST_FRONTS = 3
+_USUAL_NODES, _MOST_NODES = 12, 24  # in one front; the more only if they are all next to its force
 _MARGIN = 2  # as far as a fleet usually flies
 
 
@@ -27,6 +30,23 @@ def fronts_of(scene: HexScene) -> list[HexScene]:
         shown = max(groups, key=lambda group: sum(weights[cell] for cell in group))
         fronts.append(_around(scene, shown))
         left = [cell for cell in left if cell not in shown]
+    return fronts
+
+
+def node_fronts_of(scene: NodeScene) -> list[list[int]]:
+    """Each is the nodes round one of the army's forces, those in battle first; or, if it has none, round its ground."""
+    nodes, army = scene.nodes, scene.highlight
+    manned = [index for index, node in enumerate(nodes) if any(force.army == army for force in node.forces)]
+    left = manned or [index for index, node in enumerate(nodes) if army and node.owner == army]
+    left.sort(key=lambda index: (not nodes[index].battles, nodes[index].symbol != "city"))
+    neighbours, points = layout.neighbours_of(nodes, scene.links), layout.positions(scene)
+    fronts: list[list[int]] = []
+    while left and len(fronts) < (MOST_FRONTS if manned else 1):
+        moves, away = layout.outwards_from(left[0], neighbours), distances(points[left[:1]], points)[0]
+        count = min(_MOST_NODES, max(_USUAL_NODES, 1 + len(neighbours[left[0]])))
+        shown = sorted(moves, key=lambda index: (moves[index], away[index]))[:count]
+        fronts.append(sorted(shown))
+        left = [index for index in left[1:] if not {index, *neighbours[index]} <= set(shown)]
     return fronts
 
 

@@ -8,22 +8,22 @@ import numpy as np
 from digests.pictures import frame, shapes, tokens
 from digests.pictures.fleets import draw_fleets, fleet_keys, name_fleets, ships_box
 from digests.pictures.fronts import fronts_of
+from digests.pictures.geometry import Point, Points
 from digests.pictures.labels import Room
+from digests.pictures.plan import PAGE_WIDTH, PHONE_WIDTH
 from digests.pictures.scenes import Fleet, Hex, HexScene
-from digests.pictures.shapes import Point, Points
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import Style, ink_on, mix
 
 _ROOT_3 = math.sqrt(3)
 _SMALLEST, _LARGEST = 36, 120  # a hex's radius: a wide board gets a wider page
 _BORDER = 40
-_PHONE_WIDTH = 780  # two pixels to each of a phone's 390
 
 
 def paint_hexes(scene: HexScene, style: Style) -> Sheet:
     """The whole board, or one army's fronts, one below another on a narrower page."""
     fronts = fronts_of(scene) if scene.is_cropped else []
-    page, border = (_PHONE_WIDTH, _BORDER // 2) if fronts else (frame.PAGE_WIDTH, _BORDER)
+    page, border = (PHONE_WIDTH, _BORDER // 2) if fronts else (PAGE_WIDTH, _BORDER)
     parts = fronts or [scene]
     grids = [_grid(part) for part in parts]
     sizes = np.array([grid.max(axis=0, initial=0) for grid in grids]) + np.array([2, _ROOT_3])
@@ -33,13 +33,12 @@ def paint_hexes(scene: HexScene, style: Style) -> Sheet:
     width = max(page, round(across * radius) + 2 * border)
     heights = [round(rows * radius) + 2 * _BORDER for _, rows in sizes]
     sheet, area = frame.open_map(width, sum(heights), style)
-    top, unnamed = area.top, list[Fleet]()
-    for part, grid, height in zip(parts, grids, heights, strict=True):
-        panel = Box(0, top, width, top := top + height)
-        if panel.top > area.top:
-            sheet.draw(shapes.strokes([(0, panel.top), (width, panel.top)]), edge=sheet.theme.accent, line=3)
+    panels, unnamed = frame.panels(area, heights), list[Fleet]()
+    for part, grid, panel in zip(parts, grids, panels, strict=True):
         points = np.round(panel.centre - grid.max(axis=0, initial=0) / 2 * radius) + np.round(grid * radius)
         centres = {cell.name: (x, y) for cell, (x, y) in zip(part.hexes, points.tolist(), strict=True)}
+        if centres and (picture := style.backgrounds.get(scene.background or "")):
+            sheet.lay_picture(picture, _whole_board(scene, centres, radius), panel)
         painter = _Painter(sheet, part, centres, radius, 1.2 if fronts else 1)
         painter.board()
         painter.arrows()
@@ -47,6 +46,7 @@ def paint_hexes(scene: HexScene, style: Style) -> Sheet:
         room = painter.room(panel)
         unnamed += name_fleets(sheet, room, part.fleets, centres, radius, min(22, 5 + radius * 0.19) * painter.zoom)
         painter.planet_names(room)
+    frame.divide(sheet, panels)
     return frame.close_map(sheet, area, scene, painter.keys() + fleet_keys(sheet, scene, unnamed))
 
 
@@ -54,6 +54,14 @@ def _grid(scene: HexScene) -> Points:
     """The centres, for a radius of 1."""
     grid = np.array([(1.5 * cell.column, _ROOT_3 * (cell.row + cell.column % 2 / 2)) for cell in scene.hexes])
     return np.asarray(grid.reshape(-1, 2) - (grid.min(axis=0) if scene.hexes else 0))
+
+
+def _whole_board(scene: HexScene, centres: dict[str, Point], radius: float) -> Box:
+    """Where all of it would lie, given where some of its hexes do."""
+    grid = _grid(scene) * radius
+    first = next(place for place, cell in enumerate(scene.hexes) if cell.name in centres)
+    corner, rim = centres[scene.hexes[first].name] - grid[first], np.array([radius, radius * _ROOT_3 / 2])
+    return Box(*(corner - rim), *(corner + grid.max(axis=0) + rim))
 
 
 def _arrow(sheet: Sheet, start: Point, end: Point, size: float, colour: str, *, attack: bool) -> None:
@@ -105,7 +113,9 @@ class _Painter:
                 sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=colour, line=reach * radius / 70 + 3)
         rim = np.multiply(shapes.HEXAGON.vertices, radius)
         grid = shapes.strokes(*(rim + at for at in self.centres.values()))
-        sheet.draw(grid, edge=mix(theme.void, theme.road, 0.3), line=1.5)
+        if sheet.pictures:  # any colour may be behind
+            sheet.draw(grid, edge=theme.void, line=4)
+        sheet.draw(grid, edge=mix(theme.void, theme.road, 0.8 if sheet.pictures else 0.3), line=1.5)
         for cell in planets:
             sheet.draw(shapes.HEXAGON, self.centres[cell.name], radius, edge=theme.coast, line=3 + radius / 20)
         for cell in planets:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from digests.pictures import shapes
+from digests.pictures.geometry import Point
 from digests.pictures.shapes import around, mirrored, polygon
 from digests.pictures.sheet import Sheet
 from digests.pictures.style import Style
@@ -21,7 +22,7 @@ class _Medal(NamedTuple):
     device: Path
 
 
-def _copies(shape: Path, size: float, *places: shapes.Point) -> Path:
+def _copies(shape: Path, size: float, *places: Point) -> Path:
     return Path.make_compound_path(*(Path(np.multiply(shape.vertices, size) + at, shape.codes) for at in places))
 
 

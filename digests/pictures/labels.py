@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from digests.pictures.geometry import Points
 from digests.pictures.lettering import Typeface, tidy
 from digests.pictures.scenes import NodeScene
-from digests.pictures.shapes import Points, strokes
+from digests.pictures.shapes import strokes
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import ink_on
 from digests.pictures.terrain import Terrain
@@ -16,7 +17,7 @@ from digests.pictures.terrain import Terrain
 _CORNERS = [(x * right, y * down) for x, y in ((0.55, 1), (1, 0.6)) for down in (1, -1) for right in (1, -1)]
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), *_CORNERS])
 # The ways to try a name: its size, its widest line in ems, and how far it stands from its place.
-_EVER_TIGHTER = ((27, 9, 0), (23, 8, 0), (19.5, 7, 0), (17, 6, 0), (21, 7, 24), (19, 7, 50), (17, 6, 80))
+_EVER_TIGHTER = ((27, 9, 0), (23, 8, 0), (19.5, 7, 0), (17, 6, 0), (21, 7, 24), (19, 7, 50), (17, 6, 80), (17, 6, 115))
 _ELBOW_ROOM = np.array([-16, -12, 16, 12])  # a name nearer than this to another piece might be taken for its name
 
 
@@ -60,7 +61,7 @@ def name_places(sheet: Sheet, scene: NodeScene, room: Room, footprints: list[Box
         yours = ", ".join(force.name for force in node.forces if force.army == scene.highlight)
         for size, ems, away in _EVER_TIGHTER:
             anchor = footprint.inset(-away * unit)
-            if box := _name_place(sheet, room, anchor, node.name, yours, size * unit, size * unit * ems):
+            if box := name_place(sheet, room, anchor, node.name, yours, size * unit, size * unit * ems):
                 if away:
                     _leader(sheet, footprint, box, unit)
                 break
@@ -90,7 +91,7 @@ def name_regions(sheet: Sheet, scene: NodeScene, room: Room, ground: Terrain, un
             sheet.banner(text, found[1], size)
 
 
-def _name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, size: float, widest: float) -> Box | None:
+def name_place(sheet: Sheet, room: Room, anchor: Box, name: str, yours: str, size: float, widest: float) -> Box | None:
     """Set a name, and under it the reader's forces there. None if there is no room at this size."""
     theme, face = sheet.theme, sheet.bold
     note = (face.shorten(yours, size, widest),) if yours else ()

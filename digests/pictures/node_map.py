@@ -1,41 +1,75 @@
 """The map of a node campaign: land, roads, places, forces, and last of all the names."""
 
-import math
 from collections import Counter
 from functools import partial
 
 import numpy as np
 from matplotlib.path import Path
+from msgspec.structs import replace
 
-from digests.pictures import frame, layout, shapes, terrain, tokens
+from digests.pictures import backdrops, frame, layout, shapes, terrain, tokens
+from digests.pictures.badges import BadgeRoom
+from digests.pictures.fronts import node_fronts_of
+from digests.pictures.geometry import Point, Points, evenly
 from digests.pictures.labels import Room, name_places, name_regions
+from digests.pictures.overview import paint_overview
+from digests.pictures.plan import MOST_NAMED, TOKEN, MapPlan, plan_of, plan_of_part
 from digests.pictures.scenes import Node, NodeScene
-from digests.pictures.shapes import Point, Points
 from digests.pictures.sheet import Box, Sheet
 from digests.pictures.style import Style, mix
 
-_COMFORTABLE = 40  # nodes on a page of the usual width
-_WIDEST = 1800
-_BORDER = 112
-_TOKEN = 30
 _MOST_SHIELDS = 3
-_SHIELD_SPOTS = ((0, 0), (2.05, 0), (1.02, 1.9), (2.8, 2))  # the last is for the count of any more
+_SHIELD = 21
+_FORCES_SIDE, _BATTLE_SIDE = -30, 210  # where each stands if no road is in the way, in degrees clockwise from the right
+_STUB = 78  # of a road that leaves the part of the map that is shown
 
 
 def paint_nodes(scene: NodeScene, style: Style) -> Sheet:
-    points, width, height, unit = _fit(layout.positions(scene))
-    sheet, area = frame.open_map(width, height, style)
-    ground = terrain.survey(scene, points + area[:2], area, unit, globes=sheet.theme.in_space)
-    painter = _Painter(sheet, scene, ground.points, unit)
-    painter.land(ground)
-    roads = painter.roads()
-    covered = [box for index in range(len(scene.nodes)) for box in painter.place(index)]
-    room = Room(area.inset(8), covered, roads)
-    name_places(sheet, scene, room, [painter.footprint(index) for index in range(len(scene.nodes))], unit)
-    name_regions(sheet, scene, room, ground, unit)
-    if not sheet.theme.in_space:
-        _add_compass(sheet, area, room, ground)
-    return frame.close_map(sheet, area, scene, painter.keys())
+    """The whole map, or one army's fronts, one below another on a narrower page."""
+    picture = style.backgrounds.get(scene.background or "")
+    size = backdrops.size_of(picture) if picture else None
+    fronts = node_fronts_of(scene) if scene.is_cropped else []
+    plans = [plan_of_part(scene, shown, size) for shown in fronts] or [plan_of(scene, size)]
+    if not fronts and len(scene.nodes) > MOST_NAMED:
+        return paint_overview(scene, plans[0], style)
+    sheet, area = frame.open_map(plans[0].width, sum(plan.height for plan in plans), style)
+    panels = frame.panels(area, [plan.height for plan in plans])
+    kinds = _kind_shapes(scene.nodes, in_space=sheet.theme.in_space)
+    for shown, plan, panel in zip(fronts or [list(range(len(scene.nodes)))], plans, panels, strict=True):
+        part = _part(scene, shown)
+        if picture and plan.picture is not None:
+            sheet.lay_picture(picture, Box(*(plan.picture + panel[:2]).ravel()), panel)
+            ground = terrain.Terrain(plan.points + panel[:2], {}, [])
+        else:
+            is_globe = sheet.theme.in_space and not fronts
+            ground = terrain.survey(part, plan.points + panel[:2], panel, plan.unit, globes=is_globe)
+        painter = _Painter(sheet, part, _placed(plan, ground, panel), kinds)
+        room = painter.paint(ground, panel, _ways_out(scene, shown) if fronts else [])
+        if not (sheet.theme.in_space or picture or fronts):
+            _add_compass(sheet, area, room, ground)
+    frame.divide(sheet, panels)
+    return frame.close_map(sheet, area, scene, painter.keys(scene, is_cropped=bool(fronts)))
+
+
+def _part(scene: NodeScene, shown: list[int]) -> NodeScene:
+    nodes = tuple(scene.nodes[index] for index in shown)
+    names = {node.name for node in nodes}
+    return replace(scene, nodes=nodes, links=tuple(link for link in scene.links if names.issuperset(link)))
+
+
+def _placed(plan: MapPlan, ground: terrain.Terrain, panel: Box) -> MapPlan:
+    """The plan in the sheet's own pixels."""
+    lines = {
+        link: panel.centre + (line + panel[:2] - panel.centre) * ground.scale for link, line in plan.routes.items()
+    }
+    return plan._replace(points=ground.points, routes=lines)
+
+
+def _ways_out(scene: NodeScene, shown: list[int]) -> list[tuple[int, Points]]:
+    """The place among `shown`, and the direction, of each road that leads to a node that is not among them."""
+    neighbours, points = layout.neighbours_of(scene.nodes, scene.links), layout.positions(scene)
+    ways = ((n, points[to] - points[at]) for n, at in enumerate(shown) for to in neighbours[at] if to not in shown)
+    return [(place, way / np.hypot(*way)) for place, way in ways if way.any()]
 
 
 def _add_compass(sheet: Sheet, area: Box, room: Room, ground: terrain.Terrain) -> None:
@@ -48,27 +82,25 @@ def _add_compass(sheet: Sheet, area: Box, room: Room, ground: terrain.Terrain) -
             return
 
 
-def _fit(points: Points) -> tuple[Points, int, int, float]:
-    """Scale the layout to a page. Returns its pixels, the page's size, and how large pieces can be (1 is full size)."""
-    count = max(len(points), 1)
-    width = round(min(_WIDEST, frame.PAGE_WIDTH * max(1, count / _COMFORTABLE) ** 0.25))
-    span = np.maximum(points.max(axis=0, initial=0), 1e-6)
-    inner = width - 2 * _BORDER
-    scale = min(inner / span[0], inner * 1.25 / span[1], 290 * math.sqrt(count))
-    tall = max(span[1] * scale, min(inner, count * 150**2 / inner), 120)
-    unit = min(1.0, math.sqrt(inner * tall / count) / 190) if count > 12 else 1.0
-    low, high = np.full(2, float(_BORDER)), _BORDER + np.array([inner, tall])
-    stretch = np.array([1, min(1.3, tall / (span[1] * scale))])
-    points = layout.spread((points - span / 2) * scale * stretch + (low + high) / 2, 118 * unit, low, high)
-    return points, width, round(tall + 2 * _BORDER), unit
-
-
 class _Painter:
-    def __init__(self, sheet: Sheet, scene: NodeScene, points: Points, unit: float) -> None:
+    def __init__(self, sheet: Sheet, scene: NodeScene, plan: MapPlan, kinds: dict[str, Path]) -> None:
         self.sheet, self.theme, self.scene = sheet, sheet.theme, scene
-        self.points, self.unit = points, unit
-        self.liveries = tokens.liveries(sheet, scene.armies)
-        self.kinds = _kind_shapes(scene.nodes, in_space=sheet.theme.in_space)
+        self.plan, self.points, self.unit = plan, plan.points, plan.unit
+        self.liveries, self.kinds = tokens.liveries(sheet, scene.armies), kinds
+
+    def paint(self, ground: terrain.Terrain, area: Box, ways_out: list[tuple[int, Points]]) -> Room:
+        """Returns the room that is left."""
+        indexes = range(len(self.scene.nodes))
+        self.land(ground)
+        roads = self.roads(ways_out)
+        for index in indexes:
+            self.place(index)
+        footprints = [self.footprint(index) for index in indexes]
+        beside = BadgeRoom(self.plan, roads, np.reshape(area, (2, 2)))
+        room = Room(area.inset(8), footprints + [box for index in indexes for box in self.news(index, beside)], roads)
+        name_places(self.sheet, self.scene, room, footprints, self.unit)
+        name_regions(self.sheet, self.scene, room, ground, self.unit)
+        return room
 
     def land(self, ground: terrain.Terrain) -> None:
         sheet, theme, unit = self.sheet, self.theme, self.unit
@@ -82,34 +114,44 @@ class _Painter:
             colour = mix(theme.land, self.liveries[owner].colour, strength)
             sheet.draw(shapes.polygon(outline), fill=colour, edge=theme.border, line=2 * unit)
 
-    def roads(self) -> Points:
-        """Draw the links, dashed in space, and return points along them for the names to avoid."""
-        nodes, along = self.scene.nodes, [np.empty((0, 2))]
-        for a, b in layout.link_indexes(nodes, self.scene.links):
-            ends = self.points[[a, b]]
-            steps = np.linspace(ends[0], ends[1], min(200, int(math.dist(*ends) / (11 * self.unit))) + 2)
-            flight = "space" in (nodes[a].symbol, nodes[b].symbol)
-            path = shapes.dashed(steps) if flight else shapes.strokes(ends)
-            self.sheet.draw(path, edge=self.theme.road, line=max(1, (3.5 if flight else 4.5) * self.unit))
-            along.append(steps)
+    def roads(self, ways_out: list[tuple[int, Points]]) -> Points:
+        """Draw the links, dashed in space, and return points along them for names and badges to avoid."""
+        nodes, unit = self.scene.nodes, self.unit
+        along, paths = [np.empty((0, 2))], []
+        for (a, b), line in self.plan.routes.items():
+            along.append(evenly(line, 11 * unit))
+            is_flight = "space" in (nodes[a].symbol, nodes[b].symbol)
+            paths.append((shapes.dashed(along[-1]), 3.5) if is_flight else (shapes.strokes(line), 4.5))
+        for index, way in ways_out:
+            along.append(evenly(self.points[index] + np.outer([0, _STUB * unit], way), 11 * unit))
+            paths.append((_arrow(along[-1][0], along[-1][-1], unit), 3.5))
+        for path, width in paths if self.plan.picture is not None else ():  # an edge, since any colour may be behind
+            self.sheet.draw(path, edge=self.theme.plate, line=(width + 4.5) * unit)
+        for path, width in paths:
+            self.sheet.draw(path, edge=self.theme.road, line=max(1, width * unit))
         return np.vstack(along)
 
-    def place(self, index: int) -> list[Box]:
-        """Draw a node with all that stands on it, and return the boxes that this covers."""
-        node, (x, y), size = self.scene.nodes[index], self.points[index], _TOKEN * self.unit
+    def place(self, index: int) -> None:
+        node, (x, y), size = self.scene.nodes[index], self.points[index], TOKEN * self.unit
+        if self.plan.picture is not None:  # it stands out on a plate, whose rim takes the place of its territory
+            rim = self.liveries[node.owner].colour if node.owner and not node.changed else None
+            radius = size * (1.68 if node.changed else 1.18)
+            self.sheet.draw(shapes.DISC, (x, y), radius, fill=self.theme.plate, edge=rim, line=4 * self.unit)
         if node.changed:
             tokens.changed(self.sheet, (x, y), size * 1.55)
         tokens.piece(self.sheet, self.kinds[node.kind], (x, y), size, self.liveries[node.owner])
-        covered = [self.footprint(index), *self._forces(node, (x + size * 1.5, y - size * 0.75))]
+
+    def news(self, index: int, beside: BadgeRoom) -> list[Box]:
+        """Draw all that stands on a node, and return the boxes that this covers."""
+        node, (x, y), size = self.scene.nodes[index], self.points[index], TOKEN * self.unit
+        covered = self._battles(index, beside) if node.battles else []
         if node.closed:
             sign = (x - size * 0.9, y + size * 0.7)
             tokens.closed(self.sheet, sign, size * 0.68)
             covered.append(Box.about(sign, size * 1.5, size * 1.5))
-        if node.battles:
-            covered += self._battles(node, (x - size * 1.6, y - size * 0.8))
-        return covered
+        return covered + self._forces(index, beside)
 
-    def keys(self) -> list[frame.Key]:
+    def keys(self, whole: NodeScene, *, is_cropped: bool) -> list[frame.Key]:
         sheet, words, neutral = self.sheet, self.sheet.style.words, self.liveries[None]
         kinds_drawn_as: dict[Path, list[str]] = {}
         for kind, shape in self.kinds.items():
@@ -120,43 +162,60 @@ class _Painter:
             for shape, names in kinds_drawn_as.items()
         ]
         force = frame.Key(words["force"], lambda at, size: tokens.force(sheet, at, size * 0.85, neutral))
-        closed = [frame.Key(words["closed"], partial(tokens.closed, sheet))] * any(n.closed for n in self.scene.nodes)
-        return [*places, force, *closed, *frame.shared_keys(sheet, self.scene)]
+        closed = [frame.Key(words["closed"], partial(tokens.closed, sheet))] * any(n.closed for n in whole.nodes)
+        onwards = [frame.Key(words["onwards"], partial(_way_out_sample, sheet))] * is_cropped
+        return [*places, force, *closed, *onwards, *frame.shared_keys(sheet, self.scene)]
 
     def footprint(self, index: int) -> Box:
         node, (x, y) = self.scene.nodes[index], self.points[index]
         corners = shapes.DISC.vertices * np.array(1.55) if node.changed else self.kinds[node.kind].vertices
-        reach = np.asarray(corners) * _TOKEN * self.unit
+        reach = np.asarray(corners) * TOKEN * self.unit
         return Box(*(reach.min(axis=0) + np.array([x, y])), *(reach.max(axis=0) + np.array([x, y]))).inset(-2)
 
-    def _forces(self, node: Node, first: Point) -> list[Box]:
+    def _forces(self, index: int, beside: BadgeRoom) -> list[Box]:
         """One shield for each army, with the number of its forces if it has several."""
-        counts, size = Counter(force.army for force in node.forces), 21 * self.unit
+        counts, size = Counter(force.army for force in self.scene.nodes[index].forces), _SHIELD * self.unit
         armies = sorted(counts, key=lambda army: army != self.scene.highlight)
-        spots = [(first[0] + size * across, first[1] + size * down) for across, down in _SHIELD_SPOTS]
-        for army, at in zip(armies[:_MOST_SHIELDS], spots, strict=False):
+        covered, corner = [], (size * 0.85, -size * 0.95, 12.5 * self.unit)
+        for army in armies[:_MOST_SHIELDS]:
+            radius = size * (1.5 if army == self.scene.highlight else 1.12)
+            x, y = beside.take(self.points[index], [(0, 0, radius), *[corner] * (counts[army] > 1)], _FORCES_SIDE)
             if army == self.scene.highlight:
-                tokens.spotlight(self.sheet, at, size * 1.5)
-            tokens.force(self.sheet, at, size, self.liveries[army])
-        for army, (x, y) in zip(armies[:_MOST_SHIELDS], spots, strict=False):
+                tokens.spotlight(self.sheet, (x, y), radius)
+            tokens.force(self.sheet, (x, y), size, self.liveries[army])
             if counts[army] > 1:
-                self._count(str(counts[army]), (x + size * 0.85, y - size * 0.95))
-        if len(armies) > _MOST_SHIELDS:
-            self._count(f"+{sum(counts[army] for army in armies[_MOST_SHIELDS:])}", spots[_MOST_SHIELDS])
-        return [Box.about(at, size * 2.7, size * 2.7) for at in spots[: len(armies)]]
+                self._count(str(counts[army]), (x + corner[0], y + corner[1]))
+            covered.append(Box.about((x, y), size * 2.7, size * 2.7))
+        if more := sum(counts[army] for army in armies[_MOST_SHIELDS:]):
+            at = beside.take(self.points[index], [(0, 0, corner[2])], _FORCES_SIDE)
+            self._count(f"+{more}", at)
+            covered.append(Box.about(at, size * 1.3, size * 1.3))
+        return covered
 
     def _count(self, text: str, at: Point) -> None:
         self.sheet.draw(shapes.DISC, at, 12.5 * self.unit, fill="#ffffff", edge=self.theme.outline, line=2 * self.unit)
         tokens.fitted(self.sheet, text, at, 20 * self.unit, 21 * self.unit, self.theme.outline)
 
-    def _battles(self, node: Node, at: Point) -> list[Box]:
-        size = 21 * self.unit
+    def _battles(self, index: int, beside: BadgeRoom) -> list[Box]:
+        node, size = self.scene.nodes[index], _SHIELD * self.unit
         text = f"#{node.battles[0]}" + ("+" if len(node.battles) > 1 else "")
-        tag = Box.about((at[0], at[1] - size * 1.65), self.sheet.bold.width(text, size) + size * 0.5, size * 1.25)
+        width = self.sheet.bold.width(text, size) + size * 0.5
+        ends = [(side * (width / 2 - size * 0.6), -size * 1.65, size * 0.7) for side in (-1, 1)]
+        at = beside.take(self.points[index], [(0, 0, size * 1.25), *ends], _BATTLE_SIDE)
+        tag = Box.about((at[0], at[1] - size * 1.65), width, size * 1.25)
         tokens.battle(self.sheet, at, size * 1.35)
         self.sheet.draw(tag.outline(size / 5), fill=self.theme.alarm, edge=self.theme.outline, line=2 * self.unit)
         self.sheet.write(text, tag.centre, size, "#ffffff")
         return [tag, Box.about(at, size * 2.7, size * 2.7)]
+
+
+def _arrow(start: Points, end: Points, unit: float) -> Path:
+    x, y = (end - start) / np.hypot(*(end - start))
+    return shapes.strokes([start, end], end + np.array([(-11, -8), (0, 0), (-11, 8)]) * unit @ [(x, y), (-y, x)])
+
+
+def _way_out_sample(sheet: Sheet, at: Point, size: float) -> None:
+    sheet.draw(_arrow(np.subtract(at, (size, 0)), np.add(at, (size, 0)), size / 20), edge=sheet.theme.road, line=3)
 
 
 def _sample(sheet: Sheet, shape: Path, livery: tokens.Livery, at: Point, size: float) -> None:

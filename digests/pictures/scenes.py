@@ -48,6 +48,7 @@ class NodeScene(Struct, frozen=True, tag="node"):
     highlight: str | None = None  # the army whose forces should stand out
     badges: tuple[Badge, ...] = ()
     background: str | None = None  # the name of a picture. Positions are then per cent of its width and height
+    is_cropped: bool = False  # to the fronts of the army that stands out, for a phone
 
 
 class Hex(Struct, frozen=True):

@@ -5,12 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 from matplotlib.path import Path
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from digests.pictures.geometry import Point, Points
 from digests.pictures.lettering import Typeface
-
-Point = tuple[float, float]
-Points = NDArray[np.float64]
 
 # Told apart at a few pixels, and by name in a chat: "the orange triangles".
 _EMBLEMS = "▲●★✚◆■✖♥▼♣☰◐♠✱♜⚑"

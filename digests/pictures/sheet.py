@@ -9,9 +9,11 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from digests.pictures import emblems
+from digests.pictures import backdrops, emblems
+from digests.pictures.backdrops import Backdrop
+from digests.pictures.geometry import Point
 from digests.pictures.lettering import CAP_HEIGHT, Typeface, find_font
-from digests.pictures.shapes import Point, polygon
+from digests.pictures.shapes import polygon
 from digests.pictures.style import THEMES, Style
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
@@ -69,7 +71,9 @@ class Sheet:
         self.plain = Typeface(self.theme.typeface, preferred)
         self.bold = Typeface(f"{self.theme.typeface}-Bold", preferred)
         self.texts: list[tuple[str, Box]] = []
-        self._marks: list[_Mark | _Pasted] = []
+        self._marks: list[_Mark | _Pasted | Backdrop] = []
+        self.is_dense = False  # with so many lines that smooth ones are sure to take too many bytes
+        self.detail = backdrops.USUAL_DETAIL  # of the club's picture
 
     def draw(
         self,
@@ -85,6 +89,17 @@ class Sheet:
 
     def paste(self, png: bytes, at: Point, radius: float) -> None:
         self._marks.append(_Pasted(png, at, radius))
+
+    def lay_picture(self, file: bytes, whole: Box, within: Box) -> None:
+        """The club's picture, scaled to cover `whole`, as far as that is `within` a part of the sheet."""
+        left, top = (round(max(pair)) for pair in zip(whole[:2], within[:2], strict=True))
+        right, bottom = (round(min(pair)) for pair in zip(whole[2:], within[2:], strict=True))
+        if left < right and top < bottom:
+            self._marks.append(Backdrop(file, whole, (left, top, right, bottom), self.theme.void))
+
+    @property
+    def pictures(self) -> list[Backdrop]:
+        return [mark for mark in self._marks if isinstance(mark, Backdrop)]
 
     def write(
         self,
@@ -118,6 +133,7 @@ class Sheet:
         """Every colour that was asked for, as opposed to the blends along edges."""
         drawn = [mark for mark in self._marks if isinstance(mark, _Mark)]
         used = {self.theme.paper, *(colour for mark in drawn for colour in (mark.fill, mark.edge) if colour)}
+        used.update(*(backdrops.colours_of(one, self.detail) for one in self.pictures))
         pasted = dict.fromkeys(mark.png for mark in self._marks if isinstance(mark, _Pasted))
         share = max(0, _MOST_COLOURS - len(used)) // max(1, len(pasted))
         return sorted(used.union(*(emblems.colours_in(png)[:share] for png in pasted)))
@@ -130,6 +146,10 @@ class Sheet:
         pen.set_capstyle("round")
         paper = _Mark(Box(0, 0, self.width, self.height).outline(), None, 1, background or self.theme.paper, None, 0)
         for mark in (paper, *self._marks):
+            if isinstance(mark, Backdrop):
+                pixels = np.asarray(backdrops.pixels_of(mark, self.detail))[::-1].repeat(zoom, 0).repeat(zoom, 1)
+                renderer.draw_image(pen, mark.shown[0] * zoom, (self.height - mark.shown[3]) * zoom, pixels)
+                continue
             if isinstance(mark, _Pasted):
                 disc = emblems.disc_of(mark.png, max(2, round(mark.radius) * 2 * zoom))
                 left, bottom = round(mark.at[0]) * zoom, (self.height - round(mark.at[1])) * zoom

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from digests.pictures.geometry import Points
 from digests.pictures.layout import link_indexes
 from digests.pictures.scenes import NodeScene
-from digests.pictures.shapes import Points, around
+from digests.pictures.shapes import around
 from digests.pictures.sheet import Box
 
 _NEIGHBOURS = 16  # further nodes than these hardly ever share a border
@@ -16,6 +17,7 @@ class Terrain(NamedTuple):
     points: Points  # the nodes, drawn a little closer together if that made room for globes
     territories: dict[int, Points]  # by the node's index; a node in space has none
     shores: list[Points]  # outlines whose union is all the land
+    scale: float = 1  # by which they were drawn together, about the middle of the map
 
 
 def survey(scene: NodeScene, points: Points, area: Box, unit: float, *, globes: bool) -> Terrain:
@@ -32,7 +34,7 @@ def survey(scene: NodeScene, points: Points, area: Box, unit: float, *, globes: 
                 for members, circle in zip(regions.values(), circles, strict=True)
                 for index in members
             }
-            return Terrain(closer, territories, circles)
+            return Terrain(closer, territories, circles, scale)
     territories = _landmasses(scene, list(regions.values()), points, unit)
     return Terrain(points, territories, list(territories.values()))
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from matplotlib.path import Path
 
 from digests.pictures import shapes
+from digests.pictures.geometry import Point
 from digests.pictures.scenes import Badge
-from digests.pictures.shapes import Point
 from digests.pictures.sheet import Sheet
 from digests.pictures.style import army_colour, ink_on
 

@@ -68,7 +68,7 @@ def _map(app: App, row: CampaignRow, campaign: AnyCampaign, asker: Identity) -> 
     with app.database.reading() as connection:
         army = campaign.army_of(people.look_up(connection, asker).person.id)
     picture = _map_picture(app, row, campaign, army.name if army else None)
-    if army is None or not has_fronts(row.rules):
+    if army is None or not has_fronts(campaign):
         return Message("map", [public(picture, picture=picture.name)])
     front = _map_picture(app, row, campaign, army.name, is_cropped=True)
     return Message("map", [public(picture, front, picture=picture.name, front=front.name)])

@@ -52,3 +52,12 @@ def test_each_player_has_their_own_front_on_the_sheet_and_with_the_map(mustered)
     answer = mustered.mail("ann", "The map")[0]
     assert fronts[0] != fronts[1] and files_of(answer)["twins-front.png"] == fronts[0]
     assert html_of(answer).index("cid:twins-front.png") < html_of(answer).index("cid:twins-map.png")
+
+
+def test_on_a_large_node_map_a_player_is_shown_their_own_part(make_club):
+    road = "".join(f'[[nodes]]\nname = "Mile {n}"\nlinks = ["{f"Mile {n - 1}" if n else "Ford"}"]\n' for n in range(60))
+    club = make_club(drawing=True).create(more=road)
+    club.enlist("ann", "Rust Host", "Spear")
+    club.enlist("bo", "Pale Court", "Veil")
+    club.does("ref", "start")
+    assert list(files_of(club.mail("ann", "has begun")[0])) == ["ford-front.png"]

@@ -3,8 +3,10 @@
 import random
 import tomllib
 from importlib.resources import files
+from io import BytesIO
 
 from msgspec.structs import replace
+from PIL import Image
 
 from digests.pictures.scenes import Arrow, Fleet, Force, Hex, HexScene, Node, NodeScene, ScoreChart, Series
 
@@ -66,6 +68,14 @@ def at_war(scene, armies=8, seed=1):
         return replace(node, owner=owner, forces=tuple(forces), battles=battles, changed=dice.random() < 0.2)
 
     return replace(scene, armies=names, nodes=tuple(occupied(*pair) for pair in enumerate(scene.nodes)))
+
+
+def noisy_picture(size=(1200, 900)):
+    """Detail everywhere, as in a photograph: what a PNG stores worst."""
+    small = (size[0] // 6, size[1] // 6)
+    file = BytesIO()
+    Image.frombytes("RGB", small, random.Random(1).randbytes(3 * small[0] * small[1])).resize(size).save(file, "JPEG")
+    return file.getvalue()
 
 
 def hex_name(column, row):

@@ -1,6 +1,6 @@
 """Which mails show the map. Such a mail is stored with a header that names the state to draw."""
 
-from digests.scenes import has_map
+from digests.scenes import has_many_nodes, has_map
 from engine.core.ids import PersonId
 from gateway.messages import Message
 
@@ -20,7 +20,7 @@ def map_header(message: Message, reader: PersonId) -> str:
     campaign = message.campaign
     if campaign is None or not shows_map(message):
         return ""
-    army = campaign.army_of(reader) if message.kind in _WITH_FRONT else None
+    army = campaign.army_of(reader) if message.kind in _WITH_FRONT or has_many_nodes(campaign) else None
     return f"{message.context.campaign} {campaign.last_entry}" + (
         f" {list(campaign.armies).index(army.name)}" if army else ""
     )
