@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import count
 
 from msgspec import structs
 from sqlalchemy import Connection
@@ -57,6 +58,8 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
             options += _say_to_referee(campaign, person, follows=follows)
             options += _between_channels(app, connection, person)
             options += options_in(Chronicle(connection, row.id, campaign), campaign, person)
+        if not app.settings.address:
+            options = [_without_mail(option, app, campaign) for option in options]
         yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
 
 
@@ -102,6 +105,17 @@ def _between_channels(app: App, connection: Connection, person: PersonId) -> lis
         action = UseForum if people.preferred_contact(connection, person).identity.is_mail else UseMail
     order = declaration_of(action)
     return [Option(order, order.title, {}, ())]
+
+
+def _without_mail(option: Option, app: App, campaign: AnyCampaign) -> Option:
+    """The engine's example of a newcomer is a mail address, which this home would refuse."""
+    channel = next(iter(app.settings.forums_by_channel))
+    newcomer = next(one for id in count(1) if (one := f"{channel}:{id}") not in (*campaign.people, *campaign.invited))
+    blanks = (
+        structs.replace(blank, example=newcomer) if blank.kind == "address" and not blank.values else blank
+        for blank in option.own_blanks
+    )
+    return replace(option, own_blanks=tuple(blanks))
 
 
 def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:

@@ -152,3 +152,11 @@ def test_a_message_does_not_go_to_whoever_has_taken_the_members_old_name(bot, si
     assert (len(site.messages_to(bot.ann)), len(site.messages_to(other))) == (1, 0)
     site.obstacles.add("no_messages")
     assert failure_of(bot.backend.send_privately, Member(other, "Ann"), bot.draft()).obstacle == "no_messages"
+
+
+def test_an_inbox_that_the_key_may_not_read_is_not_taken_for_an_empty_one(bot, site):
+    inbox, forbidden = "/topics/private-messages/Fieldpost.json", (403, {"errors": ["You are not permitted."]}, {})
+    site.mishaps[inbox] = forbidden
+    assert failure_of(bot.inbox).obstacle == "no_messages"
+    site.mishaps[inbox] = forbidden
+    assert [blocked.obstacle for blocked in bot.backend.check()] == ["no_messages"]

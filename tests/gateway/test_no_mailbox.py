@@ -1,10 +1,12 @@
 """A home that has a forum and no mail (C62)."""
 
+import json
 import re
 import threading
 
 import pytest
 
+from gateway.publishing import pictures
 from gateway.service.server import Service
 from gateway.service.startup import open_app
 from gateway.settings.loader import load_settings
@@ -33,7 +35,8 @@ def home(tmp_path, forum):
     return tmp_path
 
 
-def test_c62_a_referee_with_no_address_goes_from_nothing_to_a_running_campaign(home, forum):
+def test_c62_a_referee_with_no_address_goes_from_nothing_to_a_running_campaign(home, forum, monkeypatch):
+    monkeypatch.setattr(pictures, "draw", lambda *_: b"a picture")
     referee, ann, bob = (f"discourse:{forum.add_member(name)}" for name in ("Dave", "Ann", "Bob"))
     shown = ""
     for words in (
@@ -51,6 +54,9 @@ def test_c62_a_referee_with_no_address_goes_from_nothing_to_a_running_campaign(h
         assert result.status == 0, result
         shown += result.out
     assert "there is no mail" in shown and "outbox" not in shown and not (home / "outbox").exists()
+    offered = map(json.loads, fieldpost(home, "options", "--as", referee, "--json").out.splitlines())
+    (example,) = (option["example"] for option in offered if option["title"] == "add referee")
+    assert fieldpost(home, "order", "--as", referee, example).status == 0
     for order in ("invite cy@players.example", "add address dave@club.example", "use mail", "link"):
         assert "There is no mail here" in fieldpost(home, "order", "--as", referee, order).out
     assert "no mailbox" in fieldpost(home, "deliver", stdin=b"From: ann@players.example\n\nstatus").err

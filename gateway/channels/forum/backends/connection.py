@@ -3,8 +3,10 @@
 import logging
 import math
 import re
+import ssl
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import httpx
@@ -87,7 +89,9 @@ class Connection:
     def _client(self, url: str) -> httpx.Client:
         may_use_proxy = httpx.URL(url).host not in _LOOPBACK
         if may_use_proxy not in self._clients:
-            self._clients[may_use_proxy] = httpx.Client(trust_env=may_use_proxy, timeout=TIMEOUT_SECONDS)
+            self._clients[may_use_proxy] = httpx.Client(
+                trust_env=may_use_proxy, verify=_certificates(), timeout=TIMEOUT_SECONDS
+            )
         return self._clients[may_use_proxy]
 
     @contextmanager
@@ -172,6 +176,12 @@ def _wait(response: httpx.Response, body: dict[str, Any]) -> float | None:
 def _is_challenge(response: httpx.Response) -> bool:
     is_page = response.content.lstrip().startswith(b"<") and response.status_code in (200, 403, 503)
     return response.headers.get("cf-mitigated") == "challenge" or (is_page and bool(_CHALLENGE.search(response.text)))
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them costs more than a whole poll."""
+    return httpx.create_ssl_context()
 
 
 def _encoded(headers: Mapping[str, str]) -> dict[bytes, bytes]:

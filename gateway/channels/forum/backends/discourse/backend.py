@@ -146,10 +146,12 @@ class DiscourseBackend:
                 elif not site.topic(self._topic).takes_our_reply:
                     found.append(_LOCKED)
             us = site.user(site.username)
+            if self._settings.orders:
+                self._private.end()
         except Failed as failure:
             if not isinstance(failure.outcome, Blocked):
                 raise
-            return [failure.outcome]
+            return [*found, failure.outcome]
         if us and us.trust_level == 0 and not (us.admin or us.moderator):
             found.append(_NEW_USER)
         if us and self._settings.orders and not us.can_send_private_messages:

@@ -35,8 +35,7 @@ class PrivateTopics:
         self._site = site
 
     def end(self) -> Place:
-        listing = self._listed("private-messages")
-        topics = listing.topics if listing else []
+        topics = self._inbox().topics
         since = max((topic.posted for topic in topics), default=0)
         return {"start": since, "since": since, "marks": {str(topic.id): topic.mark for topic in topics}}
 
@@ -59,7 +58,7 @@ class PrivateTopics:
         """All that were listed, and those of them to read, newest first."""
         listed: dict[int, ListedTopic] = {}
         for page in count():
-            listing = self._listed("private-messages", page) or TopicList()
+            listing = self._inbox(page)
             more = {topic.id: topic for topic in listing.topics if topic.id not in listed}
             listed |= more
             if not (more and listing.more_topics_url and listing.topics[-1].posted > place["since"]):
@@ -97,10 +96,14 @@ class PrivateTopics:
                 return
             number = page[-1].post_number
 
-    def _listed(self, folder: str, page: int = 0) -> TopicList | None:
-        path = f"/topics/{folder}/{quote(self._site.username, safe='')}.json"
-        listing = self._site.get_if_shown(path, _Listing, {"page": page} if page else None)
-        return listing.topic_list if listing else None
+    def _inbox(self, page: int = 0) -> TopicList:
+        try:
+            return self._site.get(self._path("private-messages"), _Listing, {"page": page} if page else None).topic_list
+        except Rejected as rejected:
+            raise Failed(Blocked("no_messages", rejected.why) if is_hidden(rejected) else rejected.outcome) from None
+
+    def _path(self, folder: str) -> str:
+        return f"/topics/{folder}/{quote(self._site.username, safe='')}.json"
 
     def send(self, recipient: Member, draft: Draft) -> str:
         site = self._site
@@ -149,7 +152,8 @@ class PrivateTopics:
     def find(self, reference: str, recipient: Member) -> str | None:
         """The session that would name the topic may have been lost along with the answer."""
         site = self._site
-        sent = (self._listed("private-messages-sent") or TopicList()).topics[:_TOPICS_SEARCHED]
+        listing = site.get_if_shown(self._path("private-messages-sent"), _Listing)
+        sent = listing.topic_list.topics[:_TOPICS_SEARCHED] if listing else []
         topics = [site.find_topic(reference), site.session.topics.get(recipient.id), *(topic.id for topic in sent)]
         for topic in dict.fromkeys(filter(None, topics)):
             try:
