@@ -34,6 +34,7 @@ class Thread(Struct, frozen=True):
     subject: str
     references: tuple[str, ...]  # the id of the one that is answered comes last
     is_proven: bool = True  # to come from its reader
+    shared_channel: str | None = None  # that the answer goes to, if it was asked where others can read
 
 
 class Attachment(Struct, frozen=True):
@@ -90,7 +91,7 @@ class Message(Struct, frozen=True):
         parts = [part for part in self.parts if part.is_public]
         if parts and self.campaign is not None:
             parts.append(public(rules=self.campaign.setup.rules, zone=self.campaign.zone))
-        context = ReplyContext(self.context.campaign, ReplyTopic(self.context.about.battle), step=self.context.step)
+        context = replace(self.context, passed=None)
         return Message(self.kind, parts, None, context, self.thread, self.html, self.is_digest) if parts else None
 
 

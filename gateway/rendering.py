@@ -20,6 +20,7 @@ from gateway.storage.journals import StoredJournal
 from templates.escaping import one_line
 
 _NO_FIRST_NAME = re.compile(r".|.*[.,]|mrs?|m[sx]|miss|dr|prof|the", re.IGNORECASE)
+_LOOK_UPS = ("name_of", "first_name_of", "address_of")
 
 
 class RenderedMessage(Struct):
@@ -36,8 +37,14 @@ def view_of(app: App, campaign: AnyCampaign | None) -> dict[str, Any]:
     return view | {"rules": campaign.setup.rules, "zone": campaign.zone, "me": None, "is_referee": False}
 
 
-def view_for(app: App, connection: Connection, campaign: AnyCampaign | None, reader: PersonId) -> dict[str, Any]:
-    """What a template for one reader may use."""
+def view_for(
+    app: App, connection: Connection, campaign: AnyCampaign | None, reader: PersonId, *, in_public: bool = False
+) -> dict[str, Any]:
+    """What a template for one reader may use. Where others read along, it can look up no name or address."""
+    if in_public:
+        return (
+            view_for(app, connection, campaign, reader) | dict.fromkeys(_LOOK_UPS, lambda _: "") | {"in_public": True}
+        )
     view = view_of(app, campaign) | {"name_of": partial(people.name_of, connection), "options": None}
     view["contact_of"] = contact_of = partial(_contact_of, app, connection)
     view["address_of"] = lambda person: contact_of(people.address_of(connection, person))
@@ -81,9 +88,16 @@ def _first_name_of(connection: Connection, id: PersonId) -> str:
 
 
 def render(
-    app: App, connection: Connection, message: Message, reader: PersonId, key: str | None = None
+    app: App,
+    connection: Connection,
+    message: Message,
+    reader: PersonId,
+    key: str | None = None,
+    *,
+    in_public: bool = False,
 ) -> RenderedMessage:
-    view: dict[str, Any] = {**view_for(app, connection, message.campaign, reader), **message.facts, "key": key}
+    view = view_for(app, connection, message.campaign, reader, in_public=in_public) | message.facts
+    view["key"] = key
     view["postscripts"] = [app.wording.phrase("answers", one.kind, view | one.facts) for one in message.postscripts]
     subject, _, body = app.wording.render(f"mail/{message.kind}.txt", view).strip().partition("\n")
     if subject.startswith("Subject:"):

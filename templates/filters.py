@@ -74,7 +74,7 @@ def without_dice(events: Iterable[Any]) -> list[Any]:
 def you(context: Context, army: str, word: str = "You") -> str:
     """The word if the army is the reader's own, and else its name. What is public has no reader."""
     me = context.get("me")
-    return word if me and me.name == army else army
+    return word if me and me.name == army and not context.get("in_public") else army
 
 
 @pass_context

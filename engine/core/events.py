@@ -53,6 +53,11 @@ class Event(Struct, omit_defaults=True):
         kind = _event_class(self.kind)
         return kind is not None and kind.begins_stage
 
+    @property
+    def is_news(self) -> bool:
+        kind = _event_class(self.kind)
+        return kind is not None and kind.is_news
+
     def is_a(self, kind: type[Facts]) -> bool:
         """A roll is both a Roll and the Draw that it was for."""
         tag = self.facts.get("purpose") if issubclass(kind, Draw) else self.kind

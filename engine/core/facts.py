@@ -58,6 +58,7 @@ class EventFacts(Facts, frozen=True):
 
     section: ClassVar[DigestSection]
     begins_stage: ClassVar[bool] = False  # of the whole campaign, so that nothing before it can be undone (C35)
+    is_news: ClassVar[bool] = False  # a forum's thread hears of it at once, and need not wait for the digest
 
     @property
     def is_routine(self) -> bool:
@@ -79,10 +80,12 @@ class RefereeAct(EventFacts, frozen=True):
     """Listed among the referees' acts (C4). So is any other event but a writing, when a referee caused it."""
 
     section = "act"
+    is_news = True
 
 
 class Milestone(EventFacts, frozen=True):
     section = "milestone"
+    is_news = True
 
 
 class Manoeuvre(EventFacts, frozen=True):

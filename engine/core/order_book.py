@@ -24,6 +24,7 @@ UNTIL_ENDED: tuple[Phase, ...] = ("muster", *UNDER_WAY)
 ALWAYS: tuple[Phase, ...] = (*UNTIL_ENDED, "ended")
 
 
+Privacy = Literal["open", "private", "sealed"]
 Ending = Literal["fixed", "known name", "new name", "free text"]
 """What an order's last words are. A name or a text may hold a "?", an "if" or a courtesy that is no doubt about it."""
 
@@ -49,7 +50,7 @@ class Order:
     needs_a_battle: bool = False  # acts on a battle that is under way
     takes_photos: bool = False  # those that come with it are kept (C54)
     # Where others can read along, a private order is answered in private, and a sealed one is not repeated either.
-    privacy: Literal["open", "private", "sealed"] = "open"
+    privacy: Privacy = "open"
     run: Handler | None = None  # None where the gateway carries it out
 
     # How it is told from chat.

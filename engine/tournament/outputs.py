@@ -7,6 +7,7 @@ from engine.tournament.state import ArmyRoster
 
 
 class RoundPaired(Untold, frozen=True, tag="round"):
+    is_news = True
     begins_stage = True
     round: int
     rounds: int

@@ -25,13 +25,17 @@ from gateway.storage.soundness import damage_in, unreadable_campaigns
 _SECRET_FILES = {"key_file", "private_key_file", *(f"{key}_file" for key in SECRET_KEYS)}
 
 
-def examine_home(app: App, wait_seconds: float) -> Iterator[Finding]:
+def examine_home(app: App, wait_seconds: float, *, retries_login: bool = False) -> Iterator[Finding]:
     address = app.settings.address
     yield Finding(
         "ok", "settings", f"Orders go to {address}." if address else "Orders come by forum, and there is no mail."
     )
-    for check in (_database, _permissions, _forums, _font, _signing_key, _health):
+    for check in (_database, _permissions, _font, _signing_key, _health):
         yield from check(app)
+    if app.settings.forums:
+        from gateway.admin.forums import check_forums
+
+        yield from check_forums(app, retries_login=retries_login)
     yield from check_overrides(app.home / "templates")
     logins = list(_logins(app))
     yield from logins
@@ -70,13 +74,6 @@ def _permissions(app: App) -> Iterator[Finding]:
         yield Finding("ok", "permissions", "Only their owner can read the database and the secrets.")
 
 
-def _forums(app: App) -> Iterator[Finding]:
-    with app.database.reading() as connection:
-        unknown = [f.campaign for f in app.settings.forums if not campaigns.by_slug(connection, f.campaign)]
-    for slug in unknown:
-        yield Finding("note", "forums", f"There is no campaign {slug!r} yet. Check campaign under [[forums]].")
-
-
 def _font(app: App) -> Iterator[Finding]:
     if font := app.settings.font:
         from digests.pictures.lettering import find_font  # matplotlib takes half a second to load
@@ -111,7 +108,7 @@ def _health(app: App) -> Iterator[Finding]:
     for fault in faults:
         if fault == NEVER_RUN:  # the guide has the doctor come first
             yield fault._replace(verdict="note")
-        elif fault.topic != "database":  # which has had a closer look
+        elif fault.topic not in ("database", "forum"):  # which get a closer look
             yield fault
     topics = {fault.topic for fault in faults}
     if "service" not in topics:

@@ -11,7 +11,7 @@ from gateway.admin import queue
 from gateway.admin.findings import Finding
 from gateway.app import App
 from gateway.channels.mail.keys import without_keys
-from gateway.orders.horizon import horizon_of
+from gateway.orders.horizon import forums_read_until, horizon_of
 from gateway.service.daily_backups import backup_failure
 from gateway.storage import campaigns, home, inbox, jobs, tables
 from gateway.storage.campaigns import UnreadableCampaign
@@ -35,8 +35,12 @@ def faults_of(app: App) -> list[Finding]:
         row = home.read(connection)
         stopped = _stopped(app, row, now)
         faults = [stopped] if stopped else [*_waiting_mail(connection, now), *_waiting_digests(connection, now)]
-        faults += _campaigns(connection, None if stopped else horizon_of(app, connection, now) - HOUR)
+        faults += _campaigns(app, connection, None if stopped else horizon_of(app, connection, now))
         faults += _mailbox(app, row)
+        if app.settings.forums:
+            from gateway.admin.forums import faults_of_forums
+
+            faults += faults_of_forums(app, connection)
         faults += _sending(connection, now)
         faults += _queue(connection, now)
     if why := backup_failure(app):
@@ -72,7 +76,7 @@ def _waiting_digests(connection: Connection, now: datetime) -> Iterator[Finding]
                 return
 
 
-def _campaigns(connection: Connection, due_by: datetime | None) -> Iterator[Finding]:
+def _campaigns(app: App, connection: Connection, horizon: datetime | None) -> Iterator[Finding]:
     for row in campaigns.every(connection):
         try:
             # The state's own, since a deadline that fails is put off in the campaign's row.
@@ -80,7 +84,7 @@ def _campaigns(connection: Connection, due_by: datetime | None) -> Iterator[Find
         except UnreadableCampaign as fault:
             yield Finding("FAULT", "database", str(fault))
         else:
-            if due and due_by and due < due_by:
+            if due and horizon and due < forums_read_until(app, connection, row.slug, horizon) - HOUR:
                 words = f"A deadline of {row.slug} has been overdue since {due:%F %R %Z}. The log says why."
                 yield Finding("FAULT", "deadlines", words)
 

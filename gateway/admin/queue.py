@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Executable, case, delete, lite
 from gateway.errors import UserError
 from gateway.orders.held_orders import statements_of
 from gateway.service.readers import reader_for
-from gateway.storage import forum_posts, holds, inbox, notices, people, rate_limits, tables
+from gateway.storage import forum_messages, forum_posts, holds, inbox, notices, people, rate_limits, tables
 
 _IN, _OUT, _POSTS = tables.inbox.c, tables.outbox.c, tables.forum_posts.c
 
@@ -25,6 +25,7 @@ class Item(Struct):
     until: datetime | None  # its next try, or when a hold lapses; None if nothing more happens by itself
     note: str
     is_in_hand: bool = False  # some process is sending it now
+    is_held: bool = False  # a forum has it, and shows it only to its moderators
 
 
 def stuck(connection: Connection, now: datetime) -> list[Item]:
@@ -48,7 +49,15 @@ def _unsent(connection: Connection, now: datetime) -> list[Item]:
 
 
 def _posts(connection: Connection, now: datetime) -> list[Item]:
-    query = select(literal("post"), *_POSTS["id", "forum", "created", "due", "error"], _is_in_hand(_POSTS, now))
+    who = _POSTS.forum + case((_POSTS.recipient == "", ""), else_=":" + _POSTS.recipient)
+    query = select(
+        literal("post"),
+        _POSTS.id,
+        who,
+        *_POSTS["created", "due", "error"],
+        _is_in_hand(_POSTS, now),
+        _POSTS.obstacle == "held",
+    )
     return _items(connection, query.where(_POSTS.posted_as.is_(None)).order_by(_POSTS.id))
 
 
@@ -74,8 +83,8 @@ def text_of(connection: Connection, item: Item) -> str:
                 return f"{'use' if isinstance(held, holds.PreferredAddress) else 'remove'} address {held.address}"
             return "\n".join(statement.text for statement in statements_of(held, None))
         case "post":
-            row = connection.execute(select(*_POSTS["document", "format"]).where(_POSTS.id == item.id)).one()
-            return forum_posts.decoded(*row).text
+            post = forum_posts.with_id(connection, item.id)
+            return post.part.text if post else ""
         case "unsent":
             return _readable(connection.scalar(select(_OUT.raw).where(_OUT.id == item.id)), _our_text)
     stored = connection.execute(select(*_IN["raw", "source"]).where(_IN.id == item.id)).one()
@@ -109,7 +118,8 @@ def release(connection: Connection, item: Item, now: datetime) -> None:
         post = update(tables.forum_posts).where(_POSTS.id == item.id, ~_is_in_hand(_POSTS, now))
         # Discord cannot be asked whether it has a post, so naming one that was given up is the host's word for it.
         is_unsure = _POSTS.maybe_sent & literal(item.until is not None or not item.who.startswith("Discord"))
-        connection.execute(post.where(_POSTS.posted_as.is_(None)).values(due=now, created=since, maybe_sent=is_unsure))
+        post = post.where(_POSTS.posted_as.is_(None))
+        connection.execute(post.values(due=now, created=since, maybe_sent=is_unsure, obstacle=""))
     elif item.kind != "waiting":
         if item.kind == "deferred":
             rate_limits.renew(connection, f"mails {people.person_at(connection, item.who)}")
@@ -126,6 +136,8 @@ def drop(connection: Connection, item: Item) -> None:
         for message_id in connection.scalars(unsent.returning(_OUT.message_id)).all():
             notices.mark_unreachable(connection, message_id)  # or a deadline would wait for it for ever
     elif item.kind == "post":
+        if post := forum_posts.with_id(connection, item.id):
+            forum_messages.mark_unreachable(connection, post.part.external_id)
         connection.execute(delete(tables.forum_posts).where(_POSTS.id == item.id))
     else:
         inbox.mark(connection, {item.id: inbox.Verdict(inbox.DROPPED)})
@@ -133,5 +145,5 @@ def drop(connection: Connection, item: Item) -> None:
 
 
 def is_safe_in_bulk(item: Item) -> bool:
-    """Others must be named: a hold is its owner's to release, and a post that was given up might appear twice."""
-    return item.kind != "held" and not (item.kind == "post" and item.until is None)
+    """Others must be named: a hold is its owner's to release, and a post that is given up or held might come twice."""
+    return item.kind != "held" and not (item.kind == "post" and (item.until is None or item.is_held))

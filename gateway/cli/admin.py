@@ -16,12 +16,15 @@ commands = typer.Typer()
 def doctor(
     context: typer.Context,
     wait: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="How long a test mail may take.")] = 30,
+    retry_login: Annotated[
+        bool, typer.Option("--retry-login", help="Try a password that a forum has refused.")
+    ] = False,
 ) -> None:
     """Check the set-up end to end, and say how to mend it."""
     from gateway.admin.doctor import examine_home
 
     with app_of(context) as app:
-        _report(examine_home(app, wait))
+        _report(examine_home(app, wait, retries_login=retry_login))
 
 
 @commands.command()

@@ -87,7 +87,7 @@ def order(
 
 @commands.command()
 def tick(context: typer.Context) -> None:
-    """Poll the mailbox, fire what is due, and send the outbox."""
+    """Poll the mailbox and the forums, fire what is due, and send the outbox."""
     from gateway.admin.health import faults_of, note_tick
     from gateway.admin.monitor import as_line, ping
     from gateway.channels.mail.intake.reception import MailboxProgress
@@ -95,7 +95,7 @@ def tick(context: typer.Context) -> None:
     from gateway.publishing.board import refresh_board
     from gateway.service.daily_backups import keep_daily_backup
     from gateway.service.deadlines import fire_due
-    from gateway.service.rounds import send_everything, take_earlier_mail
+    from gateway.service.rounds import read_forums, send_everything, take_earlier_mail
 
     failures = []
     with app_of(context) as app:
@@ -104,6 +104,7 @@ def tick(context: typer.Context) -> None:
                 Poller(app.settings, app.home, MailboxProgress(app)).poll_once()
         except PollFailed as error:
             failures.append(f"{error} Deadlines wait until the mailbox can be read.")
+        failures += read_forums(app)
         take_earlier_mail(app)
         fire_due(app)
         send_everything(app)
@@ -112,7 +113,7 @@ def tick(context: typer.Context) -> None:
         failures += refresh_board(app)
         faults = faults_of(app)
         for fault in faults:
-            if fault.topic != "mailbox":  # the poll's own words say more
+            if fault.topic not in ("mailbox", "forum"):  # the poll's own words say more
                 print(as_line(fault), file=sys.stderr)
         if not faults:
             ping(app)

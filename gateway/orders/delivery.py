@@ -20,7 +20,7 @@ def deliver(app: App, connection: Connection, to: Recipient, message: Message, n
     """A channel that others can read gets only the public parts. The whole then goes another way, if there is one."""
     message = _with_step(message)
     reader = people.look_up(connection, to) if isinstance(to, Identity) else people.preferred_contact(connection, to)
-    channel = app.channels.get(reader.identity.channel)
+    channel = app.channels.get((message.thread and message.thread.shared_channel) or reader.identity.channel)
     if channel is not None and not channel.is_shared:
         channel.deliver(connection, reader, message, now)
         return
@@ -44,7 +44,7 @@ def _with_step(message: Message) -> Message:
 
 
 def _private_contact(app: App, connection: Connection, reader: Contact) -> Contact | None:
-    for identity in people.identities_of(connection, reader.person.id):
+    for identity in (reader.identity, *people.identities_of(connection, reader.person.id)):
         if identity.channel in app.channels and not app.channels[identity.channel].is_shared:
             return people.look_up(connection, identity)
     return None

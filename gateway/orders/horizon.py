@@ -1,4 +1,4 @@
-"""How far deadlines may fire: not past mail that may still be on its way to us."""
+"""How far deadlines may fire: not past orders that may still be on their way to us."""
 
 from datetime import datetime, timedelta
 
@@ -6,7 +6,7 @@ from sqlalchemy import Connection, exists, select
 
 from engine.core.lifecycle.wrong_clock import JUMP
 from gateway.app import App
-from gateway.storage import home, tables
+from gateway.storage import forum_states, home, tables
 from gateway.storage.home import HomeRow
 
 OUTAGE = timedelta(hours=1)
@@ -27,6 +27,17 @@ def horizon_of(app: App, connection: Connection, at: datetime, *, from_mailbox: 
     if app.settings.imap and not from_mailbox:
         limits.append(place.polled_at if (place := row.place_in_mailbox) else row.created)
     return min(filter(None, limits))
+
+
+def forums_read_until(app: App, connection: Connection, slug: str, at: datetime) -> datetime:
+    """A forum that cannot be read holds up only its own campaign, and each deadline for so long at most (C57)."""
+    limits = [at]
+    for forum in app.settings.forums:
+        if forum.orders and forum.campaign.lower() == slug:
+            longest = app.clock() - timedelta(hours=forum.wait_hours)
+            feeds = forum_states.feeds_of(connection, forum)
+            limits += [max(feed.read_at, longest) for feed in feeds if feed.may_hide_orders]
+    return min(limits)
 
 
 def is_fed_by_listener(app: App, connection: Connection) -> bool:

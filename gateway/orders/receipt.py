@@ -65,10 +65,12 @@ class Receipt(Struct):
         return ", ".join(f"{outcomes.count(outcome)} {outcome}" for outcome in dict.fromkeys(outcomes)) or "no orders"
 
 
-def confirmation(transaction: GameTransaction, requester: Requester, receipt: Receipt) -> Message:
+def confirmation(
+    transaction: GameTransaction, requester: Requester, receipt: Receipt, *, in_public: bool = False
+) -> Message:
     done = [line for line in receipt.lines if line.outcome == "done" and not receipt.dry_run]
     published = [event for line in done for event in line.events if not event.private]
-    lines = [_worded(transaction, requester, line) for line in receipt.lines]
+    lines = [_worded(transaction, requester, line, in_public) for line in receipt.lines]
     notices = [
         _printed(transaction, requester, receipt, notice) for notice in receipt.notices if notice.kind in PRINTED_WHOLE
     ]
@@ -87,7 +89,7 @@ def confirmation(transaction: GameTransaction, requester: Requester, receipt: Re
         failed=receipt.failed,
         lapses=receipt.lapses,
         dry_run=receipt.dry_run,
-        answered=any(event.kind in ("status", "help") for line in receipt.lines for event in line.events),
+        answered=in_public or any(event.kind in ("status", "help") for line in receipt.lines for event in line.events),
     )
     parts = [public(events=published), details] if published else [details]
     return Message("confirmation", parts, receipt.campaign, receipt.context, requester.thread)
@@ -107,13 +109,13 @@ def _printed(transaction: GameTransaction, requester: Requester, receipt: Receip
     return render(transaction.app, transaction.connection, notice, requester.person)
 
 
-def _worded(transaction: GameTransaction, requester: Requester, line: Line) -> dict[str, Any]:
+def _worded(transaction: GameTransaction, requester: Requester, line: Line, in_public: bool) -> dict[str, Any]:
     """Each line is worded by itself, since one message may give orders in campaigns with different rules.
 
     Its `words` are all that there is to say. A template can instead put `told` in place and `small_print` at the foot.
     """
     app, statement, refusal = transaction.app, line.statement, line.refusal
-    view = view_for(app, transaction.connection, line.campaign, requester.person)
+    view = view_for(app, transaction.connection, line.campaign, requester.person, in_public=in_public)
     small_print = ""
     if refusal is not None:
         told = app.wording.phrase("refusals", refusal.reason, view | refusal.facts)

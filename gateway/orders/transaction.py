@@ -19,7 +19,7 @@ from gateway.app import App
 from gateway.messages import Attachment, Message, Recipient, ReplyContext, picture_file, private, public
 from gateway.orders import late_notices, remarks
 from gateway.orders.delivery import deliver
-from gateway.orders.horizon import horizon_of
+from gateway.orders.horizon import forums_read_until, horizon_of
 from gateway.orders.own_notices import OwnNotices
 from gateway.storage import campaigns, editions, jobs, members, people
 from gateway.storage.campaigns import CampaignRow
@@ -113,13 +113,16 @@ class OpenCampaign:
         )
 
     def catch_up(self) -> None:
-        while (
-            (due := steps.next_due(self.campaign)) and due <= self._transaction.at and due <= self._transaction.horizon
-        ):
+        while (due := steps.next_due(self.campaign)) and due <= self._transaction.at and due <= self._horizon:
             if self._are_notices_reviewed:
                 self.record(steps.fire_next(self.campaign, self.inputs(due)))
             else:
                 self.review_notices()
+
+    @property
+    def _horizon(self) -> datetime:
+        transaction = self._transaction
+        return forums_read_until(transaction.app, transaction.connection, self.row.slug, transaction.horizon)
 
     def review_notices(self) -> None:
         self._are_notices_reviewed = True

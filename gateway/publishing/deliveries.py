@@ -59,7 +59,8 @@ def _edition(app: App, row: CampaignRow, campaign: AnyCampaign, entry: int) -> D
             if post and reader in campaign.setup.referees:
                 transaction.send(reader, replace(post, campaign=campaign))
         for forum, part in parts:
-            forum_posts.add(transaction.connection, row.id, forum, made.issue.edition.number, part, transaction.now)
+            queue = forum_posts.Queue(row.id, forum)
+            forum_posts.add(transaction.connection, queue, part, transaction.now, made.issue.edition.number)
 
     return deliver
 

@@ -41,7 +41,10 @@ def post_message(app: App, document: Document, stem: str, format: str) -> Messag
     ]
     shown = posts if all(disarm(post) == post for post in posts) else []
     files = [Attachment(name, "text/plain", post.encode()) for name, post in zip(names, posts, strict=True)]
-    return Message("post", [public(*files, title=document.title, format=format, files=names, posts=shown, pictures=[])])
+    return Message(
+        "post",
+        [public(*files, document=document, title=document.title, format=format, files=names, posts=shown, pictures=[])],
+    )
 
 
 def _record(digest: Digest) -> list[Attachment]:

@@ -25,6 +25,7 @@ _NEVER_AFTER_NOW = (
     *tables.notices.c["created", "delivered", "referees_asked"],
     tables.inbox.c.arrived,
     tables.forum_posts.c.created,
+    tables.forum_messages.c.posted,
     tables.merits.c.at,
 )
 
@@ -50,7 +51,7 @@ def forget_the_future(transaction: GameTransaction, row: HomeRow, wrong_time: da
     connection, now = transaction.connection, transaction.now
     log.warning("The clock has gone back from %s.", f"{wrong_time:%F %R %Z}")
     connection.execute(delete(tables.allowances))
-    for table in (tables.inbox, tables.outbox, tables.jobs, tables.forum_posts):
+    for table in (tables.inbox, tables.outbox, tables.jobs, tables.forum_posts, tables.forum_states):
         connection.execute(update(table).where(table.c.due > now + OUTAGE).values(due=now))
     latest = dict.fromkeys(_NEVER_AFTER_NOW, now)
     latest[tables.holds.c.lapses] = now + transaction.app.settings.limits.hold_days * DAY

@@ -22,6 +22,7 @@ def free_dead_leases(app: App, *, starting: bool = False) -> None:
         free_orphans(connection, tables.outbox, app.clock(), outbox.UNSENT, own=starting)
         free_orphans(connection, tables.jobs, app.clock(), own=starting)
         free_orphans(connection, tables.forum_posts, app.clock(), own=starting)
+        free_orphans(connection, tables.forum_states, app.clock(), own=starting)
 
 
 def do_chores(app: App) -> None:
@@ -50,6 +51,7 @@ def _prune(transaction: GameTransaction) -> None:
         delete(tables.outbox).where(outgoing.status != "unsent", outgoing.created < old_mail),
         delete(tables.sent_words).where(tables.sent_words.c.created < old_mail - _MAIL_MAY_WAIT),
         delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
+        delete(tables.forum_messages).where(tables.forum_messages.c.posted < old_mail - _MAIL_MAY_WAIT),
         delete(tables.allowances).where(tables.allowances.c.renews < now),
     ):
         connection.execute(statement)

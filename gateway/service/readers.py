@@ -36,4 +36,8 @@ class Reader(Protocol[AnyIncoming]):
 
 def reader_for(source: str) -> Reader[Any]:
     """A channel that a home does not use is never imported."""
+    if source == "forum":
+        from gateway.channels.forum.intake.reader import PostReader
+
+        return PostReader()
     return MailReader()

@@ -4,7 +4,6 @@ from contextlib import closing
 
 from gateway.app import App
 from gateway.channels.console import ConsoleChannel
-from gateway.channels.forum.poster import post_next
 from gateway.channels.mail.outgoing.sender import Sender
 from gateway.identity import Identity
 from gateway.orders.receipt import Receipt
@@ -35,5 +34,17 @@ def send_everything(app: App) -> None:
             pass
         do_chores(app)
         sender.send_ready()
-    while post_next(app):
-        pass
+        if app.settings.forums:
+            from gateway.channels.forum.rounds import write_to_forums  # only a home with a forum loads it
+
+            write_to_forums(app)
+            sender.send_ready()  # referees may have to hear of a forum's trouble
+
+
+def read_forums(app: App) -> list[str]:
+    """Gives what could not be read, and why."""
+    if not any(forum.orders for forum in app.settings.forums):
+        return []
+    from gateway.channels.forum.rounds import read_accounts
+
+    return read_accounts(app)

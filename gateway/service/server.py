@@ -12,7 +12,6 @@ from functools import partial
 from typing import Literal
 
 from gateway.app import App
-from gateway.channels.forum.poster import post_next
 from gateway.channels.mail.intake.reception import MailboxProgress, receive
 from gateway.channels.mail.keys import without_keys
 from gateway.channels.mail.outgoing.sender import Sender
@@ -117,7 +116,10 @@ class Service:
             duties["monitor"] = partial(self._repeat, self._monitor, None)
             duties["backup"] = partial(self._repeat, self._back_up, None)
         if app.settings.forums:
-            duties["forum poster"] = partial(self._repeat, partial(post_next, app), None)
+            from gateway.channels.forum.rounds import duties_of_forums
+
+            steps = duties_of_forums(app, self.stopping.is_set)
+            duties |= {name: partial(self._repeat, step, None) for name, step in steps.items()}
         if app.settings.imap:
             from gateway.channels.mail.transports.poller import Poller  # imapclient is only for homes with a mailbox
 

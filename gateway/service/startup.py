@@ -33,6 +33,10 @@ def open_app(home: Path, clock: Clock = real_time) -> App:
     app = App(home, settings, database, Wording(home / "templates"), secret, clock, is_rehearsal)
     if settings.address:
         app.channels[MAIL] = MailChannel(app)
+    if any(forum.orders for forum in settings.forums):
+        from gateway.channels.forum.outgoing.channels import forum_channels
+
+        app.channels |= forum_channels(app)
     return app
 
 

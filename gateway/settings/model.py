@@ -207,6 +207,11 @@ class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
         return self.name or self.kind
 
     @property
+    def format(self) -> str:
+        """The dialect of its posts."""
+        return "markdown" if self.kind == "discourse" else self.kind
+
+    @property
     def has_news(self) -> bool:
         """Whether its thread gets pairings, results and a standing post, beside the digests."""
         return self.orders if self.news is None else self.news

@@ -14,7 +14,10 @@ from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import forum_states
 
 _ROW = forum_states.c
-_INSERT = {"sqlite": sqlite.insert(forum_states), "postgresql": postgresql.insert(forum_states)}
+_INSERT: dict[str, sqlite.Insert | postgresql.Insert] = {
+    "sqlite": sqlite.insert(forum_states),
+    "postgresql": postgresql.insert(forum_states),
+}
 
 
 class Login(Struct):
@@ -34,6 +37,7 @@ class Feed(Struct):
     site: str
     place: dict[str, Any] | None = None  # None until the forum has first been reached
     known: dict[str, str] = {}  # the version of each post that has been read
+    writers: list[str] = []  # the members who last wrote, newest first
     failing_since: datetime | None = None
     obstacle: str = ""
     why: str = ""

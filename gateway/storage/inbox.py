@@ -179,6 +179,11 @@ def first_due(connection: Connection, now: datetime) -> datetime | None:
     return due
 
 
+def has_waiting(connection: Connection, source: str) -> bool:
+    waiting = select(inbox.c.id).where(inbox.c.due.is_not(None)).filter_by(status="waiting", source=source)
+    return connection.execute(waiting.limit(1)).first() is not None
+
+
 def are_still_waiting(connection: Connection, mails: list[StoredMessage]) -> bool:
     """Another process may have dealt with some since they were read."""
     dues = connection.execute(_DUES, {"ids": [mail.id for mail in mails]})

@@ -17,7 +17,12 @@ _RECENT = (
     .order_by(sent_words.c.id.desc())
     .limit(_MOST_MAILS)
 )
-_ANSWERED = select(sent_words.c.fingerprints).where(sent_words.c.message_id == bindparam("message_id"))
+_ANSWERED = (
+    select(sent_words.c.fingerprints)
+    .where(sent_words.c.message_id == bindparam("message_id"))
+    .order_by(sent_words.c.id.desc())
+    .limit(_MOST_MAILS)
+)
 
 
 def add(connection: Connection, person: PersonId, message_id: str, fingerprints: bytes, now: datetime) -> None:
@@ -25,6 +30,9 @@ def add(connection: Connection, person: PersonId, message_id: str, fingerprints:
 
 
 def that_may_come_back(connection: Connection, person: PersonId, answered: str) -> list[bytes]:
-    """Of the person's recent mails, and of the one with that Message-ID, whoever it was for."""
+    """Of the person's recent mails, and of the one with that Message-ID, whoever it was for.
+
+    All our posts in a forum's thread have that thread's name in place of a Message-ID.
+    """
     recent = connection.scalars(_RECENT, {"person": person})
     return [*recent, *connection.scalars(_ANSWERED, {"message_id": storable(answered)})]

@@ -73,14 +73,16 @@ def test_a_post_that_may_have_appeared_is_retried_only_by_its_number(club):
     club.create().mail()
     club.now = datetime.now(UTC)
     with club.app.database.writing() as connection:
-        forum_posts.add(connection, 1, "Discord 1", 1, forum_posts.Part("x", "Week 1", "Red leads", {}), club.now)
-        post = forum_posts.lease(connection, club.now)
+        part = forum_posts.Part("x", "Week 1", "Red leads", {})
+        forum_posts.add(connection, forum_posts.Queue(1, "Discord 1"), part, club.now, edition=1)
+        (post,) = forum_posts.ready(connection, club.now)
+        forum_posts.lease(connection, post, club.now)
         forum_posts.give_up(connection, post, "No answer came.", with_later_parts=False)
     assert "Red leads" in at_console(club, "queue", "show", "post", 1, "--text").out
     assert at_console(club, "queue", "retry").out == "Nothing to retry.\n"
     at_console(club, "queue", "retry", "post", 1)
     with club.app.database.writing() as connection:
-        assert not forum_posts.lease(connection, club.now).maybe_sent
+        assert not forum_posts.ready(connection, club.now)[0].maybe_sent
 
 
 def test_drop_throws_away_only_what_is_named(make_club, database, monkeypatch):

@@ -71,7 +71,7 @@ def test_a_shared_channel_gets_the_public_parts_and_the_whole_goes_by_mail(club)
     shown = repr(thread.handed)
     assert "battle_opened" in shown and ("7", "pairing") in thread.kinds()
     assert "Ambush" not in shown and "@" not in shown
-    assert all(message.campaign is None and message.context.hold is None for _, message in thread.handed)
+    assert all(message.campaign is None for _, message in thread.handed)
     assert "bo@players.example" in club.mail("ann", "Battle 1")[0] and "Ambush" in club.mail("ann")[-1]
 
 

@@ -224,6 +224,7 @@ def test_a_serve_that_cannot_listen_does_not_count_as_running(club):
 def test_a_forum_post_that_was_given_up_needs_the_host(club):
     at_console(club.create(), "tick")
     with club.app.database.writing() as connection:
-        forum_posts.add(connection, 1, "Discord 1", 1, forum_posts.Part("x", "Week 1", "Red leads", {}), club.now)
-        forum_posts.give_up(connection, forum_posts.lease(connection, club.now), "Gone.", with_later_parts=False)
+        part = forum_posts.Part("x", "Week 1", "Red leads", {})
+        forum_posts.add(connection, forum_posts.Queue(1, "Discord 1"), part, club.now, edition=1)
+        forum_posts.give_up(connection, forum_posts.ready(connection, club.now)[0], "Gone.", with_later_parts=False)
     assert "queue: 1 post (Gone)" in at_console(club, "health").out

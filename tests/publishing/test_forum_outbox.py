@@ -28,7 +28,7 @@ def club(make_club, discord, discourse, monkeypatch):
     """Its first digest is due, is too long for one post, and goes to both forums."""
     monkeypatch.setattr(pictures, "draw", lambda *_: b"a picture")
     settings = f"""
-        post_limits = {{markdown = 3500}}
+        post_limits = {{markdown = 3900}}
         [[forums]]
         kind = "discord"
         campaign = "ford"

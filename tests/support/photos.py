@@ -35,3 +35,8 @@ def logo(size=(200, 200), colour="#ff00aa"):
 
 def opened(content):
     return Image.open(BytesIO(content))
+
+
+def small_png(seed):
+    """A real picture that costs nothing to make, and differs with its seed."""
+    return encoded(Image.new("RGB", (8, 8), tuple((seed % 2**24).to_bytes(3))), "PNG")

@@ -28,6 +28,7 @@ def arrangements(battle: Battle) -> dict[str, Any]:
 class BattleEvent(_AsArranged, frozen=True):
     """It describes the whole battle, since a settled one is kept nowhere but in the journal."""
 
+    is_news = True
     battle: int
     place: str
     attacker: ArmyName

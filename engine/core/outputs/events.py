@@ -75,10 +75,12 @@ class TableHeld(Milestone, frozen=True, tag="table_held"):
 
 
 class Ended(Untold, frozen=True, tag="ended"):
+    is_news = True
     winners: list[ArmyName]
 
 
 class HonourEarned(Untold, frozen=True, tag="honour"):
+    is_news = True
     army: ArmyName
     honour: Honour
 
@@ -93,6 +95,7 @@ class RolledBack(RefereeAct, frozen=True, tag="rolled_back"):
 
 
 class Invited(RefereeAct, frozen=True, tag="invited"):
+    is_news = False
     count: int | UnsetType = UNSET
 
 
@@ -130,10 +133,12 @@ class PlayerReplaced(RefereeAct, frozen=True, tag="replaced"):
 
 
 class ActedFor(RefereeAct, frozen=True, tag="acted_for"):
+    is_news = False
     army: ArmyName
 
 
 class Said(Writing, frozen=True, tag="said"):
+    is_news = True
     army: ArmyName
     text: str
 
@@ -145,6 +150,7 @@ class StoryPosted(Writing, frozen=True, tag="story"):
 
 
 class Announced(Writing, frozen=True, tag="announced"):
+    is_news = True
     text: str
 
 

@@ -13,6 +13,7 @@ LossCause = Literal["battle", "withdrawal", "cut_off", "retired"]
 
 
 class TurnBegan(Untold, frozen=True, tag="turn"):
+    is_news = True
     turn: int
     initiative: list[ArmyName]
 

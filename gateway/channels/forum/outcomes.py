@@ -5,10 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Posted(Struct, frozen=True):
-    id: str  # empty if the forum took the post without naming it, as when it awaits a moderator
-
-
 class TryLater(Struct, frozen=True):
     """This attempt posted nothing."""
 
@@ -48,6 +44,7 @@ Obstacle = Literal[
     "message_captcha",
     "no_messages",  # we may not use private messages
     "full_inbox",  # our own
+    "other_site",  # the settings now name another forum, on which the same member ids are other people
 ]
 
 
@@ -59,7 +56,6 @@ class Blocked(Struct, frozen=True):
 
 
 Failure = TryLater | Refused | Unreachable | Unknown | Blocked
-Outcome = Posted | Failure
 
 
 class Failed(Exception):

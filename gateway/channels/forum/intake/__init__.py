@@ -1,0 +1,1 @@
+"""From a post or a private message to its orders."""

@@ -1,0 +1,1 @@
+"""From messages, news and digests to posts."""
