@@ -63,10 +63,14 @@ def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, n
 
     def order_of(who):
         campaign = club.campaign
-        options = [one for one in steps.options(campaign, Actor(people[who]), campaign.clock) if one.title not in NOT_TRIED]
+        options = [
+            one for one in steps.options(campaign, Actor(people[who]), campaign.clock) if one.title not in NOT_TRIED
+        ]
         acts = [one for one in options if not one.order.question and one.order.run]
         sealing = [one for one in acts if one.order.privacy == "sealed"]
-        pool = chance.choice([ALWAYS_TRIED, *([one.example for one in some] for some in (acts, sealing, sealing) if some)])
+        pool = chance.choice(
+            [ALWAYS_TRIED, *([one.example for one in some] for some in (acts, sealing, sealing) if some)]
+        )
         return chance.choice(pool)
 
     for turn in range(14):
@@ -80,7 +84,9 @@ def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, n
         secrets = {one.text for one in (*club.campaign.sealed, *club.campaign.scripted)}
         sealed_seen |= secrets
         leaks += [secret for secret in secrets if secret in posted]
-        leaks += re.findall(r"will (?:fly|land|attack|split|take|withdraw|stand)[^\n]*|Sealed (?:as|until)[^\n]*", posted)
+        leaks += re.findall(
+            r"will (?:fly|land|attack|split|take|withdraw|stand)[^\n]*|Sealed (?:as|until)[^\n]*", posted
+        )
         war.tick(days=turn % 3)
     war.says("ref", "end campaign")
     war.says("ref", "@Fieldpost yes")

@@ -108,7 +108,12 @@ def test_a_post_that_got_through_unanswered_is_not_posted_again(war, monkeypatch
 
 @pytest.mark.parametrize(
     ("obstacle", "advice"),
-    [("post_captcha", "Anti-Spam"), ("locked", "may not reply"), ("challenge", "IP address"), ("theme", "default theme")],
+    [
+        ("post_captcha", "Anti-Spam"),
+        ("locked", "may not reply"),
+        ("challenge", "IP address"),
+        ("theme", "default theme"),
+    ],
 )
 def test_an_obstacle_loses_nothing_and_the_referee_hears_once_what_to_ask(war, obstacle, advice):
     war.posts("cy", "I won")

@@ -28,7 +28,7 @@ def club(make_club, discord, discourse, monkeypatch):
     """Its first digest is due, is too long for one post, and goes to both forums."""
     monkeypatch.setattr(pictures, "draw", lambda *_: b"a picture")
     settings = f"""
-        post_limits = {{markdown = 3900}}
+        post_limits = {{markdown = 3500}}
         [[forums]]
         kind = "discord"
         campaign = "ford"
@@ -61,14 +61,14 @@ def test_each_forum_gets_the_digest_once_in_order_with_its_map(club, discord, di
     later(club, hours=2)
     assert numbers(discord) == ["(1/3)", "(2/3)", "(3/3)"]
     assert [list(post.pictures.values()) for post in discord.our_posts] == [[b"a picture"], [], []]
-    assert numbers(discourse) == ["(1/2)", "(2/2)"]
+    assert numbers(discourse) == ["(1/3)", "(2/3)", "(3/3)"]
     assert "(upload://u1.png)" in discourse.our_posts[0].text
     assert [topic.posts for topic in discourse.topics.values() if topic.id != TOPIC] == [discourse.our_posts]
 
 
 def test_a_429_delays_that_forum_alone_for_as_long_as_it_asks(club, discord, discourse):
     discord.mishaps[discord.webhook_path] = (429, {"retry_after": 90}, {})
-    assert club.mail("ann", "week 1") and len(discourse.our_posts) == 2
+    assert club.mail("ann", "week 1") and len(discourse.our_posts) == 3
     later(club, seconds=89)
     assert discord.our_posts == []
     later(club, seconds=1)
@@ -79,7 +79,7 @@ def test_a_post_that_got_through_unanswered_is_not_posted_again(club, discord, d
     discord.drop_after_taking = discourse.drop_after_taking = True
     club.mail()
     later(club, hours=2)
-    assert numbers(discord) == ["(1/3)", "(2/3)", "(3/3)"] and numbers(discourse) == ["(1/2)", "(2/2)"]
+    assert numbers(discord) == ["(1/3)", "(2/3)", "(3/3)"] and numbers(discourse) == ["(1/3)", "(2/3)", "(3/3)"]
     assert len(club.mail("ref", "may not have reached Discord")) == 1
 
 
@@ -89,10 +89,10 @@ def test_a_crash_after_posting_posts_nothing_twice(club, discord, discourse, mon
         for _ in (discord, discourse):
             with pytest.raises(ZeroDivisionError):
                 club.mail()
-    assert numbers(discord) == ["(1/3)"] and numbers(discourse) == ["(1/2)"]
+    assert numbers(discord) == ["(1/3)"] and numbers(discourse) == ["(1/3)"]
 
     later(club, minutes=11)
-    assert numbers(discord) == ["(1/3)", "(2/3)", "(3/3)"] and numbers(discourse) == ["(1/2)", "(2/2)"]
+    assert numbers(discord) == ["(1/3)", "(2/3)", "(3/3)"] and numbers(discourse) == ["(1/3)", "(2/3)", "(3/3)"]
 
 
 def test_after_a_404_posting_stops_and_the_referee_is_told_without_the_secret(club, discord):
