@@ -31,7 +31,8 @@ class RenderedMessage(Struct):
 
 def view_of(app: App, campaign: AnyCampaign | None) -> dict[str, Any]:
     """What every template may use."""
-    view = {"gateway": app.settings.name, "address": app.settings.address, "campaign": campaign}
+    view: dict[str, Any] = {"gateway": app.settings.name, "address": app.settings.address, "campaign": campaign}
+    view["site_url"] = app.settings.web and app.settings.web.url
     if campaign is None:
         return view | {"rules": None, "zone": None, "me": None, "is_referee": False}
     return view | {"rules": campaign.setup.rules, "zone": campaign.zone, "me": None, "is_referee": False}

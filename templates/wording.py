@@ -28,6 +28,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from templates.filters import FILTERS
 
 BUILT_IN = Path(__file__).parent
+_FOLDERS_TO_LEAVE_OFF = ("common", "mail", "digest", "board")  # a file in any other never clouds a bare name
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +78,8 @@ def places_of(name: str) -> list[str]:
     if not name.startswith("common/"):
         return [name]
     file = Path(name).name
-    namesakes = [other for other in _built_in_names() if other.startswith("common/") and other.endswith(f"/{file}")]
+    others = (other for other in _built_in_names() if Path(other).parent.name in _FOLDERS_TO_LEAVE_OFF)
+    namesakes = [other for other in others if other.startswith("common/") and other.endswith(f"/{file}")]
     return [name, name.removeprefix("common/"), *([file] if namesakes == [name] else [])]
 
 

@@ -40,6 +40,7 @@ class Blank(Struct, frozen=True, omit_defaults=True):
     labels: tuple[str, ...] = ()  # one for each value, where the values are only numbers
     least: int | date | None = None
     most: int | date | None = None
+    costs: tuple[int, ...] = ()  # one for each value, where choosing it is paid for in action points
 
     @property
     def can_be_filled(self) -> bool:

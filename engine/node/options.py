@@ -57,15 +57,19 @@ def _move(transition: NodeTransition) -> Iterator[Offer]:
             and may_enter(campaign, force.army, node_map[force.node], there)
             and _can_pay(transition, cost_to_enter(campaign, force.army, there))
         ]
-        yield Offer("move {mover} to {destination}", mover=force.name, destination=one_of("node", reach))
+        costs = tuple(cost_to_enter(campaign, force.army, node_map[name]) for name in reach)
+        destination = replace(one_of("node", reach), costs=costs)
+        yield Offer("move {mover} to {destination}", mover=force.name, destination=destination)
 
 
 def _deploy(transition: NodeTransition) -> Iterator[Offer]:
     army, forces = transition.army.name, _own_forces(transition)
     is_first = not any(force.has_deployed for force in forces)  # N7
+    cost = 0 if is_first else cost_of(transition.campaign, army, "deploy")
     for force in forces:
-        if force.node is None and (is_first or _can_pay(transition, cost_of(transition.campaign, army, "deploy"))):
-            node = one_of("node", landing_grounds(transition.campaign, army))
+        if force.node is None and (is_first or _can_pay(transition, cost)):
+            grounds = landing_grounds(transition.campaign, army)
+            node = replace(one_of("node", grounds), costs=(cost,) * len(grounds))
             yield Offer("deploy {force} to {node}", force=force.name, node=node)
 
 

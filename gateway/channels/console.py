@@ -2,12 +2,14 @@
 
 from datetime import datetime
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from engine.core.orders.requests import SignIn
 from gateway.app import App
 from gateway.identity import Contact, Identity
 from gateway.messages import Message, ReplyContext
-from gateway.orders.receipt import Receipt, confirmation
+from gateway.orders.receipt import Line, Receipt, confirmation
 from gateway.orders.request import Requester
 from gateway.orders.runner import run_script
 from gateway.orders.transaction import game_transaction
@@ -37,6 +39,14 @@ class ConsoleChannel:
             receipt = run_script(transaction, requester, script)
             answer = confirmation(transaction, requester, receipt)
             self.deliver(connection, contact, answer, transaction.now)
-            if not receipt.is_answered_by_jobs:
+            if any(map(_is_sign_in, receipt.lines)):  # the link is the host's to hand over, and may be only local
+                others = replace(receipt, lines=[line for line in receipt.lines if not _is_sign_in(line)])
+                if others.lines:
+                    transaction.send(identity, confirmation(transaction, requester, others))
+            elif not receipt.is_answered_by_jobs:
                 transaction.send(identity, answer)
         return receipt
+
+
+def _is_sign_in(line: Line) -> bool:
+    return isinstance(line.statement.action, SignIn)

@@ -21,6 +21,7 @@ from gateway.orders import (
     names,
     passing,
     refusals,
+    sign_in,
     undo,
 )
 from gateway.orders.request import Request, Result
@@ -74,6 +75,7 @@ _HANDLERS: dict[type[Action], Handler] = {
     requests.LinkWithCode: Handler(links.link_with_code, has_side_effects=True),
     requests.UseForum: Handler(accounts.use_forum, has_side_effects=True),
     requests.UseMail: Handler(accounts.use_mail, has_side_effects=True),
+    requests.SignIn: Handler(sign_in.sign_in, has_side_effects=True),
     requests.NewKey: Handler(accounts.new_key, has_side_effects=True),
     requests.CreateCampaign: Handler(campaign_files.create_from_attachment, has_side_effects=True),
     requests.UpdateCampaign: Handler(campaign_files.update_from_attachment),

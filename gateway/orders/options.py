@@ -1,6 +1,6 @@
 """What a person can order now, across the campaigns of a home. Nothing is stored or sent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import count
@@ -14,7 +14,7 @@ from engine.core.events import Refusal, passes
 from engine.core.ids import PersonId
 from engine.core.offers.campaign import SOME_TEXT
 from engine.core.options import Option
-from engine.core.orders.requests import Follow, Link, Rollback, Undo, UseForum, UseMail
+from engine.core.orders.requests import Follow, Link, Rollback, SignIn, Undo, UseForum, UseMail
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
 from engine.rulesets import declaration_of
@@ -54,13 +54,14 @@ def options_of(app: App, connection: Connection, person: PersonId, slug: str | N
         offered = steps.options(campaign, Actor(person, follows=follows, journal=StoredJournal(connection, row)), at)
         options = [option for option in offered if row.id in own or option.order.action in (Join, Follow)]
         if row.id in own:
-            options += _undo(app, connection, row, campaign, person, at)
-            options += _say_to_referee(campaign, person, follows=follows)
-            options += _between_channels(app, connection, person)
+            options += [Option(declaration_of(SignIn), "sign in", {}, ())] if app.settings.web else []
+            options += undo_options(app, connection, row, campaign, person, at)
+            options += say_to_referee_options(campaign, person, follows=follows)
+            options += between_channels_options(app, connection, person)
             options += options_in(Chronicle(connection, row.id, campaign), campaign, person)
         if not app.settings.address:
             options = [_without_mail(option, app, campaign) for option in options]
-        yield CampaignOptions(campaign, list(_within_history(connection, row, options)), len(own) > 1)
+        yield CampaignOptions(campaign, list(within_history(connection, row, options)), len(own) > 1)
 
 
 def _brought_forward(app: App, connection: Connection, row: CampaignRow) -> tuple[AnyCampaign, datetime]:
@@ -75,7 +76,7 @@ def _brought_forward(app: App, connection: Connection, row: CampaignRow) -> tupl
     return campaign, min(now, due or now)
 
 
-def _undo(
+def undo_options(
     app: App, connection: Connection, row: CampaignRow, campaign: AnyCampaign, person: PersonId, at: datetime
 ) -> list[Option]:
     """It is not offered while timers are still to fire, since the journal does not show yet what they will do."""
@@ -88,7 +89,7 @@ def _undo(
     return [Option(order, order.title, {}, ())] if is_possible else []
 
 
-def _say_to_referee(campaign: AnyCampaign, person: PersonId, *, follows: bool) -> list[Option]:
+def say_to_referee_options(campaign: AnyCampaign, person: PersonId, *, follows: bool) -> list[Option]:
     has_reader = any(referee != person for referee in campaign.setup.referees)
     if not (has_reader and belongs_to(campaign, person, follows=follows)):
         return []
@@ -96,7 +97,7 @@ def _say_to_referee(campaign: AnyCampaign, person: PersonId, *, follows: bool) -
     return [Option(declaration_of(Say), "say to referee\n{lines}\nend", {"army": "referee"}, (text,))]
 
 
-def _between_channels(app: App, connection: Connection, person: PersonId) -> list[Option]:
+def between_channels_options(app: App, connection: Connection, person: PersonId) -> list[Option]:
     if not (app.settings.address and app.settings.forums_by_channel):
         return []
     channels = {identity.channel for identity in people.identities_of(connection, person)}
@@ -118,7 +119,7 @@ def _without_mail(option: Option, app: App, campaign: AnyCampaign) -> Option:
     return replace(option, own_blanks=tuple(blanks))
 
 
-def _within_history(connection: Connection, row: CampaignRow, options: list[Option]) -> Iterator[Option]:
+def within_history(connection: Connection, row: CampaignRow, options: Iterable[Option]) -> Iterator[Option]:
     """The engine cannot tell which entries still have their state for a rollback."""
     for option in options:
         if option.order.action is not Rollback:

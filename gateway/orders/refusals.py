@@ -83,6 +83,16 @@ class TooManyMessages(Reason, frozen=True, tag="too_many_messages"):
     most: int
 
 
+class NoSite(Reason, frozen=True, tag="no_site"): ...
+
+
+class NoPublicAddress(Reason, frozen=True, tag="no_public_address"): ...
+
+
+class TooManyLinks(Reason, frozen=True, tag="too_many_links"):
+    most: int
+
+
 class NoSuchPhoto(Reason, frozen=True, tag="no_such_photo"):
     number: int
 

@@ -54,6 +54,11 @@ class OnItsWay(Reply, frozen=True, tag="on_its_way"): ...
 class NewKey(Reply, frozen=True, tag="new_key"): ...
 
 
+class SignInLink(Reply, frozen=True, tag="sign_in_link"):
+    link: str
+    minutes: int
+
+
 class AddressAsked(Reply, frozen=True, tag="address_asked"):
     address: str
 

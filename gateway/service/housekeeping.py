@@ -52,6 +52,7 @@ def _prune(transaction: GameTransaction) -> None:
         delete(tables.sent_words).where(tables.sent_words.c.created < old_mail - _MAIL_MAY_WAIT),
         delete(tables.forum_posts).where(posts.due.is_(None), posts.created < old_mail - _POSTS_MAY_WAIT),
         delete(tables.forum_messages).where(tables.forum_messages.c.posted < old_mail - _MAIL_MAY_WAIT),
+        delete(tables.sign_ins).where(tables.sign_ins.c.expires < now),
         delete(tables.allowances).where(tables.allowances.c.renews < now),
     ):
         connection.execute(statement)

@@ -40,4 +40,8 @@ def reader_for(source: str) -> Reader[Any]:
         from gateway.channels.forum.intake.reader import PostReader
 
         return PostReader()
+    if source == "web":
+        from gateway.channels.web.reader import WebReader
+
+        return WebReader()
     return MailReader()

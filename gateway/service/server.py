@@ -7,7 +7,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Literal
 
@@ -51,7 +51,7 @@ class Service:
         self.listening = threading.Event()
         self.port: int | None = None
         self._died: str | None = None
-        self._stood_aside = self._is_streaming = False
+        self._stood_aside = self._is_streaming = self._has_mail_in_hand = False
         self._next_look = self._next_chores = self._next_board = self._next_backup = 0.0
         self._board_faults: list[str] = []
 
@@ -78,8 +78,12 @@ class Service:
                 with suppress(NotImplementedError):  # Windows, where Ctrl-C raises instead
                     asyncio.get_running_loop().add_signal_handler(number, self.stop)
         server = await start_listener(app.settings, partial(receive, app)) if smtp.enabled else None
-        threads = []
+        threads, site = [], ExitStack()
         try:
+            if app.settings.web:
+                from gateway.channels.web.site import open_site  # Starlette and uvicorn are only for homes with a site
+
+                site.enter_context(open_site(app, lambda: self._has_mail_in_hand or app.mail_came.is_set()))
             keep_watch(app, serving=True, starting=True)  # only now: a `serve` that cannot listen is still down
             free_dead_leases(app, starting=True)
             handle_suspects(app)
@@ -93,6 +97,7 @@ class Service:
             self.stop(to_return=self._stood_aside)
             if server is not None:
                 server.close()
+            await asyncio.to_thread(site.close)
             patience = time.monotonic() + _STOP_SECONDS
             for thread in threads:  # none may outlive the database that it works on, unless the process ends too
                 await asyncio.to_thread(thread.join, None if self._stood_aside else max(0, patience - time.monotonic()))
@@ -166,8 +171,12 @@ class Service:
             self._next_chores = now
             free_dead_leases(app)
             do_chores(app)
-        self._let_mail_gather()
-        taken = handle_next(app)
+        self._has_mail_in_hand = True
+        try:
+            self._let_mail_gather()
+            taken = handle_next(app)
+        finally:
+            self._has_mail_in_hand = False
         self._is_streaming = taken > 1
         return taken > 0
 

@@ -161,6 +161,8 @@ class Limits(Table, frozen=True):
     passed_messages_per_day: Count = 20
     story_characters_per_digest: Count = 200_000
     third_party_mails_per_day: Count = 5
+    sign_in_links_per_hour: Count = 5
+    forms_per_person_per_hour: Count = 300
     held_bytes: Count = 10 * MEBIBYTE
     waiting_bytes: Count = 50 * MEBIBYTE
     strangers_bytes_per_day: Count = 2 * MEBIBYTE
@@ -186,6 +188,32 @@ class Board(Table, frozen=True):
 
     def __post_init__(self) -> None:
         _check_url("url", self.url)
+
+
+class Web(Table, frozen=True):
+    host: Text = "127.0.0.1"
+    port: Annotated[int, Meta(ge=1, le=65535)] = 8080
+    url: str | None = None
+    link_minutes: Annotated[int, Meta(ge=1, le=10_080)] = 60
+    session_days: Annotated[int, Meta(ge=1, le=400)] = 30
+
+    def __post_init__(self) -> None:
+        _check_host(self.host)
+        if self.url is not None and not re.fullmatch(
+            r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?[\w./~-]*", self.url, re.A
+        ):
+            raise ValueError("url must be the site's public address, such as https://war.club.example.")
+        force_setattr(self, "url", self.url and self.url.rstrip("/"))
+
+    @property
+    def local_url(self) -> str:
+        return local_url(self.host, self.port)
+
+
+def local_url(host: str, port: int) -> str:
+    """Where a browser on this computer finds what listens there."""
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 
 class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
@@ -322,6 +350,7 @@ class Settings(Table, frozen=True):
     retention: Retention = field(default_factory=Retention)
     monitor: Monitor = field(default_factory=Monitor)
     board: Board = field(default_factory=Board)
+    web: Web | None = None
     post_limits: dict[PostFormat, Annotated[int, Meta(ge=500)]] = field(default_factory=dict)
     forums: list[Forum] = field(default_factory=list)
 

@@ -213,5 +213,9 @@ def bytes_waiting(connection: Connection, sender: str | None) -> int:
     return connection.scalar(query if sender is None else query.where(inbox.c.sender == sender)) or 0
 
 
+def replace_raw(connection: Connection, id: int, raw: bytes) -> None:
+    connection.execute(update(inbox).where(inbox.c.id == id).values(raw=raw))
+
+
 def forget_raw(connection: Connection, id: int) -> None:
     connection.execute(update(inbox).where(inbox.c.id == id).values(raw=None))

@@ -323,3 +323,15 @@ forum_states = Table(
     Column("document", LargeBinary, nullable=False),
     Column("format", Integer, nullable=False),
 )
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("token_hash", LargeBinary, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("identity", Text, nullable=False),  # that the link was sent to
+    Column("person", Text, nullable=False),
+    Column("generation", Integer, nullable=False),
+    Column("key_serial", Integer, nullable=False),
+    Column("expires", Moment, nullable=False),
+)

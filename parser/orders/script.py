@@ -38,6 +38,21 @@ def script_of_text(text: str, limits: ListLimits | None = DEFAULT_LIMITS) -> Scr
     return read_script(Source([Line(row.text, "typed") for row in rows if not row.margin]), limits)
 
 
+def script_of_order(first_line: str, block: str | None, source: Source) -> Script:
+    """One order from a form. Nothing in its block can end that block, or be another order. No list is opened."""
+    opening = [" ".join(visible(first_line).split()), *(() if block is None else ("end",))]
+    script = read_script(
+        Source([Line(text, "typed") for text in opening], source.attachments, extras=source.extras), None
+    )
+    for statement in script.statements if block is not None else ():
+        statement.block = [line.strip() for line in visible(block or "").splitlines()]
+        if statement.action and opens_block(statement.action) and not takes_list(statement.action):
+            filler = BlockFiller((), ListBudget(DEFAULT_LIMITS))
+            _fill(statement, filler)
+            script.ignored_lines += filler.unread
+    return script
+
+
 def script_of_mail(mail: Mail, limits: ListLimits | None = DEFAULT_LIMITS) -> Script:
     """The body's orders; or, if it has none, those of an attached text file, or the one in a new mail's Subject.
 

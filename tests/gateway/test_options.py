@@ -54,7 +54,15 @@ def test_an_option_gives_its_form_its_choices_and_an_example(club):
             "title": "move",
             "form": "move First Spear to NODE",
             "fixed": {"mover": "First Spear"},
-            "blanks": [{"kind": "node", "example": "Cross", "field": "destination", "values": ["Cross", "Mill"]}],
+            "blanks": [
+                {
+                    "kind": "node",
+                    "example": "Cross",
+                    "field": "destination",
+                    "values": ["Cross", "Mill"],
+                    "costs": [2, 2],
+                }
+            ],
             "battle": None,
             "order": None,
             "example": "move First Spear to Cross",

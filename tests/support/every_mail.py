@@ -123,6 +123,7 @@ def meet_trouble(club):
         "repeated": {"times": 11},
         "no_post": {"number": 1},
         "not_drawn": {},
+        "sign_in": {"link": "https://war.club.example/sign-in/0123", "minutes": 60},
         "not_held": {},
         "halted": {},
         "link_check": {"asker": "smf:12", "lapses": club.now},

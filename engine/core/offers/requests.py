@@ -46,6 +46,7 @@ OFFERS: OfferTable[AnyTransition] = {
     requests.Link: never,  # these three need a forum, so the gateway offers them
     requests.UseForum: never,
     requests.UseMail: never,
+    requests.SignIn: never,  # it needs a site, so the gateway offers it
     requests.Confirm: never,  # it needs held orders
     requests.CreateCampaign: never,  # these two need a file
     requests.UpdateCampaign: never,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.core.actions import Action
 from engine.core.events import Refusal
+from engine.core.ids import ArmyName
 from engine.core.options import Blank, Offer, Option
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import carry_out, objection
@@ -30,16 +31,27 @@ class Options:
         """The options of the order with this title. There are none if the rule set has no such order."""
         if title not in self._by_title:
             titled = self._rules.orders.by_title.get(title, ())
-            self._by_title[title] = [option for order in titled for option in options_for(self._transition, order)]
+            self._by_title[title] = [option for order in titled for option in options_for(self.transition, order)]
         return self._by_title[title]
+
+    def of_order(self, order: Order) -> Iterator[Option]:
+        """One by one, so that asking whether there is any costs only the first."""
+        return options_for(self.transition, order)
+
+    def on_behalf_of(self, army: ArmyName) -> "Options":
+        """What a referee could put behind `as ARMY:`, of the orders that may be given by proxy."""
+        proxy = Options(self._rules, self._campaign, self._actor, self._at)
+        proxy.transition.acting_for, proxy.transition.by_proxy = proxy.transition.campaign.armies[army], True
+        return proxy
 
     @cached_property
     def orders(self) -> list[Order]:
         """The orders that have an option."""
-        return [order for order in self._rules.orders if any(options_for(self._transition, order))]
+        return [order for order in self._rules.orders if any(options_for(self.transition, order))]
 
     @cached_property
-    def _transition(self) -> AnyTransition:
+    def transition(self) -> AnyTransition:
+        """For asking questions of. It must be left as it is."""
         return _without_dice(self._rules, self._campaign, self._actor, self._at)
 
 

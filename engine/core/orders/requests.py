@@ -83,6 +83,9 @@ class ListStories(Action, frozen=True, tag="ListStories"):
     number: int | None
 
 
+class SignIn(Action, frozen=True, tag="SignIn"): ...
+
+
 class NewKey(Action, frozen=True, tag="NewKey"): ...
 
 
@@ -245,13 +248,24 @@ ORDERS = (
         privacy="private",
     ),
     Order(
+        SignIn,
+        "anyone",
+        ALWAYS,
+        title="sign in",
+        usage="sign in",
+        example="sign in",
+        help="Answers with a link that signs you in to your page on the web, if the club has a site.",
+        question=True,
+        privacy="private",
+    ),
+    Order(
         NewKey,
         "anyone",
         ALWAYS,
         title="new key",
         usage="new key",
         example="new key",
-        help="Revokes the reply keys in all your mail, and removes your addresses that are newer than this one.",
+        help="Revokes your reply keys, signs you out of the site, and removes your addresses newer than this one.",
         privacy="private",
     ),
     Order(

@@ -13,8 +13,8 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gateway.channels.web.guards import Guard, Policy
-from gateway.channels.web.pages import asset, explain
-from gateway.channels.web.problems import Problem
+from gateway.channels.web.pages import asset, explain, redirect
+from gateway.channels.web.problems import Elsewhere, Problem
 from templates.wording import Wording
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ def application(
 ) -> Starlette:
     """`middleware` runs inside the guards, and may raise a Problem."""
     built = Starlette(
-        routes=[Route("/assets/{name:path}", asset), *routes],
+        routes=[Route("/assets/{folder}/{name}", asset), *routes],
         middleware=[Middleware(Guard, policy, explain), Middleware(_Failures), *middleware],
         exception_handlers={HTTPException: _no_such_route},
     )
@@ -50,6 +50,8 @@ class _Failures:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
             await self._app(scope, receive, send)
+        except Elsewhere as elsewhere:
+            await redirect(Request(scope), str(elsewhere))(scope, receive, send)
         except Problem as problem:
             await explain(Request(scope), problem)(scope, receive, send)
         except Exception as error:  # its own words may quote a form, so only its type and place are kept

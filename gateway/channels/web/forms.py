@@ -1,6 +1,7 @@
 """Routes that take a form. Each checks its CSRF token, and has limits of size and time."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
@@ -16,13 +17,20 @@ from gateway.channels.web.guards import check_csrf
 from gateway.channels.web.problems import Problem
 
 _SILENT_SECONDS = 30
+_SLOWEST_BYTES_A_SECOND = 5000
 _MOST_FIELDS = 5000
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".heic", ".heif")
 
 
 class Upload(Struct, frozen=True):
     name: str  # as the sender's computer has it, so never use it as a path
     media_type: str
     content: bytes
+
+    @property
+    def is_picture(self) -> bool:
+        """By its own account. Some browsers know no media type for HEIC."""
+        return self.media_type.startswith("image/") or self.name.lower().endswith(_PICTURE_SUFFIXES)
 
 
 @dataclass
@@ -71,11 +79,12 @@ async def _read(request: Request, most_bytes: int, most_files: int) -> Form:
     too_large = Problem(413, "too_large", most=most_bytes)
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
-    size = 0
+    size, began = 0, time.monotonic()
 
     async def receive() -> Message:
         nonlocal size
-        message = await asyncio.wait_for(request.receive(), _SILENT_SECONDS)
+        earned = began + size / _SLOWEST_BYTES_A_SECOND - time.monotonic()
+        message = await asyncio.wait_for(request.receive(), _SILENT_SECONDS + min(0, earned))
         size += len(message.get("body", b""))
         if size > most_bytes:
             raise too_large

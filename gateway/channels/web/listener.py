@@ -1,5 +1,6 @@
 """Running a web application on a port, on a thread and an event loop of its own."""
 
+import asyncio
 import logging
 import os
 import socket
@@ -8,10 +9,13 @@ from typing import Self
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from gateway.errors import UserError
+from gateway.settings.model import local_url
 
 _MOST_CONNECTIONS = 200
+_IDLE_SECONDS = 15
 _STOP_SECONDS = 2
 
 
@@ -28,14 +32,13 @@ class WebListener:
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)  # it warns of each malformed request
         config = uvicorn.Config(
             application,
-            http="h11",
+            http=_Connection,
             ws="none",
             lifespan="off",
             log_config=None,
             access_log=False,  # a path may hold a link's token
             server_header=False,
             proxy_headers=False,
-            limit_concurrency=_MOST_CONNECTIONS,
             timeout_graceful_shutdown=_STOP_SECONDS,
         )
         self._server = uvicorn.Server(config)
@@ -50,12 +53,30 @@ class WebListener:
         self._thread.join()
         self._socket.close()
 
+
+class _Connection(H11Protocol):
+    """uvicorn keeps any number that never finish a request, until the process can open no socket for mail."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._opened = self.loop.time()
+        if len(self.connections) > _MOST_CONNECTIONS:
+            idle = [one for one in self.connections if isinstance(one, _Connection) and one._is_idle]
+            oldest = min(idle, key=lambda one: one._opened)
+            self.connections.discard(oldest)
+            oldest.transport.abort()
+        self._watch(None)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._next_look.cancel()
+        super().connection_lost(exc)
+
     @property
-    def is_alive(self) -> bool:
-        return self._thread.is_alive()
+    def _is_idle(self) -> bool:
+        return self.cycle is None or self.cycle.response_complete
 
-
-def local_url(host: str, port: int) -> str:
-    """Where a browser on this computer finds it."""
-    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+    def _watch(self, before: object) -> None:
+        progress = (self.cycle, self._is_idle, self.transport.get_write_buffer_size())
+        self._next_look = self.loop.call_later(_IDLE_SECONDS, self._watch, progress)
+        if self._is_idle and progress == before:
+            self.transport.abort()

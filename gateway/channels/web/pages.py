@@ -41,7 +41,7 @@ def explain(request: Request, problem: Problem) -> Response:
 
 def asset(request: Request) -> Response:
     """assets/web/play.js is templates/common/web/play.js. A style sheet is a template, and a script is not."""
-    name = request.path_params["name"]
+    name = "{folder}/{name}".format_map(request.path_params)
     file = BUILT_IN / "common" / name
     if not _ASSET.fullmatch(name) or not file.is_file():
         raise Problem(404, "not_found")

@@ -8,3 +8,7 @@ class Problem(Exception):
         """`kind` is a block of templates/common/web/problems.txt."""
         super().__init__(kind)
         self.status, self.kind, self.facts = status, kind, facts
+
+
+class Elsewhere(Exception):
+    """The browser is sent to another page, by a path such as sign-in."""

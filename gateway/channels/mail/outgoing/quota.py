@@ -14,7 +14,7 @@ from gateway.storage.rate_limits import DAY
 FIRST, USUAL, LAST, FOR_STRANGERS = range(4)
 """Priorities. The first two are game mail."""
 
-_PRIORITIES = {"challenge": LAST, "new_address": LAST} | dict.fromkeys(
+_PRIORITIES = {"challenge": LAST, "new_address": LAST, "sign_in": LAST} | dict.fromkeys(
     ("pairing", "report", "dispute", "sheet", "attack"), FIRST
 )
 

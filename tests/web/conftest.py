@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.site import running_site
+
+
+@pytest.fixture
+def site(tmp_path):
+    with running_site(tmp_path / "home") as running:
+        yield running
