@@ -321,3 +321,10 @@ def test_an_address_with_no_such_board_is_named_as_the_fault(board, monkeypatch)
     monkeypatch.setattr(board, "respond", lambda request: (404, "Not Found", HTML))
     (blocked,) = open_backend(board.forum_settings(), {}, board.pace).check()
     assert blocked.obstacle == "no_thread" and board.url in blocked.why
+
+
+def test_a_post_that_exactly_fills_the_last_page_is_found_and_read_past(board, us):
+    chatter(us, board.page_size - 2)
+    id = us.backend.post(draft := us.draft())
+    assert us.backend.find(draft.reference) == id == us.thread()[-1].id
+    assert chatter(us, 1) == [post.id for post in us.thread()]

@@ -74,9 +74,12 @@ class BulletinStandIn(StandIn):
         return [post for post in self.thread if not post.is_deleted and (not post.is_held or post.author == self.us)]
 
     def page_from(self, start):
-        """The posts of the page that holds this place in the thread, and the places of the pages on either side."""
+        """The posts of the page that holds this place in the thread, and the places of the pages on either side.
+
+        Past the end of a full last page, SMF gives an empty one.
+        """
         posts = self.shown_to_us()
-        start = min(start, len(posts) - 1) // self.page_size * self.page_size
+        start = min(start, len(posts) - (self.kind != "smf")) // self.page_size * self.page_size
         sides = {"prev": start - self.page_size, "next": start + self.page_size}
         return posts[start : start + self.page_size], {k: at for k, at in sides.items() if 0 <= at < len(posts)}
 

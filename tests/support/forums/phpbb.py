@@ -46,8 +46,8 @@ class PhpBBStandIn(BulletinStandIn):
                 return self.posting(mode)
             case "/ucp.php", "membership":
                 return self.page('<a class="forumtitle">Newly registered users</a>' * ("held" in self.obstacles))
-            case "/ucp.php", _ if "no_messages" in self.obstacles:
-                return self.notice("You are not authorised to send private messages.", 403)
+            case "/ucp.php", "compose" if "no_messages" in self.obstacles:
+                return self.form_page("viewfolder", "<p><strong>You are not authorised to send messages.</strong></p>")
             case "/ucp.php", "compose":
                 return self.compose()
             case "/ucp.php", _:

@@ -115,7 +115,7 @@ class SmfStandIn(BulletinStandIn):
             return self.error("topic_gone", "The topic appears to be either missing or off limits to you.")
         if start.startswith("msg"):
             start = sum(int(post.id) < int(start[3:]) for post in self.shown_to_us())
-        posts, sides = self.page_from(len(self.thread) if start == "new" else int(start or 0))
+        posts, sides = self.page_from(len(self.shown_to_us()) if start == "new" else int(start or 0))
         links = "".join(f'<link rel="{side}" href="{self.script}?topic={TOPIC}.{at}">' for side, at in sides.items())
         box = "cards" if "theme" in self.obstacles else "forumposts"
         return self.page(f'<div id="{box}">{"".join(map(self.shown, posts))}</div>', head=links)

@@ -88,7 +88,7 @@ class PhpBBWriter:
 
     def _form(self, address: str, obstacle: Obstacle, what: str) -> Form:
         page = self._login.open(address)
-        if said := notice_of(page):
+        if said := notice_of(page) or page.words("#viewfolder p strong"):  # a new member is shown an empty folder
             raise Failed(Blocked("no_thread" if page.status == 404 else obstacle, said))
         return Form(page, "form#postform", what)
 

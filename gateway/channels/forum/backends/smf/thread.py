@@ -60,7 +60,11 @@ class SmfThread:
         return self.page_at(f"{self._topic}.msg{post or _PAST_THE_END}")
 
     def page_at(self, url: str) -> ThreadPage:
-        return thread_page(self._login.open(url if self._login.browser.owns(url) else f"{self._topic}.0"))
+        page = self._login.open(url if self._login.browser.owns(url) else f"{self._topic}.0")
+        # If the last page is exactly full, a place past the end can give an empty page after it.
+        if not page.html.select_one("#forumposts .inner") and (previous := page.link("link[rel=prev]")):
+            page = self._login.open(previous)
+        return thread_page(page)
 
     def with_source(self, shown: ShownPost) -> Post:
         us = self._login.us
