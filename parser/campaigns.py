@@ -16,8 +16,9 @@ from engine.core.setup import KeyPath, Setup, SetupMistake
 from engine.core.setup_checks import duplicates
 from engine.node.setup import NodeSetup
 from engine.rulesets import RULE_SETS
+from parser.map_tables import MAP_KEYS, table_of
 from parser.time_zones import zone_named, zones_meant_by
-from parser.toml_files import FileMistake, located, read_past_mistakes
+from parser.toml_files import FileMistake, Mistake, located, read_past_mistakes
 from parser.toml_values import MOST_PROBLEMS, UNREAD, Salvage
 from parser.toml_wording import closest
 
@@ -31,9 +32,25 @@ def read_campaign(content: bytes, file_name: str, name_length: int = 80) -> Setu
     """Raises FileMistake, which has every mistake with its key and its fix."""
     table, mistakes = read_past_mistakes(content, file_name)
     problems = [*_settle_rules(table), *_place_dates(table), *_tidy_addresses(table)]
+    return _checked(table, file_name, name_length, problems, mistakes)
+
+
+def with_map(setup: Setup, map_alone: dict[str, Any], file_name: str, name_length: int) -> Setup:
+    """The setup with another map, from a file that has nothing else. Raises FileMistake."""
+    rest = {key: value for key, value in table_of(setup).items() if key not in MAP_KEYS}
+    return _checked(rest | map_alone, file_name, name_length, [], [])
+
+
+def _checked(
+    table: dict[str, Any],
+    file_name: str,
+    name_length: int,
+    problems: list[tuple[KeyPath, str]],
+    mistakes: list[Mistake],
+) -> Setup:
     rules = RULE_SETS[table["rules"]]
     salvage = Salvage(table, rules.setup_type)
-    problems += salvage.problems
+    problems = [*problems, *salvage.problems]
     setup: Setup | None = None
     if len(salvage.problems) < MOST_PROBLEMS:
         setup = msgspec.convert(salvage.table, rules.setup_type)

@@ -47,19 +47,25 @@ def with_background_beside(setup: Setup, file: Path, before: Setup | None, limit
     """For a file on the host, which names its picture from its own folder."""
     if not setup.background:
         return WithBackground(replace(setup, background=None), {})
-    path, content = file.parent / setup.background.replace("\\", "/"), None
-    try:
-        if path.is_file():
-            with path.open("rb") as stream:
-                content = stream.read(limits.photo_bytes + 1)
-    except OSError as error:
-        raise FileMistake(str(file), "background", f"{path} cannot be opened: {error.strerror}.") from None
-    if content is None:
+    picture = picture_beside(file, setup.background, limits)
+    if picture is None:
+        path = file.parent / setup.background
         missing = (
             f"there is no picture at {path}. Put it in this file's folder and give its name, or take the line out."
         )
         return _as_before(setup, before, FileMistake(str(file), "background", missing))
-    return _copied(setup, read_background(path.name, content, limits), str(file), limits)
+    return _copied(setup, picture, str(file), limits)
+
+
+def picture_beside(file: Path, name: str, limits: Limits) -> Picture | None:
+    path = file.parent / name.replace("\\", "/")
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            return read_background(path.name, stream.read(limits.photo_bytes + 1), limits)
+    except OSError as error:
+        raise FileMistake(str(file), "background", f"{path} cannot be opened: {error.strerror}.") from None
 
 
 def read_background(name: str, content: bytes, limits: Limits) -> Picture:

@@ -21,8 +21,9 @@ from gateway.orders.backgrounds import with_sent_background
 from gateway.orders.request import Request, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import campaigns, editions, people
-from parser.campaigns import read_campaign
-from parser.toml_files import FileMistake
+from parser.campaigns import read_campaign, with_map
+from parser.map_tables import is_map_alone
+from parser.toml_files import FileMistake, read_past_mistakes
 
 
 def create_campaign(transaction: GameTransaction, setup: Setup, file_name: str) -> Entry:
@@ -58,17 +59,21 @@ def create_from_attachment(request: Request, _: requests.CreateCampaign) -> Resu
     requester = request.requester
     if not {requester.person, str(requester.identity)} & set(request.transaction.app.settings.creators):
         raise Refusal("C1", refusals.NotACreator())
-    with _attached_setup(request) as (setup, file_name):
-        request, setup = _taking_background(request, setup, file_name, before=None)
+    with _attached_file(request) as (content, file_name):
+        request, setup = _taking_background(request, _sent_setup(request, content, file_name), file_name, before=None)
         entry = create_campaign(request.transaction, setup, file_name)
     return Result(entry.events, then=request.using(setup.slug))
 
 
 def update_from_attachment(request: Request, action: requests.UpdateCampaign) -> Result:
-    with _attached_setup(request) as (setup, file_name):
-        request = request.using(setup.slug)
+    with _attached_file(request) as (content, file_name):
+        table, mistakes = read_past_mistakes(content, file_name)
+        whole = None if is_map_alone(table) and not mistakes else _sent_setup(request, content, file_name)
+        request = request.using(whole.slug if whole else table["slug"])
         steps.authorize(request.campaign, request.actor, action, request.inputs)
         rules_of(request.campaign).check_whole(request.campaign)
+        longest = request.transaction.app.settings.limits.name_length
+        setup = whole or with_map(request.campaign.setup, table, file_name, longest)
         request, setup = _taking_background(request, setup, file_name, before=request.campaign.setup)
         entry = try_update(request.transaction, request.campaign, setup, request.inputs, file_name)
         return Result(entry=entry, then=request)
@@ -83,15 +88,19 @@ def _taking_background(request: Request, setup: Setup, file_name: str, before: S
     return dataclasses.replace(request, extras=replace(request.extras, pictures=others)), setup
 
 
+def _sent_setup(request: Request, content: bytes, file_name: str) -> Setup:
+    """The sender is among its referees."""
+    setup = read_campaign(content, file_name, request.transaction.app.settings.limits.name_length)
+    return replace(setup, referees=(*setup.referees, request.requester.person))
+
+
 @contextmanager
-def _attached_setup(request: Request) -> Iterator[tuple[Setup, str]]:
-    """The sender is among its referees. A mistake in the file, whenever it comes to light, refuses the order."""
+def _attached_file(request: Request) -> Iterator[tuple[bytes, str]]:
+    """A mistake in the file, whenever it comes to light, refuses the order."""
     files = sorted(request.attachments, key=lambda file: ".toml" not in file.name.lower())
     if not files:
         raise Refusal("C1", refusals.NoCampaignFile())
-    name = files[0].name or "the attached file"
     try:
-        setup = read_campaign(files[0].content, name, request.transaction.app.settings.limits.name_length)
-        yield replace(setup, referees=(*setup.referees, request.requester.person)), name
+        yield files[0].content, files[0].name or "the attached file"
     except FileMistake as mistake:
         raise Refusal("C1", refusals.FileMistake(str(mistake))) from None

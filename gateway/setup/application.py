@@ -18,6 +18,7 @@ from gateway.setup import (
     forums,
     invitations,
     mailbox,
+    map_editing,
     maps,
     new_campaign,
     overview,
@@ -27,7 +28,7 @@ from gateway.setup.session import Session
 from gateway.setup.steps import FAILURES
 from templates.wording import Wording
 
-_CAMPAIGN_PAGES = (new_campaign, campaign_form, campaign_text, campaign_changes, maps, forums, invitations)
+_CAMPAIGN_PAGES = (new_campaign, campaign_form, campaign_text, campaign_changes, maps, map_editing, forums, invitations)
 ROUTES = [route for pages in (entry, overview, mailbox, checks, *_CAMPAIGN_PAGES, running) for route in pages.ROUTES]
 _LAST_WORK_SECONDS = 5
 
