@@ -145,7 +145,8 @@ def _refuse_if_shared(database: Database) -> None:
 def _carry_open_mail(present: Database, restored: Path) -> None:
     """Mail that was acknowledged and has not acted yet must not be lost."""
     inbox = tables.inbox
-    open_mail = select(*(column for column in inbox.c if column.name != "id")).where(inbox.c.status != "done")
+    columns = (column for column in inbox.c if column.name not in ("id", "lanes"))  # the campaigns may differ too
+    open_mail = select(*columns).where(inbox.c.status != "done")
     try:
         with closing(sqlite_file(restored)) as target, present.reading() as reader, target.writing() as writer:
             for mail in reader.execute(open_mail.order_by(inbox.c.id)):

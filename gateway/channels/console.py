@@ -9,12 +9,13 @@ from engine.core.orders.requests import SignIn
 from gateway.app import App
 from gateway.identity import Contact, Identity
 from gateway.messages import Message, ReplyContext
+from gateway.orders.concerns import concerns_of
 from gateway.orders.receipt import Line, Receipt, confirmation
 from gateway.orders.request import Requester
 from gateway.orders.runner import run_script
-from gateway.orders.transaction import game_transaction
+from gateway.orders.transaction import GameTransaction, in_game_transaction
 from gateway.rendering import render
-from gateway.storage import campaigns, people
+from gateway.storage import campaigns, locks, people
 from parser.orders.script import script_of_text
 
 
@@ -31,11 +32,12 @@ class ConsoleChannel:
     def give_orders(self, identity: Identity, slug: str | None, text: str) -> Receipt:
         """The answer also goes to the person in whose name they were given."""
         script = script_of_text(text, self._app.list_limits)
-        with game_transaction(self._app) as transaction:
+
+        def run(transaction: GameTransaction) -> Receipt:
             connection = transaction.connection
+            requester = _requester(connection, identity, slug)
+            locks.require(connection, locks.of_people(requester.person))
             contact = people.look_up(connection, identity)
-            context = ReplyContext(campaigns.named(connection, slug).id if slug else None)
-            requester = Requester(identity, contact.person.id, "host", context)
             receipt = run_script(transaction, requester, script)
             answer = confirmation(transaction, requester, receipt)
             self.deliver(connection, contact, answer, transaction.now)
@@ -45,7 +47,20 @@ class ConsoleChannel:
                     transaction.send(identity, confirmation(transaction, requester, others))
             elif not receipt.is_answered_by_jobs:
                 transaction.send(identity, answer)
-        return receipt
+            return receipt
+
+        return in_game_transaction(self._app, run)
+
+    def campaigns_concerned(self, identity: Identity, slug: str | None, text: str) -> frozenset[int] | None:
+        """None if they cannot be told."""
+        with self._app.database.reading() as connection:
+            script = script_of_text(text, None)
+            return concerns_of(connection, _requester(connection, identity, slug), script).scope.campaigns or None
+
+
+def _requester(connection: Connection, identity: Identity, slug: str | None) -> Requester:
+    context = ReplyContext(campaigns.named(connection, slug).id if slug else None)
+    return Requester(identity, people.look_up(connection, identity).person.id, "host", context)
 
 
 def _is_sign_in(line: Line) -> bool:

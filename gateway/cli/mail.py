@@ -50,7 +50,7 @@ def deliver(
                 with file.open("rb") if file else sys.stdin.buffer as stream:
                     receive(app, piped(stream, app.settings.limits.mail_bytes, sender, recipient))
             stored = True
-            take_earlier_mail(app)
+            take_earlier_mail(app, wait_for=())
             send_everything(app)
     except NotARehearsal:
         raise
@@ -105,7 +105,7 @@ def tick(context: typer.Context) -> None:
         except PollFailed as error:
             failures.append(f"{error} Deadlines wait until the mailbox can be read.")
         failures += read_forums(app)
-        take_earlier_mail(app)
+        take_earlier_mail(app, wait_for=())
         fire_due(app)
         send_everything(app)
         note_tick(app)

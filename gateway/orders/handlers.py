@@ -91,9 +91,13 @@ def can_be_rehearsed(action: Action) -> bool:
     return not handler.has_side_effects and (handler.names_campaign or not declaration_of(type(action)).question)
 
 
+def slug_named_by(action: Action) -> str | None:
+    return getattr(action, "slug", None) if handler_of(action).names_campaign else None
+
+
 def aimed(request: Request, action: Action) -> Request:
     """The request, turned to the campaign that the action is for."""
-    slug = getattr(action, "slug", None) if handler_of(action).names_campaign else None
+    slug = slug_named_by(action)
     return request.using(slug) if slug else request.settled()
 
 

@@ -17,7 +17,7 @@ from gateway.messages import Message, ReplyContext, private
 from gateway.orders import identity_changes, links, refusals, replies
 from gateway.orders.request import Request, Requester, Result
 from gateway.orders.transaction import GameTransaction, OpenCampaign
-from gateway.storage import holds, members, people
+from gateway.storage import holds, locks, members, people
 from gateway.storage.holds import AddressChange, HeldAction, HeldActions, HeldText, Hold, LinkRequest
 from parser.english.blocks import takes_list
 from parser.mail.model import Attachment
@@ -148,7 +148,9 @@ def still_waiting(request: Request) -> Hold | None:
 
 
 def lapse_holds(transaction: GameTransaction) -> None:
-    for hold in holds.find(transaction.connection, lapsed_by=transaction.horizon):
+    lapsed = holds.find(transaction.connection, lapsed_by=transaction.horizon)
+    locks.require(transaction.connection, locks.of_people(*(hold.person for hold in lapsed)))
+    for hold in lapsed:
         holds.remove(transaction.connection, hold.id)
         held = hold.content
         # A stranger's address may have been forged, and has had one unwanted mail already.

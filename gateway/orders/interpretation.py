@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection
+
 from engine import steps
 from engine.core.actions import Accept, Decline
 from engine.core.events import Refusal
@@ -77,11 +79,15 @@ def _campaigns_meant(request: Request, script: Script) -> list[Request]:
     request = request.settled()
     if request.chosen and request.context.campaign:
         return [request]
-    typed = fold(" ".join(line.text[:500] for line in script.source.lines[:50]))
-    named = [row.id for row in campaigns.every(request.transaction.connection) if fold(row.name) in typed]
+    named = campaigns_named_in(request.transaction.connection, script)
     own = [member.campaign for member in request.memberships if member.status != "ended"]
     meant = [request.chosen, *named] if request.chosen else named or own  # a player of one may ask to join another
     return [replace(request, chosen=id) for id in list(dict.fromkeys(meant))[:_MOST_CAMPAIGNS_TRIED]]
+
+
+def campaigns_named_in(connection: Connection, script: Script) -> list[int]:
+    typed = fold(" ".join(line.text[:500] for line in script.source.lines[:50]))
+    return [row.id for row in campaigns.every(connection) if fold(row.name) in typed][:_MOST_CAMPAIGNS_TRIED]
 
 
 def situation_of(request: Request) -> Situation:

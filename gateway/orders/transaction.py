@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from typing import TypeVar
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import OperationalError
 
 from digests.editions.contributions import photo_file
 from engine import steps
@@ -21,7 +23,7 @@ from gateway.orders import late_notices, remarks
 from gateway.orders.delivery import deliver
 from gateway.orders.horizon import forums_read_until, horizon_of
 from gateway.orders.own_notices import OwnNotices
-from gateway.storage import campaigns, editions, jobs, members, people
+from gateway.storage import campaigns, editions, jobs, locks, members, people
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.erasure import erase_what_is_removed
 from gateway.storage.rate_limits import HOUR
@@ -29,6 +31,9 @@ from parser.rosters.model import ListBudget
 
 _BATTLE_NEWS = ("report", "disputed", "dispute", "result", "guest_result")
 _WITH_PHOTOS = ("message", "report", "result")
+_MOST_DEADLOCKS = 5
+
+Outcome = TypeVar("Outcome")
 
 
 class GameTransaction:
@@ -57,6 +62,7 @@ class GameTransaction:
     def open_campaign(self, id: int) -> "OpenCampaign":
         """A campaign, with its clock brought up to the horizon."""
         if id not in self._campaigns:
+            locks.require(self.connection, locks.of_campaigns(id))
             self._campaigns[id] = OpenCampaign(self, *campaigns.load(self.connection, id))
             self._campaigns[id].catch_up()
         return self._campaigns[id]
@@ -172,10 +178,30 @@ class OpenCampaign:
 
 
 @contextmanager
-def game_transaction(app: App) -> Iterator[GameTransaction]:
-    with app.database.playing() as connection:
+def game_transaction(
+    app: App, scope: locks.Scope = locks.WHOLE_HOME, *, wait: bool = True
+) -> Iterator[GameTransaction]:
+    """With the whole home, anything is safe, but every campaign waits. For less, use `in_game_transaction`."""
+    with app.database.playing(scope, wait=wait) as connection:
         transaction = GameTransaction(app, connection)
         yield transaction
     app.messages_wait.set()
     if transaction.jobs:
         app.jobs_wait.set()
+
+
+def in_game_transaction(
+    app: App, work: Callable[[GameTransaction], Outcome], scope: locks.Scope = locks.NOTHING, *, wait: bool = True
+) -> Outcome:
+    """With only the locks that the work needs. It is done afresh when it turns out to need more, or is deadlocked."""
+    deadlocks = 0
+    while True:
+        try:
+            with game_transaction(app, scope, wait=wait) as transaction:
+                return work(transaction)
+        except locks.OutOfScope as lack:
+            scope |= lack.needed
+        except OperationalError as error:
+            deadlocks += 1
+            if not locks.is_deadlock(error) or deadlocks > _MOST_DEADLOCKS:
+                raise

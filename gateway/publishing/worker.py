@@ -6,8 +6,8 @@ from datetime import timedelta
 from gateway.app import App
 from gateway.messages import Message, ReplyContext
 from gateway.orders.alerts import alert_everyone
-from gateway.orders.transaction import game_transaction
-from gateway.storage import jobs
+from gateway.orders.transaction import GameTransaction, game_transaction, in_game_transaction
+from gateway.storage import jobs, locks
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.jobs import Job, PublishEdition
 
@@ -47,14 +47,17 @@ def _run(app: App, id: int, job: Job) -> None:
     from gateway.publishing.deliveries import prepare
 
     deliver = prepare(app, job)
-    with game_transaction(app) as transaction:
+
+    def finish(transaction: GameTransaction) -> None:
         if jobs.finish(transaction.connection, id):
             deliver(transaction)
+
+    in_game_transaction(app, finish, locks.of_campaigns(job.campaign))
 
 
 def _report(app: App, id: int, job: Job, fault: str) -> None:
     """An edition is tried again when its lease ends. Whoever asked for something is told, and can ask again."""
-    with game_transaction(app) as transaction:
+    with game_transaction(app, locks.NOTHING) as transaction:
         if isinstance(job, PublishEdition):
             alert_everyone(transaction, "press", fault=fault)
         elif jobs.finish(transaction.connection, id):

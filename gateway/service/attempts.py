@@ -35,12 +35,13 @@ def _close(descriptor: int, name: str) -> None:
     Path(name).unlink(missing_ok=True)
 
 
-def count_deaths(app: App) -> None:
-    """Once against each message that a dead process had in hand."""
-    for path in [path for path in app.home.iterdir() if path.name.startswith(_PREFIX)]:
-        if ids := _taken_from(path):
-            with app.database.writing() as connection:
-                inbox.count_attempt(connection, ids)
+def count_deaths(app: App) -> bool:
+    """Once against each message that a dead process had in hand. False if there was none."""
+    ids = [id for path in app.home.iterdir() if path.name.startswith(_PREFIX) for id in _taken_from(path)]
+    if ids:
+        with app.database.writing() as connection:
+            inbox.count_attempt(connection, ids)
+    return bool(ids)
 
 
 def _taken_from(path: Path) -> list[int]:

@@ -12,7 +12,7 @@ from engine.core.lifecycle.wrong_clock import JUMP
 from gateway.orders.horizon import OUTAGE
 from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.service.housekeeping import put_off_pruning
-from gateway.storage import campaigns, home, tables
+from gateway.storage import campaigns, home, locks, tables
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.home import HomeRow
 from gateway.storage.rate_limits import DAY
@@ -42,6 +42,7 @@ def halt_campaigns(transaction: GameTransaction, last_seen: datetime) -> None:
             opened.record(steps.halt(opened.campaign, opened.inputs(min(last_seen, due or last_seen))))
             log.warning("Paused %s: over 7 days have passed since Fieldpost last ran.", opened.row.slug)
 
+    locks.require(transaction.connection, locks.WHOLE_HOME)
     _in_each_campaign(transaction, halt)
     put_off_pruning(transaction, JUMP)  # by a wrong clock, everything is old
 
@@ -49,6 +50,7 @@ def halt_campaigns(transaction: GameTransaction, last_seen: datetime) -> None:
 def forget_the_future(transaction: GameTransaction, row: HomeRow, wrong_time: datetime) -> None:
     """The clock was put back. Nothing may go on waiting for a time that was noted while it was wrong."""
     connection, now = transaction.connection, transaction.now
+    locks.require(connection, locks.WHOLE_HOME)
     log.warning("The clock has gone back from %s.", f"{wrong_time:%F %R %Z}")
     connection.execute(delete(tables.allowances))
     for table in (tables.inbox, tables.outbox, tables.jobs, tables.forum_posts, tables.forum_states):

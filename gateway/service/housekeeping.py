@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Table, delete, insert, select, update
 
 from gateway.app import App
 from gateway.orders.alerts import alert_everyone
 from gateway.orders.transaction import GameTransaction, game_transaction
 from gateway.service.notice_reviews import review_notices
-from gateway.storage import outbox, rate_limits, states, tables
+from gateway.storage import locks, outbox, rate_limits, states, tables
 from gateway.storage.leases import free_orphans
 from gateway.storage.rate_limits import DAY
 
@@ -27,7 +27,7 @@ def free_dead_leases(app: App, *, starting: bool = False) -> None:
 
 def do_chores(app: App) -> None:
     review_notices(app)
-    with game_transaction(app) as transaction:
+    with game_transaction(app, locks.NOTHING) as transaction:
         if errors := outbox.errors_of_unsent(transaction.connection, transaction.now - DAY):
             alert_everyone(transaction, "unsent", waiting=len(errors), error=errors[-1] or "sends_per_day is used up")
         for name, problem in list(app.wording.broken.items()):
@@ -69,7 +69,10 @@ def _prune(transaction: GameTransaction) -> None:
 
 
 def _empty(connection: Connection, table: Table, column: str, is_old: ColumnElement[bool]) -> None:
-    """By deleting the rows and putting the rest of each back. After an UPDATE, SQLite leaves each its whole page."""
+    """After an UPDATE, SQLite leaves each row its whole page. So there they are deleted, and the rest put back."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(update(table).where(is_old, table.c[column].is_not(None)).values({column: None}))
+        return
     rest = (kept for kept in table.c if kept.name != column)
     rows = connection.execute(delete(table).where(is_old, table.c[column].is_not(None)).returning(*rest)).all()
     if rows:

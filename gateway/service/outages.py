@@ -2,6 +2,7 @@
 
 import logging
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import func, select
 
@@ -15,7 +16,7 @@ from gateway.orders.horizon import (
     jumped_from,
     unnoticed_outage,
 )
-from gateway.orders.transaction import GameTransaction, game_transaction
+from gateway.orders.transaction import GameTransaction, in_game_transaction
 from gateway.service.clock_jumps import forget_the_future, halt_campaigns
 from gateway.storage import home, tables
 from gateway.storage.home import HomeRow
@@ -36,22 +37,25 @@ def keep_watch(app: App, *, serving: bool = False, starting: bool = False) -> No
     last = row.served if serving else row.heartbeat
     if not starting and last is not None and abs(app.clock() - last) < _HEARTBEAT:
         return
-    with game_transaction(app) as transaction:
-        row, now = home.read(transaction.connection), transaction.now
-        if last_seen := jumped_from(row, now):
-            halt_campaigns(transaction, last_seen)
-        if row.heartbeat and now - row.heartbeat >= OUTAGE:
-            home.change(transaction.connection, gap_began=row.heartbeat)
-        if row.heartbeat and row.heartbeat - now >= OUTAGE:
-            forget_the_future(transaction, row, row.heartbeat)
-            row = home.read(transaction.connection)
-        # Other commands wait out one grace, since the host may have changed to cron for good. `serve` always gives its
-        # own, since only now can the mail come in.
-        if since := down_since(row, now) if serving else unnoticed_outage(row, now):
-            _begin_grace(transaction, row, since)
-        elif serving and (since := row.served if starting else down_since(row, now, SHORT_OUTAGE)):
-            _allow_for_retries(transaction, row, since)
-        home.change(transaction.connection, heartbeat=now, **({"served": now} if serving else {}))
+    in_game_transaction(app, partial(_note_heartbeat, serving=serving, starting=starting))
+
+
+def _note_heartbeat(transaction: GameTransaction, *, serving: bool, starting: bool) -> None:
+    row, now = home.lock(transaction.connection), transaction.app.clock()
+    if last_seen := jumped_from(row, now):
+        halt_campaigns(transaction, last_seen)
+    if row.heartbeat and now - row.heartbeat >= OUTAGE:
+        home.change(transaction.connection, gap_began=row.heartbeat)
+    if row.heartbeat and row.heartbeat - now >= OUTAGE:
+        forget_the_future(transaction, row, row.heartbeat)
+        row = home.read(transaction.connection)
+    # Other commands wait out one grace, since the host may have changed to cron for good. `serve` always gives its
+    # own, since only now can the mail come in.
+    if since := down_since(row, now) if serving else unnoticed_outage(row, now):
+        _begin_grace(transaction, row, since)
+    elif serving and (since := row.served if starting else down_since(row, now, SHORT_OUTAGE)):
+        _allow_for_retries(transaction, row, since)
+    home.change(transaction.connection, heartbeat=now, **({"served": now} if serving else {}))
 
 
 def _allow_for_retries(transaction: GameTransaction, row: HomeRow, since: datetime) -> None:

@@ -1,12 +1,13 @@
 """What the inbox worker asks of a channel, and which channel each stored message belongs to."""
 
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from sqlalchemy import Connection
 
 from gateway.app import App
 from gateway.channels.mail.intake.reader import MailReader
 from gateway.identity import Contact
+from gateway.orders.concerns import Concerns
 from gateway.orders.transaction import GameTransaction
 from gateway.storage.inbox import StoredMessage, Verdict
 
@@ -32,6 +33,14 @@ class Reader(Protocol[AnyIncoming]):
 
     def text_of(self, raw: bytes) -> str:
         """For the host to read."""
+
+
+@runtime_checkable
+class KnowsCampaigns(Protocol):
+    """A reader may leave this out. On PostgreSQL each of its messages then has the whole home to itself."""
+
+    def concerns(self, connection: Connection, incoming: Any) -> Concerns:
+        """Usually `concerns_of` its requester and script."""
 
 
 def reader_for(source: str) -> Reader[Any]:

@@ -1,5 +1,6 @@
 """One round of everything that `serve` does without end, for the commands that do their work and exit."""
 
+from collections.abc import Collection
 from contextlib import closing
 
 from gateway.app import App
@@ -13,16 +14,19 @@ from gateway.service.inbox_worker import handle_waiting
 from gateway.service.outages import keep_watch
 
 
-def take_earlier_mail(app: App) -> None:
+def take_earlier_mail(app: App, wait_for: Collection[int] | None = None) -> None:
+    """As `handle_waiting` has it."""
     keep_watch(app)
-    handle_waiting(app)
+    handle_waiting(app, wait_for)
 
 
 def order_at_console(app: App, address: str, slug: str | None, text: str) -> tuple[Receipt, str]:
     """Run orders as a person, with no proof needed. Gives the confirmation's text too."""
-    take_earlier_mail(app)
-    console = ConsoleChannel(app)
-    return console.give_orders(Identity.parse(address), slug, text), console.text
+    take_earlier_mail(app, wait_for=())
+    console, identity = ConsoleChannel(app), Identity.parse(address)
+    if not app.database.is_sqlite:
+        handle_waiting(app, console.campaigns_concerned(identity, slug, text))
+    return console.give_orders(identity, slug, text), console.text
 
 
 def send_everything(app: App) -> None:

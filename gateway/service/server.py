@@ -22,7 +22,7 @@ from gateway.publishing.worker import run_next_job
 from gateway.service.daily_backups import keep_daily_backup
 from gateway.service.deadlines import fire_due
 from gateway.service.housekeeping import do_chores, free_dead_leases
-from gateway.service.inbox_worker import handle_next, handle_suspects
+from gateway.service.inbox_worker import LOOK_AGAIN_SECONDS, handle_next, handle_suspects
 from gateway.service.memory import give_back_large_blocks
 from gateway.service.outages import keep_watch
 from gateway.storage import inbox
@@ -35,6 +35,7 @@ _STREAM_GAP_SECONDS = 0.005  # all that a lone mail waits
 _GAP_WITHIN_STREAM_SECONDS = 0.03  # one slow commit is not the end of a stream
 _LONGEST_GATHERING_SECONDS = 0.1
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch keeps many states alive at once
+_STUCK_SECONDS = 1.0
 _CHORE_SECONDS = 15.0
 _BOARD_SECONDS = 5.0
 _LONGEST_REST_SECONDS = 30.0
@@ -54,6 +55,8 @@ class Service:
         self._stood_aside = self._is_streaming = self._has_mail_in_hand = False
         self._next_look = self._next_chores = self._next_board = self._next_backup = 0.0
         self._board_faults: list[str] = []
+        self._step_began: float | None = None  # of the worker
+        self._has_orders = False
 
     def run(self) -> Literal["stopped", "stood aside"]:
         """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
@@ -113,10 +116,12 @@ class Service:
     def _duties(self) -> dict[str, Callable[[], None]]:
         app = self._app
         duties: dict[str, Callable[[], None]] = {
-            "worker": partial(self._repeat, self._work, app.mail_came),
+            "worker": partial(self._repeat, self._work_timed, app.mail_came),
             "sender": self._keep_sending,
             "publisher": partial(self._repeat, self._publish, app.jobs_wait),
         }
+        if not app.database.is_sqlite:
+            duties["spare worker"] = partial(self._repeat, self._relieve_worker, None)
         if self._monitor:
             duties["monitor"] = partial(self._repeat, self._monitor, None)
             duties["backup"] = partial(self._repeat, self._back_up, None)
@@ -161,6 +166,20 @@ class Service:
                 self.stopping.wait(rest)
                 rest = min(rest * 2, _LONGEST_REST_SECONDS)
 
+    def _work_timed(self) -> bool:
+        self._step_began = time.monotonic()
+        try:
+            return self._work()
+        finally:
+            self._step_began = None
+
+    def _relieve_worker(self) -> bool:
+        """While one slow message keeps the worker, the other campaigns go on."""
+        began = self._step_began
+        if began is None or time.monotonic() - began < _STUCK_SECONDS or not self._work():
+            self.stopping.wait(LOOK_AGAIN_SECONDS)
+        return True
+
     def _work(self) -> bool:
         app, now = self._app, time.time()  # the wall clock, which also moves while a laptop sleeps
         if abs(now - self._next_look) >= _LOOK_SECONDS:
@@ -177,8 +196,15 @@ class Service:
             taken = handle_next(app)
         finally:
             self._has_mail_in_hand = False
-        self._is_streaming = taken > 1
-        return taken > 0
+        self._is_streaming, self._has_orders = taken > 1, taken > 0
+        if taken or app.database.is_sqlite or not self._is_mail_waiting():
+            return taken > 0
+        app.mail_came.wait(LOOK_AGAIN_SECONDS)  # for a lock, whose end nothing announces
+        return True
+
+    def _is_mail_waiting(self) -> bool:
+        with self._app.database.reading() as connection:
+            return inbox.first_due(connection, self._app.clock()) is not None
 
     def _let_mail_gather(self) -> None:
         """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""
@@ -201,9 +227,8 @@ class Service:
 
     def _publish(self) -> bool:
         app = self._app
-        with app.database.reading() as connection:
-            if inbox.first_due(connection, app.clock()) is not None:
-                return False  # nothing is drawn while orders wait
+        if (app.database.is_sqlite or self._has_orders) and self._is_mail_waiting():
+            return False  # nothing is drawn while orders wait, unless it is for another's lock
         if run_next_job(app):
             return True
         if app.settings.board.folder and time.monotonic() >= self._next_board:

@@ -17,7 +17,7 @@ from engine.core.state import AnyCampaign
 from engine.rulesets import RULE_SETS
 from engine.steps import next_due
 from gateway.errors import UserError
-from gateway.storage import documents, members, present_states, states
+from gateway.storage import documents, locks, members, present_states, states
 from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
 from gateway.storage.states import Stored
 from gateway.storage.tables import campaigns, journal, merits, past_states
@@ -119,6 +119,7 @@ def entries_with_state(connection: Connection, row: CampaignRow) -> set[int]:
 
 
 def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignRow:
+    locks.require(connection, locks.WHOLE_HOME)
     setup = campaign.setup
     values = {"slug": setup.slug, "name": setup.name, "rules": setup.rules, "status": campaign.status, "entry": 0}
     id = connection.execute(insert(campaigns).values(secret=secret, **values).returning(campaigns.c.id)).scalar_one()
@@ -128,6 +129,7 @@ def add(connection: Connection, campaign: AnyCampaign, secret: str) -> CampaignR
 def append(
     connection: Connection, row: CampaignRow, entry: Entry, *, restorable: bool = True, message: int | None = None
 ) -> None:
+    locks.require(connection, locks.of_campaigns(row.id))
     campaign = entry.campaign
     connection.execute(
         _APPEND,

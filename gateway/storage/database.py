@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, create_engine, event, make_url, select
+from sqlalchemy import Connection, Engine, create_engine, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from gateway.errors import UserError
-from gateway.storage import tables
+from gateway.storage import locks
 
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """A full disk, a lock or a lost connection: no fault of the mail in hand, which is tried again."""
@@ -20,7 +20,6 @@ PASSING_FAULTS = (OperationalError, InterfaceError)
 HOW_TO_MEND = "Copy the home somewhere safe, then use `fieldpost restore`."
 
 _LOCK_SECONDS: float = 30
-_TAKE_TURN = select(tables.home.c.id).with_for_update()
 
 
 class Database:
@@ -37,8 +36,10 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Takes no write lock."""
+        """Takes no write lock. Each statement sees what has been committed by then."""
         with self.engine.connect() as connection:
+            if not self.is_sqlite:  # a BEGIN and a ROLLBACK would be two more round trips
+                connection.execution_options(isolation_level="AUTOCOMMIT")
             connection.info.clear()
             yield connection
 
@@ -52,11 +53,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def playing(self) -> Iterator[Connection]:
-        """A commit that changes games. These take turns across processes, which keeps all mail in order."""
+    def playing(self, scope: locks.Scope = locks.WHOLE_HOME, *, wait: bool = True) -> Iterator[Connection]:
+        """A commit that changes games. On SQLite it always has the whole home, and always waits for it."""
         with self.writing() as connection:
-            if not self.is_sqlite:
-                connection.execute(_TAKE_TURN)
+            if not self.is_sqlite and wait:
+                locks.take(connection, scope, _LOCK_SECONDS)
+            elif not self.is_sqlite:
+                locks.begin_without_waiting(connection)
+                locks.take_at_once(connection, scope)
             yield connection
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 
 from engine.core.ids import PersonId
 from gateway.messages import ReplyContext
-from gateway.storage import documents
+from gateway.storage import documents, locks
 from gateway.storage.tables import holds
 from parser.mail.model import Attachment
 from parser.orders.model import Extras, Source
@@ -115,7 +115,8 @@ def total_bytes(connection: Connection) -> int:
 
 
 def remove(connection: Connection, id: int) -> None:
-    connection.execute(delete(holds).where(holds.c.id == id))
+    owners = connection.scalars(delete(holds).where(holds.c.id == id).returning(holds.c.person)).all()
+    locks.require(connection, locks.of_people(*owners))
 
 
 def extras_of(held: Content) -> Extras:

@@ -39,6 +39,10 @@ def read(connection: Connection) -> HomeRow:
     return HomeRow(*connection.execute(_READ).one())
 
 
+def lock(connection: Connection) -> HomeRow:
+    return HomeRow(*connection.execute(_READ.with_for_update()).one())
+
+
 def change(connection: Connection, **values: object) -> None:
     connection.execute(update(home).values(values))
 

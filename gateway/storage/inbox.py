@@ -30,19 +30,20 @@ _ADD = {
     for name, add in (("sqlite", sqlite.insert(inbox)), ("postgresql", postgresql.insert(inbox)))
 }
 _COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
-_IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
+IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
 _IN_TURN = (inbox.c.due, inbox.c.id)
-_READY = select(inbox.c.id, func.length(inbox.c.raw)).where(_IS_READY).order_by(*_IN_TURN).limit(bindparam("most"))
+_READY = select(inbox.c.id, func.length(inbox.c.raw)).where(IS_READY).order_by(*_IN_TURN).limit(bindparam("most"))
 _AMONG = inbox.c.id.in_(bindparam("ids", expanding=True))
 _REUSES_ID = func.length(inbox.c.fingerprint) > _FINGERPRINT_BYTES
+MUST_GO_ALONE = (inbox.c.attempts > 0) | _REUSES_ID | (inbox.c.note == RETRIED)
 _FETCH = (
     select(*_COLUMNS, inbox.c.attempts, _REUSES_ID, inbox.c.note == RETRIED)
     .where(_AMONG, inbox.c.due.is_not(None))
     .order_by(*_IN_TURN)
 )
-_FIRST_DUE = select(func.min(inbox.c.due)).where(_IS_READY)
+_FIRST_DUE = select(func.min(inbox.c.due)).where(IS_READY)
 _MARK = update(inbox).where(inbox.c.id == bindparam("mail"))
-_DUES = select(inbox.c.id, inbox.c.due).where(_AMONG)
+_DUES = select(inbox.c.id, inbox.c.due).where(_AMONG).with_for_update()
 
 
 class Verdict(NamedTuple):
@@ -67,6 +68,15 @@ class StoredMessage(Struct):
     attempts: int = 0  # in which the process died
     reuses_id: bool = False  # of an earlier mail from its sender
     is_retried: bool = False
+
+    @property
+    def goes_alone(self) -> bool:
+        """If a process died over it, or if it must be compared with what came before it."""
+        return bool(self.attempts or self.reuses_id or self.is_retried)
+
+    @property
+    def size(self) -> int:
+        return len(self.raw)
 
     @property
     def is_from_mailbox(self) -> bool:
@@ -170,7 +180,16 @@ def next_ready(connection: Connection, now: datetime, most: int, most_bytes: int
     sizes = connection.execute(_READY, {"now": now, "most": most}).all()
     totals = accumulate((size for _, size in sizes), initial=0)
     ids = [id for (id, _), before in zip(sizes, totals, strict=False) if before < most_bytes]
-    return [StoredMessage(*row) for row in connection.execute(_FETCH, {"ids": ids})] if ids else []
+    return fetch(connection, ids) if ids else []
+
+
+def fetch(connection: Connection, ids: list[int]) -> list[StoredMessage]:
+    return [StoredMessage(*row) for row in connection.execute(_FETCH, {"ids": ids})]
+
+
+def has_suspects(connection: Connection, now: datetime) -> bool:
+    """Whether a process has died over a message that still waits."""
+    return connection.execute(_READY.where(inbox.c.attempts > 0), {"now": now, "most": 1}).first() is not None
 
 
 def first_due(connection: Connection, now: datetime) -> datetime | None:

@@ -9,13 +9,17 @@ from sqlalchemy import Connection, Executable, Row, bindparam, delete, insert, s
 from engine.core.ids import ArmyName, PersonId
 from engine.core.state import AnyCampaign
 from gateway.identity import Contact, Identity, Person
-from gateway.storage import members
+from gateway.storage import locks, members
 from gateway.storage.tables import identities, people, revoked_keys
 
 _KNOWN = "contacts"  # in `connection.info`, which lasts for one transaction: a mail asks after its sender thrice
 _REUSED = "#"  # and a number, in the id of someone whose first identity is another's id. No domain has one
 _CONTACTS = select(people, *identities.c["channel", "handle", "bounces", "position"]).join(identities)
 _CONTACT = _CONTACTS.where(identities.c.channel == bindparam("channel"), identities.c.handle == bindparam("handle"))
+_AMONG = _CONTACTS.where(
+    identities.c.channel.in_(bindparam("channels", expanding=True)),
+    identities.c.handle.in_(bindparam("handles", expanding=True)),
+)
 _OF_PERSON = _CONTACTS.where(people.c.person == bindparam("person")).order_by(*identities.c["position", "handle"])
 
 
@@ -26,6 +30,19 @@ def look_up(connection: Connection, identity: Identity) -> Contact:
         row = connection.execute(_CONTACT, {"channel": identity.channel, "handle": identity.handle}).first()
         known[identity] = _contact(row) if row else Contact(identity, Person(PersonId(str(identity))))
     return known[identity]
+
+
+def look_up_together(connection: Connection, wanted: Collection[Identity]) -> None:
+    """In one round trip, so that `look_up` needs none."""
+    known: dict[Identity, Contact] = connection.info.setdefault(_KNOWN, {})
+    if len(new := set(wanted) - known.keys()) > 1:
+        values = {"channels": list({one.channel for one in new}), "handles": [one.handle for one in new]}
+        known |= {identity: Contact(identity, Person(PersonId(str(identity)))) for identity in new}
+        known |= {contact.identity: contact for contact in map(_contact, connection.execute(_AMONG, values))}
+
+
+def forget_contacts(connection: Connection) -> None:
+    connection.info.pop(_KNOWN, None)
 
 
 def _contact(row: Row[*tuple[Any, ...]]) -> Contact:
@@ -80,6 +97,7 @@ def add_identity(connection: Connection, person: PersonId, identity: Identity) -
     """The identity must not be in use. What was noted of it as a person of its own is forgotten."""
     _make_rows(connection, person)
     position, former = contacts_of(connection, person)[-1].position + 1, look_up(connection, identity).person.id
+    locks.require(connection, locks.of_people(former))
     _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
     _change(connection, delete(people).filter_by(person=former))
     _insert_identity(connection, person, identity, position)
@@ -87,6 +105,7 @@ def add_identity(connection: Connection, person: PersonId, identity: Identity) -
 
 def absorb(connection: Connection, kept: PersonId, dropped: PersonId) -> None:
     """The identities that move are newer than the others. A chosen name wins over a learnt one."""
+    locks.require(connection, locks.of_people(kept, dropped))
     _make_rows(connection, kept)
     own, moving = contacts_of(connection, kept), contacts_of(connection, dropped)
     _change(connection, delete(identities).filter_by(person=dropped))
@@ -99,6 +118,7 @@ def absorb(connection: Connection, kept: PersonId, dropped: PersonId) -> None:
 
 def remove_identity(connection: Connection, identity: Identity) -> None:
     """It must not be its person's only one. It becomes a stranger's."""
+    locks.require(connection, locks.of_people(look_up(connection, identity).person.id))
     _change(connection, delete(identities).filter_by(channel=identity.channel, handle=identity.handle))
     _change(connection, update(people).filter_by(preferred=str(identity)).values(preferred=None))
     if _has_row(connection, str(identity)):  # it is someone's id for good, and with no row it would be them again
@@ -153,6 +173,7 @@ def _has_row(connection: Connection, person: str) -> bool:
 
 def _make_rows(connection: Connection, person: PersonId) -> None:
     """An id that a rollback has brought back may by now be a further address of someone else's."""
+    locks.require(connection, locks.of_people(person))  # every change to a person begins here
     if not _has_row(connection, person) and person_at(connection, person) == person:
         _insert_person(connection, person, Identity.parse(person))
 
@@ -169,7 +190,7 @@ def _insert_identity(connection: Connection, person: PersonId, identity: Identit
 
 def _change(connection: Connection, statement: Executable) -> None:
     connection.execute(statement)
-    connection.info.pop(_KNOWN, None)
+    forget_contacts(connection)
 
 
 def every_name(connection: Connection) -> list[tuple[str, str]]:

@@ -14,7 +14,7 @@ from gateway.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-HEAD = "0011"
+HEAD = "0012"
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 

@@ -160,6 +160,7 @@ inbox = Table(
     Column("raw", LargeBinary),  # None once pruned
     Column("attempts", Integer, nullable=False, server_default="0"),  # in which the process died
     Column("summary", LargeBinary),  # hashes of what was typed, once it is dealt with
+    Column("lanes", Text),  # see lanes.py; None until a worker on PostgreSQL has read it
     Index("inbox_by_due", "due", "id"),
 )
 

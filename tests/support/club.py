@@ -2,7 +2,6 @@
 
 import email
 import email.policy
-import shutil
 import tempfile
 import textwrap
 from collections import deque
@@ -189,8 +188,9 @@ class Club:
                 connection.execute(delete(tables.jobs))
             Sender(self.app).send_ready()
         folder = self.home / "outbox" / "new"
-        self._mail += [Received(path.read_bytes()) for path in sorted(folder.glob("*"))]
-        shutil.rmtree(folder, ignore_errors=True)
+        for path in sorted(folder.glob("*")):  # one by one, since a running `serve` may be adding more
+            self._mail.append(Received(path.read_bytes()))
+            path.unlink()
         return [mail for mail in self._mail if (who is None or mail.to == address_of(who)) and subject in mail.subject]
 
     @property

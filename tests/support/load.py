@@ -5,9 +5,12 @@ import smtplib
 import threading
 import time
 from collections import defaultdict
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
+from sqlalchemy import select
+
+from gateway.storage import tables
 from gateway.storage.leases import has_work
 from tests.support.club import ADDRESS, address_of, compose
 from tests.support.loopback import wait_until
@@ -133,3 +136,11 @@ def open_a_battle(club):
     club.does("bob", "move Shield to Ford")
     assert [battle["status"] for battle in club.state["battles"]] == ["open"]
     return club
+
+
+@contextmanager
+def holding(club, slug):
+    """A campaign's lock on PostgreSQL, as someone in psql might leave it."""
+    with club.app.database.writing() as connection:
+        connection.execute(select(tables.campaigns.c.id).filter_by(slug=slug).with_for_update()).one()
+        yield

@@ -14,6 +14,7 @@ from gateway.channels.web.forms import Upload
 from gateway.channels.web.submissions import Answer, Submission
 from gateway.identity import Contact, Identity
 from gateway.messages import ReplyContext
+from gateway.orders.concerns import Concerns, concerns_of
 from gateway.orders.conversation import Response, respond
 from gateway.orders.interpretation import Interpretation, interpret
 from gateway.orders.own_notices import PRINTED_WHOLE
@@ -52,6 +53,9 @@ class WebReader:
             stored.id, submission, people.look_up(connection, Identity.parse(stored.sender)), script, lists
         )
 
+    def concerns(self, connection: Connection, incoming: IncomingForm) -> Concerns:
+        return concerns_of(connection, _requester_of(incoming), incoming.script)
+
     def deal_with(self, transaction: GameTransaction, incoming: IncomingForm) -> Verdict:
         transaction.lists = incoming.lists
         answer = _answer(transaction, incoming)
@@ -67,18 +71,25 @@ class WebReader:
         return submission.text if submission.block is None else f"{submission.text}\n{submission.block}\nend"
 
 
+def _requester_of(incoming: IncomingForm) -> Requester:
+    submission, sender = incoming.submission, incoming.sender
+    context = ReplyContext(submission.campaign, ReplyTopic(seen=submission.seen), submission.hold, is_answer=True)
+    return Requester(sender.identity, sender.person.id, "sender", context)
+
+
 def _answer(transaction: GameTransaction, incoming: IncomingForm) -> Answer:
     submission, sender, script = incoming.submission, incoming.sender, incoming.script
     if (sender.person.id, sender.person.key_generation) != (submission.person, submission.generation):
         return Answer("signed_out")
     if _is_stale(transaction, incoming):
         return Answer("stale")
-    context = ReplyContext(submission.campaign, ReplyTopic(seen=submission.seen), submission.hold, is_answer=True)
-    requester = Requester(sender.identity, sender.person.id, "sender", context)
+    requester = _requester_of(incoming)
     opened = transaction.open_campaign(submission.campaign)
     before = opened.campaign.last_entry
     if submission.is_exact:
-        request = Request(transaction, requester, context, script.source.attachments, extras=script.source.extras)
+        request = Request(
+            transaction, requester, requester.context, script.source.attachments, extras=script.source.extras
+        )
         response = respond(Interpretation(request, script, Understanding(is_exact=True), [script]))
     else:
         response = respond(interpret(transaction, requester, script))

@@ -1,6 +1,7 @@
 """Asking for a link, using it, and signing out (C63, C64). A GET changes nothing, since mail scanners open links."""
 
 from datetime import timedelta
+from functools import partial
 
 from sqlalchemy import Connection
 from starlette.background import BackgroundTask
@@ -15,7 +16,7 @@ from gateway.channels.web.pages import page, redirect
 from gateway.channels.web.problems import Problem
 from gateway.identity import MAIL, Identity
 from gateway.orders.sign_in import send_link
-from gateway.orders.transaction import game_transaction
+from gateway.orders.transaction import in_game_transaction
 from gateway.settings.model import Web
 from gateway.storage import forum_members, members, people, sign_ins
 
@@ -49,8 +50,7 @@ def _send_to_members(app: App, name: str) -> None:
             if members.of_person(connection, people.look_up(connection, identity).person.id)
         ]
     for identity in known:
-        with game_transaction(app) as transaction:
-            send_link(transaction, identity)
+        in_game_transaction(app, partial(send_link, identity=identity))
 
 
 def _identities_called(connection: Connection, name: str) -> list[Identity]:

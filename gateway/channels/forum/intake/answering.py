@@ -48,7 +48,7 @@ def requester_of(transaction: GameTransaction, incoming: IncomingPost) -> Reques
     if incoming.is_addressed:
         context = context_of(transaction, stored, person, incoming.quotations)
     else:
-        context = ReplyContext(campaign_meant(transaction, stored, person), is_answer=True)
+        context = ReplyContext(campaign_meant(transaction.connection, stored, person), is_answer=True)
     shared = thread_channel(stored.channel, stored.thread) if stored.thread else None
     thread = Thread(stored.author.name, (stored.post.url,), shared_channel=shared)
     return Requester(stored.identity, person, "sender", context, thread)

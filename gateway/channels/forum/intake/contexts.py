@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from engine.core.events import ReplyTopic
 from engine.core.ids import PersonId
@@ -19,11 +20,11 @@ from parser.posts.model import Quotation
 _BATTLE = re.compile(r"(?i)\bbattle (\d{1,6})\b")
 
 
-def campaign_meant(transaction: GameTransaction, stored: StoredPost, person: PersonId) -> int | None:
+def campaign_meant(connection: Connection, stored: StoredPost, person: PersonId) -> int | None:
     """A private message is for its writer's own campaign, as a mail is, and a newcomer's for this forum's only one."""
-    if len(stored.slugs) > 1 or (stored.post.is_private and members.of_person(transaction.connection, person)):
+    if len(stored.slugs) > 1 or (stored.post.is_private and members.of_person(connection, person)):
         return None
-    row = campaigns.by_slug(transaction.connection, stored.slugs[0])
+    row = campaigns.by_slug(connection, stored.slugs[0])
     return row.id if row else None
 
 
@@ -31,7 +32,7 @@ def context_of(
     transaction: GameTransaction, stored: StoredPost, person: PersonId, quotations: Sequence[Quotation]
 ) -> ReplyContext:
     """For a post that is addressed to us. Only what was up before we first saw it can be what it answers."""
-    connection, campaign = transaction.connection, campaign_meant(transaction, stored, person)
+    connection, campaign = transaction.connection, campaign_meant(transaction.connection, stored, person)
     sent = forum_messages.posted_to(connection, stored.identity, stored.seen)
     if stored.thread:
         sent = [one for one in sent if one.content.context.campaign in (None, campaign)]

@@ -5,10 +5,13 @@ from sqlalchemy import Connection
 from gateway.app import App
 from gateway.channels.forum.intake import stored_posts
 from gateway.channels.forum.intake.answering import CHAT, answer
+from gateway.channels.forum.intake.contexts import campaign_meant
 from gateway.channels.forum.intake.edits import note_edit
 from gateway.channels.forum.intake.incoming import IncomingPost, examine
 from gateway.identity import Identity
-from gateway.messages import Message, private
+from gateway.messages import Message, ReplyContext, private
+from gateway.orders.concerns import Concerns, concerns_of
+from gateway.orders.request import Requester
 from gateway.orders.transaction import GameTransaction
 from gateway.storage.inbox import StoredMessage, Verdict
 
@@ -16,6 +19,11 @@ from gateway.storage.inbox import StoredMessage, Verdict
 class PostReader:
     def examine(self, app: App, connection: Connection, stored: StoredMessage) -> IncomingPost:
         return examine(app, connection, stored)
+
+    def concerns(self, connection: Connection, incoming: IncomingPost) -> Concerns:
+        stored, person = incoming.stored, incoming.sender.person.id
+        context = ReplyContext(campaign_meant(connection, stored, person))
+        return concerns_of(connection, Requester(stored.identity, person, "sender", context), incoming.script)
 
     def deal_with(self, transaction: GameTransaction, incoming: IncomingPost) -> Verdict:
         transaction.lists = incoming.lists

@@ -8,6 +8,7 @@ from gateway.channels.mail.intake.incoming import IncomingMail, examine, thread_
 from gateway.channels.mail.intake.strangers import limit_what_is_kept
 from gateway.identity import MAIL, Identity
 from gateway.messages import Message, private
+from gateway.orders.concerns import Concerns, concerns_of
 from gateway.orders.transaction import GameTransaction
 from gateway.storage import inbox
 from gateway.storage.inbox import StoredMessage, Verdict
@@ -18,6 +19,9 @@ from parser.mail.reader import read_mail
 class MailReader:
     def examine(self, app: App, connection: Connection, stored: StoredMessage) -> IncomingMail:
         return examine(app, connection, stored)
+
+    def concerns(self, connection: Connection, incoming: IncomingMail) -> Concerns:
+        return concerns_of(connection, incoming.requester, incoming.script)
 
     def deal_with(self, transaction: GameTransaction, incoming: IncomingMail) -> Verdict:
         if incoming.is_redelivery:

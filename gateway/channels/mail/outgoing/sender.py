@@ -12,7 +12,7 @@ from gateway.channels.mail.outgoing.illustrator import Illustrator
 from gateway.channels.mail.transports.outbound import open_transport
 from gateway.channels.mail.transports.refusals import SendFailure
 from gateway.errors import UserError
-from gateway.orders.transaction import game_transaction
+from gateway.orders.transaction import in_game_transaction
 from gateway.storage import outbox
 from gateway.storage.leases import LEASE, back_off
 from gateway.storage.outbox import Outgoing
@@ -101,11 +101,11 @@ class Sender:
     def _put_off(self, mail: Outgoing, failure: SendFailure) -> None:
         is_quick = failure.kind == "server" and mail.attempts < _QUICK_TRIES
         wait = timedelta() if is_quick else back_off(mail.attempts, _FIRST_WAIT, _LONGEST_WAIT)
-        with game_transaction(self._app) as transaction:
-            if failure.kind == "never":
-                bounces.give_up(transaction, mail, failure.why, failure.cause)
-            else:
-                bounces.put_off(transaction, mail, failure.why, failure.cause, wait)
+        why, cause = failure.why, failure.cause
+        if failure.kind == "never":
+            in_game_transaction(self._app, lambda transaction: bounces.give_up(transaction, mail, why, cause))
+        else:
+            in_game_transaction(self._app, lambda transaction: bounces.put_off(transaction, mail, why, cause, wait))
 
     def _signed(self, raw: bytes) -> bytes:
         settings = self._app.settings
