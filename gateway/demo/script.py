@@ -11,18 +11,22 @@ from pathlib import Path
 from gateway.app import real_time
 from gateway.demo import hex_season, node_season
 from gateway.demo.club import DemoClub
-from gateway.demo.players import REFEREE
+from gateway.demo.players import NAMES, REFEREE
 from gateway.errors import UserError
+from gateway.identity import MAIL, Identity
 from gateway.orders.campaign_files import create_campaign
+from gateway.orders.sign_in import new_link
 from gateway.orders.transaction import game_transaction
 from gateway.publishing.board import publish_board
 from gateway.publishing.files import write_digest
+from gateway.service.startup import open_app
 from gateway.starters.files import starter_text
 from parser.campaigns import read_campaign
 
 _WEEKS = 4
 _MARK = "# The demo's home. `fieldpost demo` replaces this folder.\n"
 _SETTINGS = _MARK + 'address = "orders@club.example"\n\n[smtp]\nport = {port}\n'
+_SITE = "\n[web]\nport = 8080\nlink_minutes = 10080\n"
 
 say = partial(print, flush=True)
 
@@ -41,8 +45,9 @@ def run_demo(home: Path) -> None:
         found(club, hex_season.SLUG, hex_season.FILE)
         hex_season.play(club, say)
         _leave_files(club, home)
-    (home / "fieldpost.toml").write_text(_SETTINGS.format(port=8025))
+    (home / "fieldpost.toml").write_text(_SETTINGS.format(port=8025) + _SITE)
     _say_where(home, len(club.transcript))
+    _say_how_to_sign_in(home)
 
 
 def _clear(home: Path) -> None:
@@ -75,11 +80,15 @@ def _leave_files(club: DemoClub, home: Path) -> None:
             transcript.write(f"{'=' * 78}\n{headers}\n{body.get_content() if body else ''}\n")
 
 
-def _say_where(home: Path, mails: int) -> None:
+def _command(home: Path) -> str:
     program = sys.argv[0] if Path(sys.argv[0]).name.startswith("fieldpost") else "fieldpost"
     if Path(program).is_relative_to(Path.cwd()):
         program = str(Path(program).relative_to(Path.cwd()))
-    order = f"{shlex.quote(program)} --home {shlex.quote(str(home))} order --as you@players.example"
+    return f"{shlex.quote(program)} --home {shlex.quote(str(home))}"
+
+
+def _say_where(home: Path, mails: int) -> None:
+    order = f"{_command(home)} order --as you@players.example"
     node = home / node_season.SLUG
     say(f"\nAll {mails} mails, to read:   {home / 'mail.txt'} (ours are in the Maildir {home / 'outbox'} too)")
     maps = (next((home / slug).glob("*map*.png")) for slug in (node_season.SLUG, hex_season.SLUG))
@@ -88,3 +97,12 @@ def _say_where(home: Path, mails: int) -> None:
     say(f"The digest, as mailed:    {next(node.glob('*.html'))}")
     say(f"The public board:         {home / 'board' / 'index.html'}")
     say(f'\nSend an order of your own:\n  {order} "join marches as The Late Arrivals"\n  {order} status')
+
+
+def _say_how_to_sign_in(home: Path) -> None:
+    player = next(address for address in NAMES if address != REFEREE)
+    say(f"\nOr play on in a browser. Start the site:\n  {_command(home)} serve\nThen open one of these links:")
+    with closing(open_app(home.resolve())) as app, game_transaction(app) as transaction:
+        for who, address in (f"As {NAMES[player]}, a player:", player), ("As the referee:", REFEREE):
+            say(f"  {who:<30}{new_link(transaction, Identity(MAIL, address)).link}")
+    say(f'Each works once. For another:\n  {_command(home)} order --as {player} "sign in"')

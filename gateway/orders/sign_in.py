@@ -27,7 +27,7 @@ def sign_in(request: Request, _: requests.SignIn) -> Result:
         name = f"sign in {requester.proof} {requester.person}"  # a forger must not use up the owner's
         if not rate_limits.take(transaction.connection, name, most, HOUR, transaction.now):
             raise Refusal("C63", refusals.TooManyLinks(most))
-    return Result([_new_link(transaction, requester.identity)])
+    return Result([new_link(transaction, requester.identity)])
 
 
 def send_link(transaction: GameTransaction, identity: Identity) -> None:
@@ -36,10 +36,10 @@ def send_link(transaction: GameTransaction, identity: Identity) -> None:
     person = people.look_up(connection, identity).person.id
     caps = (f"link hour {person}", most, HOUR), (f"link day {person}", most * _HOURS_WORTH_IN_A_DAY, DAY)
     if all(rate_limits.take(connection, *cap, transaction.now) for cap in caps):
-        transaction.send(identity, Message("sign_in", [private(**_new_link(transaction, identity).facts)]))
+        transaction.send(identity, Message("sign_in", [private(**new_link(transaction, identity).facts)]))
 
 
-def _new_link(transaction: GameTransaction, identity: Identity) -> replies.SignInLink:
+def new_link(transaction: GameTransaction, identity: Identity) -> replies.SignInLink:
     web, connection = transaction.app.settings.web, transaction.connection
     assert web is not None
     expires = transaction.now + timedelta(minutes=web.link_minutes)
