@@ -1,5 +1,6 @@
 """Creating and updating a campaign from a file on the host's own computer."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,9 +32,13 @@ def create_from_file(app: App, file: Path) -> Setup:
     return setup
 
 
+class _Previewed(Exception):
+    """Rolls a preview's transaction back, with any deadline that opening the campaign has fired."""
+
+
 def update_from_file(app: App, file: Path, *, preview: bool) -> Update:
     setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
-    with game_transaction(app) as transaction:
+    with suppress(_Previewed), game_transaction(app) as transaction:
         row = campaigns.by_slug(transaction.connection, setup.slug)
         if row is None:
             raise UserError(f"There is no campaign {setup.slug!r} to update. Run: fieldpost campaign create {file}")
@@ -45,4 +50,6 @@ def update_from_file(app: App, file: Path, *, preview: bool) -> Update:
             opened.record(entry)
         view = view_for(app, transaction.connection, entry.campaign, entry.campaign.setup.referees[0])
         details = app.wording.render("happenings.txt", view | {"events": entry.events[1:]})
+        if preview:
+            raise _Previewed
     return Update(setup.slug, list(entry.events[0].facts["keys"]), details.strip())

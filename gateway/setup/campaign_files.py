@@ -17,7 +17,7 @@ from engine.core.state import AnyCampaign
 from gateway.channels.web.problems import Problem
 from gateway.settings.model import FILE_NAME
 from gateway.setup.session import Session, session_of
-from gateway.setup.settings_file import has_settings
+from gateway.setup.settings_file import has_settings, limits_of
 from gateway.storage import campaigns
 from gateway.storage.campaigns import CampaignRow
 from parser.campaigns import read_campaign
@@ -58,7 +58,8 @@ class CampaignFile:
 
     def read(self, content: bytes | None = None) -> Setup:
         """The file, or what is about to be saved as it. Raises FileMistake."""
-        return read_campaign(self.path.read_bytes() if content is None else content, self.path.name)
+        content = self.path.read_bytes() if content is None else content
+        return read_campaign(content, self.path.name, limits_of(self.path.parent).name_length)
 
     def mistakes(self, content: bytes | None = None) -> list[Mistake]:
         try:
@@ -71,6 +72,10 @@ class CampaignFile:
 def campaign_files(home: Path) -> list[CampaignFile]:
     paths = (path for path in sorted(home.glob("*.toml")) if path.name != FILE_NAME and path.is_file())
     return [CampaignFile(path) for path in paths if _LOOKS_LIKE_ONE.search(decode_text(path.read_bytes()))]
+
+
+def latest_file(home: Path) -> CampaignFile | None:
+    return max(campaign_files(home), key=lambda file: file.path.stat().st_mtime, default=None)
 
 
 def file_of(request: Request) -> CampaignFile:

@@ -33,9 +33,11 @@ def _open(campaign: CampaignFile) -> TomlFile | None:
         file = TomlFile.open(campaign.path)
     except FileMistake:
         return None
-    missions, settings = file.get("missions") or [], file.get("settings") or {}
-    has_shape = isinstance(missions, list) and all(isinstance(table, dict) for table in (settings, *missions))
-    return file if has_shape and str(file.get("rules")) in RULE_SETS else None
+    missions, rules = file.values.get("missions", []), str(file.get("rules"))
+    if rules not in RULE_SETS or not isinstance(missions, list):
+        return None
+    tables = [*missions, *(file.get(field.path[:-1]) for field in rule_fields(rules))]
+    return file if all(isinstance(table, dict | None) for table in tables) else None
 
 
 def _missions_in(file: TomlFile) -> list[dict[str, Any]]:
@@ -57,6 +59,7 @@ def _page(request: Request, campaign: CampaignFile, form: FileForm, status: int 
         "rules": form.file.get("rules"),
         "missions": sum(name.startswith("missions-") and name.endswith("-name") for name in form.fields),
         "is_created": created is not None,
+        "has_ended": created is not None and created.status == "ended",
         "differs": created is not None and differs(session, campaign),
         "zones": zones_of_places(),
     }
@@ -90,7 +93,7 @@ def _save(request: Request, sent: Form) -> Response:
     elif form.is_changed("slug") and form.typed["slug"] in slugs_in_use(session):
         form.refuse("slug", "slug_in_use")
     _refuse_past_days(request, form)
-    form.write(name for name in form.fields if not name.startswith("missions-"))
+    form.write([name for name in form.fields if not name.startswith("missions-")], campaign.mistakes())
     rows = _write_missions(form, [index for index in range(count) if str(index) not in removed])
     form.place(_by_row(mistake, rows) for mistake in campaign.mistakes(file.content))
     if form.errors:
@@ -116,7 +119,7 @@ def _write_missions(form: FileForm, rows: list[int]) -> list[int]:
         entries[row] = entry = dict(old[row]) if row < len(old) else {}
         for field in mission_fields(row):
             key = str(field.path[-1])
-            if not form.typed[field.name] or form.typed[field.name] != field.show(entry.get(key)):
+            if field.kind != "lines" or form.typed[field.name] != field.show(entry.get(key)):
                 entry[key] = form.read(field.name)
     missions = [{key: value for key, value in entry.items() if value is not None} for entry in entries.values()]
     if missions != old:

@@ -20,11 +20,13 @@ from gateway.setup.tasks import Report, Task
 
 _STEPS = ("mailbox", "forum")
 _WAIT_SECONDS = 60
-_LATER_TOPICS = ("service", "monitor")  # the last step is about these
+_LATER_TOPICS = ("forums", "service", "monitor")  # the campaign is not created yet, and nothing runs
+_ROUTINE = ("database", "permissions", "queue")  # worth a line only if something is wrong
 # What the doctor says of files and commands, and the block of notes.txt that says the same of these pages.
 _OF_THE_FILE = {
     r"(?:,? and|Then) run `fieldpost login`(?: again)?|Run `fieldpost login`(?: again)?": "log_in_again",
     r"put plus_addressing = false at the top of fieldpost\.toml": "turn_off_plus",
+    r"To send it, fill in \[outbound\] in fieldpost\.toml": "add_a_mailbox",
     r"Or give --wait longer": "wait_and_retry",
     r"under \[(?:imap|outbound|oauth)\](?: in fieldpost\.toml)?": "on_mailbox_page",
     r"under \[\[forums\]\](?: in fieldpost\.toml)?": "on_forum_page",
@@ -38,7 +40,7 @@ def start_checks(request: Request, step: str) -> None:
         with session.app() as app:
             _log_in(app, report)
             for finding in examine_home(app, _WAIT_SECONDS):
-                if finding.topic not in _LATER_TOPICS:
+                if finding.topic not in _LATER_TOPICS and not (finding.verdict == "ok" and finding.topic in _ROUTINE):
                     report(finding)
 
     session.tasks[f"checks/{step}"] = Task(work, "check")

@@ -12,6 +12,7 @@ from parser.address_lists import read_addresses
 
 Kind = Literal["text", "lines", "secret", "number", "switch", "choice", "day", "addresses", "names", "counts"]
 
+_MEMBER = re.compile(r"\b[a-z][a-z0-9]*:\d+(?![^\s,;])")  # of a forum, as smf:12
 _NUMBER = re.compile(r"-?\d{1,3}(?:[,. \xa0]\d{3}){1,3}|-?\d{1,12}")
 
 
@@ -25,10 +26,11 @@ class Field(Struct, frozen=True):
     default: Any = None  # what a file without the key means
     choices: tuple[str, ...] = ()
     is_required: bool = False
+    called: str = ""  # its name in the form, where its path may change between showing and sending
 
     @property
     def name(self) -> str:
-        return "-".join(map(str, self.path))
+        return self.called or "-".join(map(str, self.path))
 
     @property
     def block(self) -> str:
@@ -88,10 +90,10 @@ def _day(typed: str) -> date:
 
 
 def _addresses(typed: str) -> list[str]:
-    found = read_addresses(typed)
-    if found.unread or not found.addresses:
+    members, found = _MEMBER.findall(typed), read_addresses(_MEMBER.sub("", typed).strip(", "))
+    if found.unread or not (found.addresses or members):
         raise Unreadable("not_an_address", next(iter(found.unread), typed))
-    return found.addresses
+    return [*found.addresses, *members]
 
 
 def _pairs(typed: str) -> list[tuple[str, str]]:

@@ -16,7 +16,7 @@ from parser.toml_files import Mistake
 class FileForm:
     def __init__(self, request: Request, file: TomlFile, fields: Iterable[Field], **facts: Any) -> None:
         """`facts` are for the wording of its labels."""
-        self._request, self._facts, self.file = request, facts, file
+        self._request, self.facts, self.file = request, facts, file
         self.fields = {field.name: field for field in fields}
         self.typed = {name: self._in_file(field) for name, field in self.fields.items()}
         self.errors: dict[str, str] = {}
@@ -39,11 +39,16 @@ class FileForm:
     def is_changed(self, name: str) -> bool:
         return self.typed[name] != self._in_file(self.fields[name])
 
-    def write(self, names: Iterable[str]) -> None:
-        """Into the open file, which is not yet saved. What was left as it was shown is left as it was written."""
+    def write(self, names: Iterable[str], mistakes: Iterable[Mistake] = ()) -> None:
+        """Into the open file, which is not yet saved.
+
+        What was left as it was shown is left as it was written, unless it is among the file's `mistakes`.
+        """
+        mistaken = {field.name for mistake in mistakes if (field := self._field_of(mistake))}
         for name in names:
-            value = self.read(name) if self.is_changed(name) or not self.typed[name] else None
-            if self.is_changed(name) and name not in self.errors:
+            is_new = self.is_changed(name) or name in mistaken
+            value = self.read(name) if is_new or not self.typed[name] else None
+            if is_new and name not in self.errors:
                 self.file.set(self.fields[name].path, value)
 
     def refuse(self, name: str, note: str, /, **facts: Any) -> None:
@@ -51,11 +56,13 @@ class FileForm:
 
     def place(self, mistakes: Iterable[Mistake]) -> None:
         for mistake in mistakes:
-            fields = (field for field in self.fields.values() if mistake.path[: len(field.path)] == field.path)
-            if field := next(fields, None):
+            if field := self._field_of(mistake):
                 self.errors.setdefault(field.name, self._with_labels(mistake.problem))
             else:
                 self.other_mistakes.append(mistake)
+
+    def _field_of(self, mistake: Mistake) -> Field | None:
+        return next((field for field in self.fields.values() if mistake.path[: len(field.path)] == field.path), None)
 
     def _with_labels(self, problem: str) -> str:
         """A file's reader names other keys, which this page calls by their labels."""
@@ -74,4 +81,4 @@ class FileForm:
         return self._words(name).partition("\n")[2]
 
     def _words(self, name: str) -> str:
-        return str(self._request.app.state.wording.phrase("setup/fields", self.fields[name].block, self._facts))
+        return str(self._request.app.state.wording.phrase("setup/fields", self.fields[name].block, self.facts))

@@ -28,6 +28,12 @@ def read_link(kind: str, link: str) -> dict[str, str | int] | None:
     return None
 
 
+def member_id(typed: str) -> str | None:
+    """From the number itself, or from a link to the member's profile."""
+    found = re.search(r"(?:^|^\w+:|[?;&]u=|/users/)0*([1-9][0-9]{0,19})(?:[;&#/].*)?$", typed)
+    return found[1] if found else None
+
+
 def link_to(entry: Mapping[str, Any]) -> str:
     url, topic = str(entry.get("url", "")).rstrip("/"), entry.get("topic_id")
     match entry.get("kind"):

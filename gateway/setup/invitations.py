@@ -18,7 +18,8 @@ from gateway.channels.web.pages import redirect
 from gateway.errors import UserError
 from gateway.service.host_files import create_from_file
 from gateway.service.rounds import order_at_console, send_everything
-from gateway.setup.campaign_files import CampaignFile, created_from, file_of
+from gateway.setup.campaign_changes import differs
+from gateway.setup.campaign_files import created_from, file_of
 from gateway.setup.session import say, session_of
 from gateway.setup.settings_file import has_settings
 from gateway.setup.steps import action, step_page
@@ -42,10 +43,12 @@ def _page(request: Request, template: str, **facts: Any) -> Response:
         "setup": setup,
         "mistakes": mistakes,
         "is_created": created is not None,
+        "differs": created is not None and created.status != "ended" and differs(session, file),
         "invited": invited,
         "playing": playing,
         "places": setup and RULE_SETS[setup.rules].capacity(setup),
         "settings": settings,
+        "once": secrets.token_hex(8),
     }
     return step_page(request, "invite", template, 200, file, **facts)
 
@@ -53,7 +56,7 @@ def _page(request: Request, template: str, **facts: Any) -> Response:
 def _review(request: Request, form: Form) -> Response:
     """Mail cannot be taken back, so the list is shown first as it was understood."""
     found = read_addresses(form.get("people"))
-    return _page(request, "invite_review.html", typed=form.get("people"), found=found, once=secrets.token_hex(8))
+    return _page(request, "invite_review.html", typed=form.get("people"), found=found)
 
 
 def _send(request: Request, form: Form) -> Response:
@@ -63,24 +66,22 @@ def _send(request: Request, form: Form) -> Response:
 
     def work(report: Report) -> None:
         with session.app() as app:
-            referees = _create(request, app, file, report)
+            with session.lock:
+                if is_new := created_from(session, file) is None:
+                    report(Finding("ok", create_from_file(app, file.path).name, say(request, "created")))
+            referees = _referees_of(app, file.slug)
             _invite(app, file.slug, referees[0], addresses)
             send_everything(app)
-            _report_mail(request, app, [*referees, *addresses], report)
+            _report_mail(request, app, [*(referees if is_new else ()), *addresses], report)
 
     if name not in session.tasks:  # a form that is sent twice acts once
         session.tasks[name] = Task(work, "invitations")
     return redirect(request, name)
 
 
-def _create(request: Request, app: App, file: CampaignFile, report: Report) -> list[str]:
-    """Unless it has been. Gives its referees."""
-    with session_of(request).lock:
-        created = created_from(session_of(request), file)
-        if created is None:
-            report(Finding("ok", create_from_file(app, file.path).name, say(request, "created")))
+def _referees_of(app: App, slug: str) -> list[str]:
     with app.database.reading() as connection:
-        _, campaign = campaigns.load(connection, campaigns.named(connection, file.slug).id)
+        _, campaign = campaigns.load(connection, campaigns.named(connection, slug).id)
         return [people.address_of(connection, person) for person in campaign.setup.referees]
 
 
@@ -97,7 +98,7 @@ def _invite(app: App, slug: str, referee: str, addresses: list[str]) -> None:
 def _report_mail(request: Request, app: App, recipients: list[str], report: Report) -> None:
     with app.database.reading() as connection:
         unsent = {item.who: item for item in queue.stuck(connection, app.clock()) if item.kind == "unsent"}
-    for address in dict.fromkeys(recipients):
+    for address in (one for one in dict.fromkeys(recipients) if app.settings.address and "@" in one):
         if (item := unsent.get(address)) is None:
             report(Finding("ok", address, say(request, "sent" if app.settings.outbound else "written")))
         elif (why := item.note.partition(": ")[2]) and not item.is_in_hand:

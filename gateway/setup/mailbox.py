@@ -16,6 +16,7 @@ from gateway.setup.file_form import FileForm
 from gateway.setup.session import session_of
 from gateway.setup.settings_file import (
     REHEARSAL_ADDRESS,
+    has_mailbox,
     has_secret,
     has_settings,
     mistakes_in_settings,
@@ -34,18 +35,20 @@ _PRESETS = {str(name): preset for name, preset in PROVIDERS.items()}
 def _address_page(request: Request, address: str | None = None, *, is_wrong: bool = False) -> Response:
     file = open_settings(session_of(request).home)
     if address is None:
-        address = "" if file.get("address") == REHEARSAL_ADDRESS else file.get("address") or ""
+        address = file.get("address") if has_mailbox(file) else ""
     facts = {"address": address, "is_wrong": is_wrong, "can_skip": not (file.get("imap") or file.get("outbound"))}
     return step_page(request, "mailbox", "mailbox.html", 400 if is_wrong else 200, **facts)
 
 
 def _login_page(request: Request) -> Response:
-    typed = request.query_params.get("address", "")
+    file = open_settings(session_of(request).home)
+    typed = request.query_params.get("address", str(file.get("address")) if has_mailbox(file) else None)
+    if typed is None:
+        return redirect(request, "mailbox")
     try:
         address = checked_address("address", typed)
     except ValueError:
         return _address_page(request, typed, is_wrong=True)
-    file = open_settings(session_of(request).home)
     known = _provider_in(file) if address == file.get("address") else None
     provider = request.query_params.get("provider") or known or provider_of(address)
     if provider not in (*_PRESETS, _OTHER):

@@ -8,7 +8,7 @@ from gateway.channels.web.forms import Form
 from gateway.channels.web.pages import redirect
 from gateway.channels.web.problems import Problem
 from gateway.setup.campaign_fields import REFEREES
-from gateway.setup.campaign_files import CampaignFile, campaign_files, created_rows, free_path, free_slug
+from gateway.setup.campaign_files import CampaignFile, campaign_files, created_rows, free_path, free_slug, latest_file
 from gateway.setup.fields import Field
 from gateway.setup.file_form import FileForm
 from gateway.setup.maps import map_response
@@ -41,7 +41,7 @@ def _show(request: Request, form: FileForm | None = None) -> Response:
 
 def _latest_or_new(request: Request) -> Response:
     session = session_of(request)
-    if latest := max(campaign_files(session.home), key=lambda file: file.path.stat().st_mtime, default=None):
+    if latest := latest_file(session.home):
         return redirect(request, latest.url)
     return redirect(request, "" if created_rows(session) else "new")
 

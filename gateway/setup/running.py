@@ -49,6 +49,10 @@ def _facts(session: Session) -> dict[str, Any]:
     return {"service": session.computer.service_for(session.home), "by_hand": by_hand}
 
 
+def is_serving(session: Session) -> bool:
+    return has_settings(session.home) and _has_served_since(session, real_time() - _LATELY)
+
+
 def _show(request: Request, form: FileForm | None = None) -> Response:
     session, status = session_of(request), 400 if form else 200
     if not has_settings(session.home):
@@ -126,8 +130,7 @@ def _stop(request: Request, _: Form) -> Response:
 def _finish(request: Request, _: Form) -> Response:
     session = session_of(request)
     session.finished.set()
-    is_running = has_settings(session.home) and _has_served_since(session, real_time() - _LATELY)
-    return page(request, "setup/finished.html", is_running=is_running, **_facts(session))
+    return page(request, "setup/finished.html", is_serving=is_serving(session), **_facts(session))
 
 
 ROUTES = [

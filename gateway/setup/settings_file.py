@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from engine.core.setup import KeyPath
-from gateway.settings.loader import settings_from
-from gateway.settings.model import FILE_NAME
+from gateway.errors import UserError
+from gateway.settings.loader import load_settings, settings_from
+from gateway.settings.model import FILE_NAME, Limits
 from gateway.setup.session import Session
 from gateway.storage.marker import unmark
 from gateway.toml_edits.file import TomlFile
@@ -20,6 +21,18 @@ def has_settings(home: Path) -> bool:
 
 def open_settings(home: Path) -> TomlFile:
     return TomlFile.open(home / FILE_NAME)
+
+
+def limits_of(home: Path) -> Limits:
+    try:
+        return load_settings(home).limits
+    except (UserError, FileMistake):  # a campaign's file can be written before the settings are
+        return Limits()
+
+
+def has_mailbox(file: TomlFile) -> bool:
+    """An address of the host's own choosing counts, since a mail server may hand its mail to the listener."""
+    return file.get("address") not in (None, "", REHEARSAL_ADDRESS)
 
 
 def mistakes_in_settings(file: TomlFile, home: Path) -> list[Mistake]:

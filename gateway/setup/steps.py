@@ -10,7 +10,7 @@ from starlette.routing import Route
 from gateway.channels.web.forms import Form, form_route
 from gateway.channels.web.pages import page
 from gateway.errors import UserError
-from gateway.setup.campaign_files import CampaignFile, campaign_files
+from gateway.setup.campaign_files import CampaignFile, latest_file
 from gateway.setup.session import session_of
 from parser.toml_files import FileMistake
 
@@ -22,7 +22,7 @@ def step_page(
 ) -> Response:
     """The steps lead to `campaign`, or else to the one that was changed last."""
     home = session_of(request).home
-    current = campaign or max(campaign_files(home), key=lambda file: file.path.stat().st_mtime, default=None)
+    current = campaign or latest_file(home)
     return page(request, f"setup/{template}", status, step=step, campaign=current, home=home, **facts)
 
 

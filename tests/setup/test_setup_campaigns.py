@@ -60,6 +60,21 @@ def test_what_is_typed_is_written_to_the_file_and_its_comments_stay(organiser):
     assert [comment for comment in comments if comment not in text_of(organiser)] == [" AP beyond this are lost"]
 
 
+def test_a_number_in_quotes_is_mended_by_saving_the_form(organiser):
+    good = text_of(organiser.rehearse())
+    (organiser.home / "ford.toml").write_text(good.replace("start_ap = 50", 'start_ap = "50"'))
+    assert list(organiser.open("/campaigns/ford").errors) == ["settings-start_ap"]
+    assert not organiser.press("Save").errors and organiser.file("ford.toml")["settings"]["start_ap"] == 50
+
+
+def test_looking_at_a_campaign_fires_none_of_its_deadlines(organiser):
+    (organiser.home / "ford.toml").write_text(f"starts = 2020-01-06\n{text_of(organiser.rehearse())}")
+    fieldpost(organiser.home, "--now", "2020-01-01", "campaign", "create", organiser.home / "ford.toml")
+    before = fieldpost(organiser.home, "log", "ford").out
+    organiser.open("/campaigns/ford").open("/campaigns/ford/changes")
+    assert fieldpost(organiser.home, "log", "ford").out == before
+
+
 def test_a_file_too_broken_for_fields_is_mended_as_text_but_never_over_a_newer_one(organiser):
     good = text_of(organiser.rehearse())
     (organiser.home / "ford.toml").write_text(good.replace('"ford"', "“ford”").replace("Europe/London", "BST"))

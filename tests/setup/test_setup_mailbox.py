@@ -32,7 +32,7 @@ def test_every_mistake_is_beside_its_field_and_nothing_is_saved_or_lost(organise
 def test_a_wrong_password_is_found_by_the_checks_and_a_saved_one_is_never_shown(organiser, provider):
     other_provider(organiser.begin()).press("Save and check", provider.fields | {"imap-password": "hunter2"}).wait()
     assert "2 faults to mend" in organiser.text and "password on the mailbox page" in organiser.text
-    organiser.follow("Change the mailbox").press("Next")
+    organiser.follow("Change the mailbox")
     assert "hunter2" not in organiser.response.text
     assert "All is well" in organiser.press("Save and check", {"imap-password": "secret"}).wait().text
     assert f"A mail to {ADDRESS} came back" in organiser.text
