@@ -9,11 +9,11 @@ from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Refused, TryLater, Unknown
 from gateway.channels.forum.protocol import Member, PictureLink
 from parser.posts.reader import read_post
-from tests.forums.test_contract import Visitor, failure_of, picture
 from tests.support.forums.bulletin import HTML, redirect
 from tests.support.forums.phpbb import PhpBBStandIn
 from tests.support.forums.smf import SmfStandIn
 from tests.support.forums.stand_in import PASSWORD
+from tests.support.forums.visitor import Visitor, failure_of, picture
 from tests.support.photos import noise, opened
 
 NESTED = "[quote]first[quote]inner[/quote]\nconcede[/quote]\n[s]surrender[/s]\nreport win :)"

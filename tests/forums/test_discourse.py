@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import TryLater, Unknown
 from gateway.channels.forum.protocol import Draft, Member, PictureLink
-from tests.forums.test_contract import MEBIBYTE, Visitor, failure_of
 from tests.support.forums.discourse import CATEGORY, TOPIC, DiscourseStandIn
+from tests.support.forums.visitor import MEBIBYTE, Visitor, failure_of
 
 DIGEST = Draft("fieldpost-0123456789abcdef-3-1", "The Scrap War, week 3", "![Map](map.png) The Rust Host won.")
 
