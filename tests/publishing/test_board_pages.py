@@ -4,6 +4,7 @@ import html
 import re
 
 import pytest
+from msgspec.structs import force_setattr
 
 from digests.board.pages import SiteLink
 from gateway.publishing.board_files import BoardFiles
@@ -74,6 +75,8 @@ def test_a_forum_member_is_sent_to_the_thread(make_club):
     assert "post «join cross as YOUR ARMY» in the campaign's forum thread" in words(club, "index.html")
     assert 'href="https://forum.club.example/viewtopic.php?t=12"' in page(club, "index.html")
     assert "post «join cross as YOUR ARMY» here." in how_to_join(club.app, club.campaign, in_thread=True)
+    force_setattr(club.app.settings, "address", "")
+    assert "forum thread." in (first := words(club, "index.html")) and "mail" not in first.lower()
 
 
 @pytest.mark.parametrize("file", ["ford", "twins", "cup"])
