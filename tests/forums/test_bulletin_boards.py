@@ -328,3 +328,22 @@ def test_a_post_that_exactly_fills_the_last_page_is_found_and_read_past(board, u
     id = us.backend.post(draft := us.draft())
     assert us.backend.find(draft.reference) == id == us.thread()[-1].id
     assert chatter(us, 1) == [post.id for post in us.thread()]
+
+
+def test_a_poll_that_finds_only_our_own_post_costs_no_more_than_an_idle_one(board, us):
+    chatter(us, 17)
+    us.thread()
+    id = us.backend.post(us.draft())
+    board.requests.clear()
+    assert [post.id for post in us.thread() + us.inbox()] == [id] and len(board.requests) == 3
+
+
+def test_the_deletion_of_the_last_post_does_not_send_us_through_the_history(board):
+    for _ in range(100):
+        board.post_as(None, "From before our time")
+    us = Visitor(board)
+    (last,) = chatter(us, 1)
+    us.thread()
+    board.delete(last)
+    board.requests.clear()
+    assert us.thread() == [] and len(board.requests) <= 3

@@ -38,7 +38,7 @@ class Writer(Protocol):
 
 
 def our_post(thread: reading.Thread, us: Member, reference: str) -> ShownPost | None:
-    ours = (post for post in reading.recent_posts(thread) if post.author and post.author.id == us.id)
+    ours = (post for post in reading.recent_posts(thread) if post.is_by(us))
     return next((post for post in ours if post.has_reference(reference)), None)
 
 

@@ -61,7 +61,7 @@ def recent_posts(thread: Thread) -> Iterator[ShownPost]:
 def read(thread: Thread, stored: Place, known: Mapping[str, str], now: float) -> Reading:
     place = msgspec.convert(stored, _Place)
     first = thread.page_holding(place.bottom)
-    if first.posts[0].id != place.top and first.posts[0].id > place.since:
+    if first.posts[0].id != place.top and not first.posts[0].id <= place.since <= first.posts[-1].id:
         first = thread.page_holding(place.since)
     fresh: dict[int, ShownPost] = {}
 
@@ -89,9 +89,11 @@ def read(thread: Thread, stored: Place, known: Mapping[str, str], now: float) ->
 
 def _onwards(thread: Thread, page: ThreadPage) -> Iterator[ThreadPage]:
     yield page
+    ends = set()
     while page.next:
-        before, page = page, thread.page_at(page.next)
-        if page.posts[-1].id == before.posts[-1].id:  # a link that leads nowhere new must not be followed for ever
+        ends.add(page.posts[-1].id)
+        page = thread.page_at(page.next)
+        if page.posts[-1].id in ends:  # a link that leads nowhere new must not be followed for ever
             page = msgspec.structs.replace(page, next=None)
         yield page
 

@@ -30,6 +30,9 @@ class ShownPost(Struct, frozen=True):
     def version(self) -> str:
         return hashlib.sha256(self.text.encode()).hexdigest()[:16]
 
+    def is_by(self, member: Member) -> bool:
+        return self.author is not None and self.author.id == member.id
+
     def has_reference(self, reference: str) -> bool:
         return self.text.split()[-1:] == [reference]
 

@@ -119,7 +119,7 @@ class PhpBBInbox:
             source,
             version="listed",
             is_private=True,
-            is_ours=shown.author is not None and shown.author.id == self._login.us.id,
+            is_ours=shown.is_by(self._login.us),
             may_have_changed=True,  # its sender could edit it until we listed the inbox, and no longer can
             pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
         )

@@ -76,7 +76,8 @@ class PhpBBThread:
         return thread_page(page)
 
     def with_source(self, shown: ShownPost) -> Post:
-        quoted = quoted_source(self._login.open(f"posting.php?mode=quote&p={shown.id}"))  # none in a locked topic
+        is_ours = shown.is_by(self._login.us)  # then its source is not worth a request; a locked topic gives none
+        quoted = None if is_ours else quoted_source(self._login.open(f"posting.php?mode=quote&p={shown.id}"))
         assert shown.made is not None
         return Post(
             str(shown.id),
@@ -85,7 +86,7 @@ class PhpBBThread:
             quoted[0] if quoted else shown.text,
             shown.version,
             url=f"{self._script}?p={shown.id}#p{shown.id}",
-            is_ours=shown.author is not None and shown.author.id == self._login.us.id,
+            is_ours=is_ours,
             may_have_changed=shown.is_edited,
             pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
         )

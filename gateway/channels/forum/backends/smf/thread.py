@@ -68,7 +68,8 @@ class SmfThread:
 
     def with_source(self, shown: ShownPost) -> Post:
         us = self._login.us
-        xml = xml_of(self._login.open(f"index.php?action=quotefast;quote={shown.id};xml"))
+        is_ours = shown.is_by(us)  # then its source is not worth a request
+        xml = None if is_ours else xml_of(self._login.open(f"index.php?action=quotefast;quote={shown.id};xml"))
         quoted = _QUOTED.fullmatch(xml.findtext("quote", "").strip()) if xml is not None else None
         # A locked topic gives no source. `removeNestedQuotes` leaves the end of a nested quote as if it were typed.
         is_whole = quoted and quoted[2].lower().count("[quote") >= shown.text.count("[quote")
@@ -80,7 +81,7 @@ class SmfThread:
             source,
             shown.version,
             url=f"{self._topic}.msg{shown.id}#msg{shown.id}",
-            is_ours=shown.author is not None and shown.author.id == us.id,
+            is_ours=is_ours,
             may_have_changed=shown.is_edited or not quoted,
             mentions=mentions,
             pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
