@@ -77,10 +77,11 @@ def complete(request: Request, held: LinkRequest) -> list[Reply]:
         return [replies.AlreadyLinked()]
     person = merging.merge(request, held.owner, other)
     linked = replies.Linked([held.first, held.address], people.address_of(transaction.connection, person))
+    is_overheard = bool(request.requester.thread and request.requester.thread.shared_channel)
     for identity in people.identities_of(transaction.connection, person):
-        if identity != request.requester.identity:
+        if is_overheard or identity != request.requester.identity:
             transaction.send(identity, Message("linked", [private(**linked.facts)]))
-    return [linked]
+    return [replies.LinkedInPublic() if is_overheard else linked]
 
 
 def _hold_of(request: Request, code: str) -> tuple[Hold, LinkCode]:

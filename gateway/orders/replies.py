@@ -186,3 +186,6 @@ class AlreadyLinked(Reply, frozen=True, tag="already_linked"): ...
 class Linked(Reply, frozen=True, tag="linked"):
     addresses: list[str]
     preferred: str
+
+
+class LinkedInPublic(Reply, frozen=True, tag="linked_in_public"): ...

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Mapping
 
+from parser.english.courtesies import tidy
+
 _SMILEY = re.compile(
     r"(?<!\S)(?:(?::(?:[a-z][\w+-]{0,40}|[+-]1|100|\?|!):(?:t\d:)?)++|(?:>|:|[OC](?=:-))?[:;]['-]?(?:\)++|[(DPpOoXx|*\[?/\\])"
     r"|8-?\)|\^-\^|O0|o_O|<3)(?!\S) ?|(?<=[a-z.!])[:;]-?\)$"
@@ -23,6 +25,9 @@ def without_smileys(text: str) -> str:
     return _SMILEY.sub(replacement, text).rstrip()
 
 
+_TAKES_A_MEMBER = re.compile(r"(?i)(?:invite:?|(?:add|remove) (?:referee|address)|unlink|replace .{1,80} with) \S")
+
+
 class Mentions:
     def __init__(self, our_names: Collection[str], others: Mapping[str, str]) -> None:
         us = _any_of(our_names)
@@ -40,9 +45,12 @@ class Mentions:
         return self._us.search(text) is not None
 
     def resolved(self, text: str) -> str:
-        """One that opens a line stays, so that "@Bob resign" is said to Bob, and is no order."""
+        """One that opens a line stays, so that "@Bob resign" is said to Bob, and is no order.
+
+        So does one that stands for an address (C62).
+        """
         text = self._address.sub("", text)
-        if text.lstrip(" •*-").startswith("@"):
+        if text.lstrip(" •*-").startswith("@") or _TAKES_A_MEMBER.match(tidy(text)):
             return text
         return self._other.sub(lambda found: self._others.get(found[1].casefold(), found[1]), text)
 

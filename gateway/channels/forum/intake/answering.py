@@ -14,10 +14,11 @@ from gateway.channels.forum.names import thread_channel
 from gateway.messages import Message, ReplyContext, Thread, private
 from gateway.orders.conversation import Response, respond
 from gateway.orders.interpretation import Interpretation, interpret
+from gateway.orders.names import learn_from_forum
 from gateway.orders.public_answers import public_answer
 from gateway.orders.request import Request, Requester
 from gateway.orders.transaction import GameTransaction
-from gateway.storage import members, people, rate_limits
+from gateway.storage import members, rate_limits
 from gateway.storage.inbox import Verdict
 from gateway.storage.rate_limits import HOUR
 
@@ -28,7 +29,7 @@ def answer(transaction: GameTransaction, incoming: IncomingPost) -> Verdict:
     requester = requester_of(transaction, incoming)
     if not (incoming.is_addressed or _has_order(transaction, incoming, requester)):
         return CHAT
-    _learn_name(transaction, incoming)
+    learn_from_forum(transaction, requester.identity, incoming.stored.author.name)
     meant = interpret(transaction, requester, incoming.script)
     if incoming.stored.thread:
         meant = _without_talk(meant)
@@ -62,14 +63,6 @@ def _has_order(transaction: GameTransaction, incoming: IncomingPost, requester: 
     if not members.takes_part(transaction.connection, person):
         actions = [action for action in actions if declaration_of(type(action)).role in ("anyone", "reader")]
     return any(campaign is None or not steps.is_chat(campaign, person, action) for action in actions)
-
-
-def _learn_name(transaction: GameTransaction, incoming: IncomingPost) -> None:
-    """A forum's nickname does not take the place of the name on someone's mail."""
-    person, name = incoming.sender.person, incoming.stored.author.name[: transaction.app.settings.limits.name_length]
-    is_theirs = not person.name or person.id == str(incoming.sender.identity)
-    if name and name != person.name and is_theirs and not person.chose_name:
-        people.set_name(transaction.connection, person.id, name, is_chosen=False)
 
 
 def _without_talk(meant: Interpretation) -> Interpretation:
