@@ -20,6 +20,7 @@ from engine.core.public import public_state
 from engine.rulesets import rules_of
 
 _FEED_ENTRIES = 10
+_TEMPLATES = {"map": "places.html"}  # a club's own map.html is that of the mail
 
 Context = dict[str, Any]
 
@@ -37,7 +38,7 @@ class _Pages:
         self._tabs = [tab for tab in tabs if has.get(tab, True)]
 
     def by_name(self) -> dict[str, Page]:
-        pages = {f"{tab}.html": Page(f"{tab}.html", partial(self._tab, tab)) for tab in self._tabs}
+        pages = {f"{tab}.html": Page(_TEMPLATES.get(tab, f"{tab}.html"), partial(self._tab, tab)) for tab in self._tabs}
         pages["feed.xml"] = Page("feed.xml", self._feed)
         for issue in self._data.issues:
             pages[f"digest-{issue.edition.number}.html"] = self._digest_page(issue)

@@ -15,6 +15,7 @@ from tests.support.stories import clash
 def publish(club, monkeypatch, blank_pictures):
     """Gives the number of files that it made."""
     monkeypatch.setattr(PictureCache, "timelapse", lambda _, issues: b"frame" * len(issues))
+    monkeypatch.setattr(board_files, "_HONOURS", {})  # they would load matplotlib
     made, content = [], board_files.BoardFiles.content
     monkeypatch.setattr(board_files.BoardFiles, "content", lambda *given: made.append(given[1]) or content(*given))
 

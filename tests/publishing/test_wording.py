@@ -2,11 +2,13 @@
 
 import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 import templates
 from gateway.storage import people
+from templates.wording import places_of
 from tests.support.club import address_of
 from tests.support.publishing import open_hex_war, open_war
 
@@ -99,3 +101,10 @@ def test_no_template_puts_a_bare_plural_after_a_number():
     assert [(file, line) for file, line in found if not re.search(r"\{\{ (?:limit|longest) \}\}", line)] == [], (
         "a limit is never 1"
     )
+
+
+def test_a_released_template_that_a_club_could_override_by_its_bare_name_still_can_be():
+    with ZipFile(Path(__file__).parents[1] / "frozen/season-0001-1/all-templates.zip") as released:
+        common = [Path(name) for name in released.namelist() if name.startswith("common/") and not name.endswith("/")]
+    alone = [path for path in common if [other.name for other in common].count(path.name) == 1]
+    assert alone and [path for path in alone if path.name not in places_of(path.as_posix())] == []
