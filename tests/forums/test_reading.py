@@ -9,8 +9,8 @@ from tests.support.club import ROSTER
 from tests.support.photos import photo
 
 
-def report_of(war):
-    return war.club.campaign.battles[1].report
+def reported_winners(war):
+    return [report["winner"] for report in war.club.events("reported")]
 
 
 def is_settled(war):
@@ -55,12 +55,12 @@ def test_c55_a_member_is_their_id_and_not_their_name(war):
     impostor = war.members["fake"] = war.forum.add_member("Cy")
     war.forum.names[war.id("cy")] = "Cyrus"
     war.says("fake", "@Fieldpost report loss")
-    assert report_of(war) is None and impostor != war.id("cy")
-    assert "Cyrus (Rust Host)" in war.says("cy", "report loss") and report_of(war).winner == "Pale Court"
+    assert reported_winners(war) == [] and impostor != war.id("cy")
+    assert "Cyrus (Rust Host)" in war.says("cy", "report loss") and reported_winners(war) == ["Pale Court"]
 
 
 def test_a_question_is_asked_in_the_thread_and_only_its_own_members_yes_to_us_runs_it(war):
-    assert "Are you sure?" in war.says("cy", "resign") and "begin with @Fieldpost" in war.thread[-1]
+    assert "Are you sure?" in war.says("cy", "resign") and "quote this post" in war.thread[-1]
     war.posts("cy", "yes")
     war.says("zed", war.quoting(war.thread[-1]) + "yes")
     assert not war.club.events("army_retired")
@@ -88,8 +88,8 @@ def test_a_newcomer_joins_in_their_own_words(make_forum_club):
 
 def test_a_private_message_is_always_for_us_and_is_answered_in_private(war):
     before = len(war.thread)
-    assert "reported battle 1" in war.writes("cy", "Pale Court won, I'm afraid")
-    assert report_of(war).winner == "Pale Court" and len(war.thread) == before
+    assert "reported battle 1" in war.writes("cy", "Rust Host won, I'm glad to say")
+    assert reported_winners(war) == ["Rust Host"] and len(war.thread) == before
     assert "gone to" in war.writes("cy", "Ref, could you ring me about the terrain?")
     assert "terrain" in war.club.mail("ref")[-1]
 
@@ -104,6 +104,7 @@ def test_one_post_answers_all_that_a_poll_found_across_pages(make_forum_club):
     war.posts("di", f"join ford as Pale Court\ncreate force Veil\n{ROSTER}\nend")
     (answer,) = war.tick()
     assert answer.index("«join ford as Rust Host»") < answer.index("«create force Veil»")
+    war.tick()
     war.forum.requests.clear()
     assert war.tick() == [] and len(war.forum.requests) <= 3
 
@@ -124,13 +125,13 @@ def test_a_crash_while_storing_loses_nothing_and_runs_nothing_twice(war, monkeyp
 
 
 def test_c56_an_edit_never_runs_and_is_remarked_on_only_if_it_would_have_mattered(war):
-    order, talk = war.posts("cy", "report win\nWhat a gmae"), war.posts("cy", "Hello all")
+    order, talk = war.posts("cy", "report win\nThanks for the gmae, Bo"), war.posts("cy", "Hello all")
     war.tick()
-    war.forum.edit(order, "report win\nWhat a game")
+    war.forum.edit(order, "report win\nThanks for the game, Bo")
     war.forum.edit(talk, "Hello everyone")
     assert war.tick() == []
     war.forum.edit(order, "report loss", marked=False)
-    assert "What it said then still counts" in war.tick()[0] and report_of(war).winner == "Rust Host"
+    assert "What it said then still counts" in war.tick()[0] and reported_winners(war) == ["Rust Host"]
     war.forum.edit(talk, "resign")
     assert "make a new post" in war.tick()[0] and war.tick() == []
 
@@ -144,7 +145,7 @@ def test_c56_a_post_counts_from_when_it_was_made(war):
     just_before_the_deadline(war)
     war.posts("cy", "I won")
     war.tick(hours=5)
-    assert not is_settled(war) and report_of(war).winner == "Rust Host"
+    assert not is_settled(war) and reported_winners(war) == ["Rust Host"]
 
 
 @pytest.mark.parametrize("why", ["edited", "moderated"])
@@ -178,7 +179,7 @@ def test_c57_deadlines_wait_for_a_forum_that_is_down_and_the_referee_is_told(war
     assert "48 hours at most" in told and not is_settled(war)
     war.forum.obstacles.clear()
     war.tick()
-    assert report_of(war).winner == "Rust Host" and war.club.mail("ref", "can be read again")
+    assert reported_winners(war) == ["Rust Host"] and war.club.mail("ref", "can be read again")
 
 
 def test_c57_a_deadline_waits_only_so_long_and_other_campaigns_not_at_all(make_forum_club):

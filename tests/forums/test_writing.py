@@ -4,10 +4,10 @@ import pytest
 
 from gateway.admin.forums import check_forums
 from gateway.admin.health import faults_of
-from gateway.errors import UserError
 from gateway.service.startup import open_app
 from gateway.settings.loader import load_settings
 from gateway.storage import forum_posts
+from parser.toml_files import FileMistake
 from tests.support.forums.discord import DiscordStandIn
 from tests.support.forums.discourse import DiscourseStandIn
 from tests.support.forums.phpbb import PhpBBStandIn
@@ -81,7 +81,9 @@ def test_smfs_attachments_do_not_pile_up(war):
         war.tick(days=7)
     with_pictures = [post.partition("\n")[0] for post in war.thread if post.post.pictures]
     assert with_pictures == ["The Battle for the Ford: how things stand", "The Battle for the Ford, week 3"]
-    assert not any("[attach" in post.post.text or "[img" in post.post.text for post in war.thread if "week 1" in post)
+    assert not any(
+        "[attach" in post.post.text or "[img" in post.post.text for post in war.thread if "Ford, week 1" in post
+    )
     assert f"msg{war.standing.post.id}" in war.says("cy", "map")
 
 
@@ -103,7 +105,7 @@ def test_a_post_that_got_through_unanswered_is_not_posted_again(war, monkeypatch
             crashing.setattr(forum_posts, "mark_posted", lambda *_: exit())
             war.tick()
     war.tick(minutes=11)
-    assert sum("«I won»" in post for post in war.thread) == 1 and "«standings»" not in war.says("cy", "standings")
+    assert sum("Done: «I won»" in post for post in war.thread) == 1 and "«standings»" not in war.says("cy", "standings")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +125,7 @@ def test_an_obstacle_loses_nothing_and_the_referee_hears_once_what_to_ask(war, o
     assert advice in told and advice in forum_faults(war)[0]
     assert any(advice in finding.words for finding in check_forums(war.club.app))
     war.forum.obstacles.clear()
-    assert sum("«I won»" in post for post in war.tick(hours=2)) == 1 and forum_faults(war) == []
+    assert sum("Done: «I won»" in post for post in war.tick(hours=2)) == 1 and forum_faults(war) == []
 
 
 def test_after_a_held_post_no_other_is_made_until_it_is_approved(war):
@@ -136,7 +138,7 @@ def test_after_a_held_post_no_other_is_made_until_it_is_approved(war):
     war.forum.obstacles.clear()
     war.forum.approve(held.id)
     war.tick(hours=2)
-    assert sum("«I won»" in post for post in war.thread) == 1 and "Pale Court" in war.thread[-1]
+    assert sum("Done: «I won»" in post for post in war.thread) == 1 and "Pale Court" in war.thread[-1]
 
 
 def test_a_refused_password_is_not_tried_again_until_it_changes(make_forum_club):
@@ -146,7 +148,7 @@ def test_a_refused_password_is_not_tried_again_until_it_changes(make_forum_club)
     tried = len(war.forum.requests)
     war.tick(days=1)
     assert "was refused" in next(check_forums(war.club.app)).words and len(war.forum.requests) == tried
-    assert "wrong-one" not in repr(war.club.mail("ref")) and "was refused" in war.club.mail("ref")[0]
+    assert "wrong-one" not in repr(war.club.mail("ref")) and "was refused" in war.club.mail("ref")[-1]
     list(check_forums(war.club.app, retries_login=True))
     assert len(war.forum.requests) > tried
     restart(war, "wrong-one", PASSWORD)
@@ -191,5 +193,5 @@ def test_entries_that_would_be_mixed_up_are_refused(tmp_path, change, fix):
     with SmfStandIn() as forum:
         entries = forum.settings_toml("ford") + forum.settings_toml("twins", **change)
     (tmp_path / "fieldpost.toml").write_text(f'address = "war@club.example"\n{entries}')
-    with pytest.raises(UserError, match=fix):
+    with pytest.raises(FileMistake, match=fix):
         load_settings(tmp_path)

@@ -5,10 +5,10 @@ import dataclasses
 from msgspec.structs import replace
 
 from engine import steps
-from engine.core.actions import Approve, Cancel
+from engine.core.actions import Accept, Approve, Cancel, Decline, DisputeReport
 from engine.rulesets import declaration_of
 from gateway.channels.forum.intake.addressing import opens_with_our_name
-from gateway.channels.forum.intake.contexts import campaign_meant, context_of, last_entry_seen
+from gateway.channels.forum.intake.contexts import awaited_answer, campaign_meant, context_of, last_entry_seen
 from gateway.channels.forum.intake.incoming import IncomingPost
 from gateway.channels.forum.names import thread_channel
 from gateway.messages import Message, ReplyContext, Thread, private
@@ -30,7 +30,7 @@ def answer(transaction: GameTransaction, incoming: IncomingPost) -> Verdict:
     if not (incoming.is_addressed or _has_order(transaction, incoming, requester)):
         return CHAT
     learn_from_forum(transaction, requester.identity, incoming.stored.author.name)
-    meant = interpret(transaction, requester, incoming.script)
+    meant = _as_an_answer(incoming, interpret(transaction, requester, incoming.script))
     if incoming.stored.thread:
         meant = _without_talk(meant)
         if not _asks_something(incoming, meant):
@@ -65,6 +65,27 @@ def _has_order(transaction: GameTransaction, incoming: IncomingPost, requester: 
     return any(campaign is None or not steps.is_chat(campaign, person, action) for action in actions)
 
 
+def _as_an_answer(incoming: IncomingPost, meant: Interpretation) -> Interpretation:
+    """A post seldom quotes the notice that asked. If it says nothing else, it may answer what waits for its author."""
+    request, context = meant.request, meant.request.context
+    is_understood = meant.understanding.choice is not None or (
+        meant.script.statements and not meant.understanding.is_doubtful
+    )
+    if is_understood or not incoming.is_addressed or context.hold or context.passed or context.about.seen:
+        return meant
+    opened = request.opened_if_any
+    topic = opened and awaited_answer(opened.campaign, request.requester.person)
+    if not (opened and topic) or context.about.battle not in (None, topic.battle):
+        return meant
+    requester = dataclasses.replace(request.requester, context=ReplyContext(opened.row.id, topic))
+    again = interpret(request.transaction, requester, incoming.script)
+    return again if _agrees_or_objects(again) else meant
+
+
+def _agrees_or_objects(meant: Interpretation) -> bool:
+    return any(isinstance(one.action, Approve | DisputeReport | Accept | Decline) for one in meant.script.statements)
+
+
 def _without_talk(meant: Interpretation) -> Interpretation:
     """Other members can read the thread for themselves. Only a referee, who may go by mail, has words passed on."""
     words = meant.understanding.words
@@ -74,8 +95,11 @@ def _without_talk(meant: Interpretation) -> Interpretation:
 
 
 def _asks_something(incoming: IncomingPost, meant: Interpretation) -> bool:
-    understanding = meant.understanding
-    if meant.script.statements or understanding.choice is not None or understanding.is_retracted:
+    """ "What a lovely map" is no request for one."""
+    understanding, actions = meant.understanding, [statement.action for statement in meant.script.statements]
+    if actions and all(one and declaration_of(type(one)).question for one in actions) and not incoming.script.orders:
+        return any("?" in line.text for line in incoming.script.source.lines) or opens_with_our_name(incoming.stored)
+    if actions or understanding.choice is not None or understanding.is_retracted:
         return True
     is_hedged = any(line.why in ("question", "condition", "roundabout") for line in incoming.script.ignored_lines)
     if not incoming.is_addressed or understanding.is_courtesy:
@@ -103,12 +127,11 @@ def _over_limit(transaction: GameTransaction, incoming: IncomingPost, meant: Int
 def _as_things_stood(transaction: GameTransaction, incoming: IncomingPost, meant: Interpretation) -> Interpretation:
     request, actions = meant.request, (statement.action for statement in meant.script.statements)
     opened = request.opened_if_any if any(isinstance(action, Approve | Cancel) for action in actions) else None
-    seen = (
-        opened and request.context.about.seen is None and last_entry_seen(transaction, incoming.stored, opened.row.id)
-    )
+    seen = opened and last_entry_seen(transaction, incoming.stored, opened.row.id)
     if not (opened and seen):
         return meant
-    context = replace(request.context, campaign=opened.row.id, about=replace(request.context.about, seen=seen))
+    about = request.context.about
+    context = replace(request.context, campaign=opened.row.id, about=replace(about, seen=min(seen, about.seen or seen)))
     requester = dataclasses.replace(request.requester, context=context)
     return dataclasses.replace(meant, request=dataclasses.replace(request, requester=requester, context=context))
 

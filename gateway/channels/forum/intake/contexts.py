@@ -85,6 +85,17 @@ def _may_speak_of(campaign: AnyCampaign, person: PersonId, number: int) -> bool:
     )
 
 
+def awaited_answer(campaign: AnyCampaign, person: PersonId) -> ReplyTopic | None:
+    """The one report or offer that a bare yes from this person could be about."""
+    army = campaign.army_of(person)
+    if army is None:
+        return None
+    battles = (battle for battle in campaign.battles_of(army.name) if battle.awaits(army.name))
+    topics = [ReplyTopic(battle.id, max(claim.entry for claim in battle.claims)) for battle in battles]
+    topics += [ReplyTopic(offer.terms.battle, offer.id) for offer in campaign.proposals_for(army.name)]
+    return topics[0] if len(topics) == 1 else None
+
+
 def last_entry_seen(transaction: GameTransaction, stored: StoredPost, id: int) -> int | None:
     """A post cannot agree to a report that came after it was made, though before we read it (C14)."""
     claims = [
