@@ -11,6 +11,7 @@ for name in (
     "reading",
     "replies",
     "hostile",
+    "posts",
     "rosters",
     "maps",
     "digests",

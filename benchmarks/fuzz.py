@@ -27,7 +27,9 @@ with atheris.instrument_imports(include=["parser"]):
     from parser.mail.fingerprints import fingerprints_of, packed
     from parser.mail.reader import read_mail
     from parser.orders.echoes import find_echo
+    from parser.orders.posts import script_of_post
     from parser.orders.script import script_of_mail, script_of_text
+    from parser.posts.reader import read_post
     from parser.rosters.model import UnreadableList
     from parser.rosters.reader import read_roster
     from parser.understanding.outcome import understand
@@ -39,6 +41,7 @@ STRETCHED_BYTES = 20_000
 LIST = b"++ Host [350 pts] ++\nHQ: Gear Baron, hammer, 90\n10x Scrappers (60 points)\n  - 2x Axe\nTotal: 350"
 QUOTE = b"I won\n\nOn 4 Jan 2027 at 09:15, Bo <bo@players.example> wrote:\n> approve\nFrom: a@b.example\nSent: today"
 PAGE = b'<style>.a{display:none}</style><div class="gmail_quote"><p class=a>I &amp; <b>won</b><br><blockquote>x'
+POST = b'[quote="a, post:3"]x[/quote]\n[list][*][s]a[/s] @Fieldpost :)[/list][code]I won[/code]\n> b\n```\n~~[c](http://d)~~'
 SENTENCES = [
     b"Hi, Pale Court beat me 12-8 on Friday. Spear to Oris please, no wait, scrap that",
     b"Give everyone 10 AP and extend battle 1 by a week, til the 14th",
@@ -60,6 +63,11 @@ def whole_mail(raw: bytes) -> None:
     mail = read_mail(raw)
     ours = packed(fingerprints_of(" ".join(line.text for line in mail.lines[1:])))
     find_echo(mail, script_of_mail(mail), lambda: [ours])
+
+
+def post(data: bytes) -> None:
+    markup = ("bbcode", "markdown", "discourse")[sum(data[:1]) % 3]
+    script_of_post(read_post(decode_text(data[1:]), markup))
 
 
 def encodings(data: bytes) -> None:
@@ -95,6 +103,7 @@ def sentences(data: bytes) -> None:
 
 
 TARGETS: dict[str, tuple[Callable[[bytes], None], list[bytes]]] = {
+    "posts": (post, [bytes([markup]) + POST for markup in range(3)]),
     "mime": (
         whole_mail,
         [

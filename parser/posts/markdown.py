@@ -23,7 +23,7 @@ _INLINE = re.compile(
     rf"|(?P<quote>{QUOTE_TAG})|\[(?P<label>(?!/)[^\[\]\n]++)\](?=\(<?(?:https?:|mailto:|upload:|/)){_ADDRESS}"
     r"|<(?P<autolink>https?://[^\s<>]++|[^\s<>@]++@[^\s<>]++)>|(?P<url>https?://[^\s<>\[\]*~|]++)"
     r"|<a?(?P<emoji>:\w++:)\d++>|<(?P<closes>/?)(?P<element>[a-z]++[1-6]?)(?: [^<>\n]*+)?/?>"
-    r"|(?P<mark>\*++|_++|~~++|\|\|)|(?P<gap>\n\n)",
+    r"|\[\*\]|(?P<mark>\*++|_++|~~++|\|\|)|(?P<gap>\n\n)",
     re.IGNORECASE | re.MULTILINE,
 )
 _ELEMENTS = {

@@ -13,8 +13,8 @@ _HEADING = re.compile(
     r"The (?:armies|teams|(?:final )?standings|referees' log|dice, revealed)|Battles (?:fought|to come)|Battle reports"
     r"|Voices from the front|From the referees|Ground won and lost|Latest manoeuvres|How the totals were reached"
 )
-_PROSE = re.compile(r"Attacker: |No army has joined yet\.|It is over[.,] |No battle (?:has been|was) decided")
-_LAST_LINE = re.compile(r".*to get this digest each week\.")
+_PROSE = re.compile(r"Attacker:|No army has joined yet\.|It is over[.,] |No battle (?:has been|was) decided")
+_LAST_LINE = re.compile(r".*to get (?:this|its) digest each week\.")
 _COPIED_QUOTE = re.compile(r"Quote(?: from:? .{1,200}|:)?|.{1,60} (?:wrote|said): ?(?:↑.*|\(.{5,40}\))?", re.IGNORECASE)
 _LONGEST_LINE = 400
 _DECORATION = " \t#=*_•-"

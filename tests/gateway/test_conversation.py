@@ -348,3 +348,9 @@ def test_c40_a_sentence_that_is_sent_a_second_time_is_not_taken_for_our_own_word
         war.reply("bo", "That's not right, we ran out of time on turn 4")
         assert len(war.events("disputed")) == times
         war.does("ref", "cancel")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Sons & Co.", "Sons & Co."), ("U.N.I.T.", "U.N.I.T."), ("Ash.", "Ash")])
+def test_a_name_at_the_end_of_a_sentence_keeps_a_full_stop_that_is_its_own(war, typed, name):
+    war.reply("ann", f"Could you rename my army to {typed}")
+    assert war.army(name)["name"] == name

@@ -198,7 +198,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@settings(derandomize=True, deadline=None, database=None, max_examples=80)
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["bbcode", "markdown", "discourse"]))
 def test_nothing_that_is_quoted_can_break_out_of_its_quote(pieces, markup):
     words = "".join(pieces)

@@ -8,6 +8,7 @@ from datetime import timedelta
 from engine.core.names import fold
 from engine.core.options import Option, spell_name
 from engine.node.state import NodeGame
+from parser.english.courtesies import without_sentence_end
 from parser.english.interpreter.cues import Cued
 from parser.english.interpreter.meanings import Text, armies_in, battles_meant
 from parser.english.interpreter.situation import Situation
@@ -15,8 +16,9 @@ from parser.english.interpreter.terms import Term
 
 _NAME = re.compile(
     r"""(?ix)[ :]*(?: ["“]([^"”\n]{1,80})["”]
-    | ((?:\b(?:St|Mt|Dr|Mr)\.|[^\n.,;:!?()"“]){1,80}?)
-      (?=\ *(?:[\n.,;:!?(]|\ -|\b(?:please|thanks|instead|from\ now|now|as\ of|(?-i:and\ (?:I|(?!the)[a-z]+)))\b)))"""
+    | ((?:\b(?:St|Mt|Dr|Mr)\.|\b[^\W\d_]\.(?=[^\W\d_]\b)|[^\n.,;:!?()"“]){1,80}?)
+      (?=\ *(?:[\n,;:!?(]|\.(?![^\W\d_]\.)|\ -
+        |\b(?:please|thanks|instead|from\ now|now|as\ of|(?-i:and\ (?:I|(?!the)[a-z]+)))\b)))"""
 )
 _SMALL_IN_A_NAME = ("the", "of", "and", "de", "van", "von")
 _LONGEST_NAME = 5
@@ -147,7 +149,8 @@ def _name(filling: Filling) -> list[str]:
         found.end(),
         not is_marked or any(term.means("referee") for term in inside),
     )
-    return [" ".join(words)]
+    has_full_stop = not found[1] and filling.text.typed.startswith(".", found.end())
+    return [without_sentence_end(" ".join(words) + ".") if has_full_stop else " ".join(words)]
 
 
 def _lines(filling: Filling) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile, zip_longest
 
+from parser.english.courtesies import without_sentence_end
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text
 from parser.english.interpreter.situation import Situation
@@ -12,6 +13,7 @@ from parser.english.interpreter.terms import Term
 
 _LABELS = ("army_label", "faction_label")
 _ENDS_A_NAME = ("courtesy", "sign_off", "supposing", "request", "join", "referee", "future", "me")
+_FULL_STOPS = re.compile(r"(?:(?<=\b[^\W\d_])\.[^\W\d_]\b){0,12}\.?")  # as in "Inc." and "S.P.Q.R."
 _CAPITALISED = re.compile(r"(?<![\w'’])[A-Z][\w'’-]+(?: (?:(?:of|the|of the|and|&) )?[A-Z0-9][\w'’-]*)*")
 _LONGEST_NAME_TERMS = 6
 
@@ -177,6 +179,8 @@ def _name_in(text: Text, terms: list[Term], clause: Clause, *, is_announced: boo
     if not is_even and (capitalised := _CAPITALISED.match(typed)):
         return _Found(capitalised[0], clause, is_sure=False)
     is_plain = not typed.islower() or not any(term.senses and not term.means("faction") for term in name)
+    if stops := _FULL_STOPS.match(text.typed, name[-1].end):
+        typed = without_sentence_end(typed + stops[0])
     return _Found(
         typed.title() if typed.islower() else typed,
         clause,
