@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from aiosmtpd.smtp import SMTP
@@ -47,12 +47,7 @@ def campaign_file(slug: str, armies: int, nodes: int) -> bytes:
 
 class Home:
     def __init__(self, folder: Path, sink_port: int, armies: int = 8, nodes: int = 24) -> None:
-        self.folder, self.port = folder, free_port()
-        folder.mkdir(parents=True)
-        (folder / "fieldpost.toml").write_text(
-            f'address = "{ADDRESS}"\n[smtp]\nport = {self.port}\n[limits]\nmails_per_sender_per_hour = 1000000\n'
-            f'[outbound]\nhost = "127.0.0.1"\nport = {sink_port}\nsecurity = "none"\n'
-        )
+        self.folder, self.port = folder, write_settings(folder, sink_port)
         with closing(open_app(folder)) as app:
             self.mails = self._orders(app, self._play(app, armies, nodes))
             discard_outbox(app)
@@ -89,15 +84,31 @@ class Home:
             records = campaigns.records(connection, campaigns.named(connection, "ring").id)
             return sum(event.kind == "moved" for record in records for event in record.events)
 
-    @contextmanager
-    def serving(self) -> Iterator[subprocess.Popen[bytes]]:
-        command = [str(Path(sys.executable).with_name("fieldpost")), "--home", str(self.folder), "serve"]
-        with (self.folder / "log").open("ab") as log, subprocess.Popen(command, stderr=log) as process:
-            try:
-                wait_for_port(self.port)
-                yield process
-            finally:
-                process.terminate()
+    def serving(self) -> AbstractContextManager[subprocess.Popen[bytes]]:
+        return serving(self.folder, self.port)
+
+
+def write_settings(folder: Path, sink_port: int, database: str = "") -> int:
+    """Gives the port that its `serve` will listen on."""
+    folder.mkdir(parents=True)
+    (folder / "fieldpost.toml").write_text(
+        (f'database = "{database}"\n' if database else "")
+        + f'address = "{ADDRESS}"\n[smtp]\nport = {(port := free_port())}\n'
+        + "[limits]\nmails_per_sender_per_hour = 1000000\n"
+        + f'[outbound]\nhost = "127.0.0.1"\nport = {sink_port}\nsecurity = "none"\n'
+    )
+    return port
+
+
+@contextmanager
+def serving(folder: Path, port: int) -> Iterator[subprocess.Popen[bytes]]:
+    command = [str(Path(sys.executable).with_name("fieldpost")), "--home", str(folder), "serve"]
+    with (folder / "log").open("ab") as log, subprocess.Popen(command, stderr=log) as process:
+        try:
+            wait_for_port(port)
+            yield process
+        finally:
+            process.terminate()
 
 
 def found(app: App, slug: str, armies: int, nodes: int) -> None:

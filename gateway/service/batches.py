@@ -49,6 +49,7 @@ def run_batch(
 ) -> dict[int, Verdict]:
     """Each campaign is loaded and saved once for them all."""
     connection, verdicts = transaction.connection, {}
+    members.ask_who_takes_part(connection, {incoming.sender.person.id for incoming in examined})
     with present_states.saving_once(connection):
         for stored, incoming in zip(batch, examined, strict=True):
             if people.look_up(connection, incoming.sender.identity) != incoming.sender:

@@ -10,7 +10,7 @@ from gateway.orders.concerns import Concerns
 from gateway.service.attempts import attempt
 from gateway.service.batches import MOST_ATTEMPTS, MOST_MESSAGES, first_batch, look_up_senders
 from gateway.service.readers import Incoming, KnowsCampaigns, reader_for
-from gateway.storage import inbox, lanes, locks
+from gateway.storage import lanes, locks
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMessage
 from gateway.storage.lanes import Waiting
@@ -44,9 +44,8 @@ def _front(app: App) -> list[Waiting]:
 def _sort(app: App, messages: Sequence[Waiting]) -> dict[int, Incoming] | None:
     """None if another worker is at it."""
     with app.database.writing() as writer, app.database.reading() as reader:
-        if not (lanes.try_to_sort(writer) and lanes.claim(writer, messages)):
+        if not (batch := lanes.try_to_sort(writer) and lanes.claim(writer, messages)):
             return None
-        batch = inbox.fetch(reader, [message.id for message in messages])
         look_up_senders(reader, batch)
         examined: dict[int, Incoming] = {}
         concerns: dict[int, Concerns] = {}

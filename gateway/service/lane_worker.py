@@ -12,7 +12,7 @@ from gateway.service import batches
 from gateway.service.attempts import attempt
 from gateway.service.lane_sorting import sorted_front
 from gateway.service.readers import Incoming, reader_for
-from gateway.storage import inbox, lanes, locks, people
+from gateway.storage import lanes, locks, people
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMessage, Verdict
 from gateway.storage.lanes import Waiting
@@ -62,9 +62,7 @@ def take_turn(app: App) -> int:
 def _lock(connection: Connection, turn: _Turn) -> list[StoredMessage]:
     """Gives its messages, up to the first whose sender another transaction has."""
     locks.take_at_once(connection, turn.messages[0].scope | turn.people)
-    if not lanes.claim(connection, turn.messages):
-        raise Busy
-    batch = inbox.fetch(connection, [message.id for message in turn.messages])
+    batch = lanes.claim(connection, turn.messages) or []
     senders = batches.look_up_senders(connection, batch)
     free = locks.take_free_people(connection, senders.values())
     batch = list(takewhile(lambda stored: senders[stored.id] in free, batch))

@@ -36,7 +36,7 @@ _READY = select(inbox.c.id, func.length(inbox.c.raw)).where(IS_READY).order_by(*
 _AMONG = inbox.c.id.in_(bindparam("ids", expanding=True))
 _REUSES_ID = func.length(inbox.c.fingerprint) > _FINGERPRINT_BYTES
 MUST_GO_ALONE = (inbox.c.attempts > 0) | _REUSES_ID | (inbox.c.note == RETRIED)
-_FETCH = (
+FETCH = (
     select(*_COLUMNS, inbox.c.attempts, _REUSES_ID, inbox.c.note == RETRIED)
     .where(_AMONG, inbox.c.due.is_not(None))
     .order_by(*_IN_TURN)
@@ -180,11 +180,7 @@ def next_ready(connection: Connection, now: datetime, most: int, most_bytes: int
     sizes = connection.execute(_READY, {"now": now, "most": most}).all()
     totals = accumulate((size for _, size in sizes), initial=0)
     ids = [id for (id, _), before in zip(sizes, totals, strict=False) if before < most_bytes]
-    return fetch(connection, ids) if ids else []
-
-
-def fetch(connection: Connection, ids: list[int]) -> list[StoredMessage]:
-    return [StoredMessage(*row) for row in connection.execute(_FETCH, {"ids": ids})]
+    return [StoredMessage(*row) for row in connection.execute(FETCH, {"ids": ids})] if ids else []
 
 
 def has_suspects(connection: Connection, now: datetime) -> bool:

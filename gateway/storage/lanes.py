@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, func, or_, select, text, update
 
 from gateway.storage import locks
-from gateway.storage.inbox import IS_READY, MUST_GO_ALONE
+from gateway.storage.inbox import FETCH, IS_READY, MUST_GO_ALONE, StoredMessage
 from gateway.storage.locks import Scope
 from gateway.storage.tables import inbox
 
@@ -36,13 +36,8 @@ _FRONT = (
     .order_by(_RANKED.c.due, _RANKED.c.id)
     .limit(_MOST_SEEN)
 )
-_CLAIM = (
-    select(*inbox.c["id", "due", "lanes"])
-    .where(inbox.c.id.in_(bindparam("ids", expanding=True)), inbox.c.due.is_not(None))
-    .order_by(*_IN_TURN)
-    .with_for_update(skip_locked=True)
-)
-_CLAIM_FIRST = _CLAIM.limit(1)
+_CLAIM = FETCH.add_columns(inbox.c.lanes).with_for_update(skip_locked=True)
+_CLAIM_FIRST = _CLAIM.with_only_columns(inbox.c.id).limit(1)
 _TRY_SORTING = text("SELECT pg_try_advisory_xact_lock('inbox'::regclass::oid::integer, 0)")
 _SET = update(inbox).where(inbox.c.id == bindparam("message"))
 
@@ -112,10 +107,11 @@ def claim_first(connection: Connection, messages: Sequence[Waiting]) -> int | No
     return id
 
 
-def claim(connection: Connection, messages: Sequence[Waiting]) -> bool:
-    """False if another worker has one of them, or has changed one since they were listed."""
-    rows = connection.execute(_CLAIM, {"ids": [message.id for message in messages]})
-    return [tuple(row) for row in rows] == [message[:3] for message in messages]
+def claim(connection: Connection, messages: Sequence[Waiting]) -> list[StoredMessage] | None:
+    """None if another worker has one of them, or has changed one since they were listed."""
+    rows = connection.execute(_CLAIM, {"ids": [message.id for message in messages]}).all()
+    is_as_listed = [(row.id, row.due, row.lanes) for row in rows] == [message[:3] for message in messages]
+    return [StoredMessage(*row[:-1]) for row in rows] if is_as_listed else None
 
 
 def try_to_sort(connection: Connection) -> bool:

@@ -1,5 +1,6 @@
 """Who is in which campaign, and in what role."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -19,6 +20,9 @@ _MEMBERSHIPS = (
     .join(campaigns)
     .where(members.c.person == bindparam("person"))
     .order_by(members.c.campaign.desc())
+)
+_WHO_TAKES_PART = select(members.c.person).where(
+    members.c.person.in_(bindparam("people", expanding=True)), members.c.role.in_(MIRRORED)
 )
 
 
@@ -85,3 +89,10 @@ def takes_part(connection: Connection, person: PersonId) -> bool:
     if person not in known:
         known[person] = any(member.role in MIRRORED for member in of_person(connection, person))
     return known[person]
+
+
+def ask_who_takes_part(connection: Connection, people: Collection[PersonId]) -> None:
+    """In one round trip, so that `takes_part` needs none."""
+    if len(people) > 1:
+        found = set(connection.scalars(_WHO_TAKES_PART, {"people": list(people)}))
+        connection.info[_TAKING_PART] = {person: person in found for person in people}
