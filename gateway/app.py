@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from engine.core.dice import Dice, dice_from
 from gateway.dns_records import TxtLookup, dns_lookup
@@ -34,6 +35,7 @@ class App:
     draws_maps: bool = True  # for the mails that show one unasked
     dice_from: Callable[[str], Dice] = dice_from
     lookup: TxtLookup = dns_lookup
+    stand_in_forum: Any = None  # the demo's back end, in place of any that the settings name
     channels: dict[str, Channel] = field(default_factory=dict)  # by the name that identities have for them
     # Set when this process has stored work of that kind, so that `serve` need not wait for its next look.
     mail_came: threading.Event = field(default_factory=threading.Event)

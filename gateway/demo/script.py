@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from gateway.app import real_time
-from gateway.demo import hex_season, node_season
+from gateway.demo import forum_season, hex_season, node_season
 from gateway.demo.club import DemoClub
 from gateway.demo.players import NAMES, REFEREE
 from gateway.errors import UserError
@@ -45,8 +45,10 @@ def run_demo(home: Path) -> None:
         found(club, hex_season.SLUG, hex_season.FILE)
         hex_season.play(club, say)
         _leave_files(club, home)
+    say("\nA campaign in a forum's thread, The Crossing at Greywater:")
+    thread = forum_season.play(home / "forum", real_time() - timedelta(days=10), say)
     (home / "fieldpost.toml").write_text(_SETTINGS.format(port=8025) + _SITE)
-    _say_where(home, len(club.transcript))
+    _say_where(home, len(club.transcript), thread)
     _say_how_to_sign_in(home)
 
 
@@ -87,13 +89,14 @@ def _command(home: Path) -> str:
     return f"{shlex.quote(program)} --home {shlex.quote(str(home))}"
 
 
-def _say_where(home: Path, mails: int) -> None:
+def _say_where(home: Path, mails: int, thread: Path) -> None:
     order = f"{_command(home)} order --as you@players.example"
     node = home / node_season.SLUG
     say(f"\nAll {mails} mails, to read:   {home / 'mail.txt'} (ours are in the Maildir {home / 'outbox'} too)")
     maps = (next((home / slug).glob("*map*.png")) for slug in (node_season.SLUG, hex_season.SLUG))
     say(f"The maps:                 {' and '.join(map(str, maps))}")
-    say(f"The forum post, for SMF:  {min(node.glob('*smf*'))}")
+    say(f"The forum thread:         {thread}")
+    say(f"A post to paste, for SMF:  {min(node.glob('*smf*'))}")
     say(f"The digest, as mailed:    {next(node.glob('*.html'))}")
     say(f"The public board:         {home / 'board' / 'index.html'}")
     say(f'\nSend an order of your own:\n  {order} "join marches as The Late Arrivals"\n  {order} status')

@@ -15,6 +15,7 @@ from engine.core.actions import Action, PrefixAction
 from engine.core.events import Event, Refusal
 from engine.core.facts import Facts
 from engine.core.order_book import Privacy
+from engine.core.orders.requests import Confirm
 from engine.core.results import Appeal, Dispute
 from engine.core.state import AnyCampaign, Battle
 from engine.rulesets import declaration_of, every_order, rules_of
@@ -43,7 +44,7 @@ def public_answer(request: Request, response: Response) -> PublicAnswer | None:
         return None
     transaction, campaign = request.transaction, whole.campaign
     lines = receipt.lines if receipt else []
-    hidden = [line for line in lines if _privacy_of(line.statement, campaign) != "open"]
+    hidden = [line for line in lines if _privacy_of_line(line, campaign) != "open"]
     asked = _privacy_of_hold(request, whole.context.hold, campaign)
     is_whole = not hidden and asked == "open"
     shown = _open_part(request, whole, receipt, is_whole=is_whole)
@@ -77,7 +78,7 @@ def _open_part(request: Request, whole: Message, receipt: Receipt | None, *, is_
     campaign = whole.campaign and _in_public(whole.campaign)
     if receipt is None:
         return replace(whole, campaign=campaign) if is_whole else None
-    lines = [line for line in receipt.lines if _privacy_of(line.statement, whole.campaign) == "open"]
+    lines = [line for line in receipt.lines if _privacy_of_line(line, whole.campaign) == "open"]
     if not is_whole:  # a refusal or a question may make no sense without the lines that are left out
         lines = [line for line in lines if line.outcome == "done" and not receipt.dry_run]
         if all(line.statement.action is None or _is_only_a_preface(line) for line in lines):
@@ -138,6 +139,12 @@ def _privacy_of_hold(request: Request, id: int | None, campaign: AnyCampaign | N
         return "open" if held is None else "private"
     choices = (held_orders.statements_of(replace(held, actions=one), None) for one in (held.actions, *held.others))
     return _strictest(_privacy_of(statement, campaign) for statements in choices for statement in statements)
+
+
+def _privacy_of_line(line: Line, campaign: AnyCampaign | None) -> Privacy:
+    """A yes that releases no orders has confirmed a change of address."""
+    is_change_of_address = isinstance(line.statement.action, Confirm) and not _is_only_a_preface(line)
+    return "private" if is_change_of_address else _privacy_of(line.statement, campaign)
 
 
 def _privacy_of(statement: Statement, campaign: AnyCampaign | None) -> Privacy:

@@ -46,7 +46,7 @@ class ForumSession:
         with self._guarded(forum):
             if self._open is None or self._open[0] is not forum:
                 self.close()
-                self._open = forum, open_backend(forum, self.login.session, pace.REAL_TIME)
+                self._open = forum, self.app.stand_in_forum or open_backend(forum, self.login.session, pace.REAL_TIME)
             yield self._open[1]
 
     @contextmanager
