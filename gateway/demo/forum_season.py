@@ -85,9 +85,7 @@ def play(home: Path, opening: datetime, say: Callable[[str], None]) -> Path:
         thread.posts((_ANN, "@Fieldpost I beat Bo 45-30"), (_BO, "@Fieldpost yes, well played"), hours=7 * 24)
         thread.posts()
         thread.forum.write_page(home / "thread.html", setup.name)
-    say(
-        "Two members joined, marched, fought and settled a battle, all in the thread. An onlooker's talk was left alone."
-    )
+    say("Two members joined, marched and settled a battle, all in the thread. An onlooker's talk was left alone.")
     return home / "thread.html"
 
 

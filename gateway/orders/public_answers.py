@@ -56,6 +56,7 @@ def public_answer(request: Request, response: Response) -> PublicAnswer | None:
     facts = {
         "body": body or "",
         "is_whole": is_whole,
+        "may_be_misread": is_real and is_whole and _may_be_misread(lines),
         "events": _published(hidden) if is_real else [],
         "is_exposed": asked == "sealed" or any(not line.statement.is_confirmed for line in sealed),
         "is_taken": is_real and bool(sealed) and all(line.outcome == "done" for line in sealed),
@@ -67,6 +68,12 @@ def public_answer(request: Request, response: Response) -> PublicAnswer | None:
     answer = Message("public_answer", [told], campaign, whole.context, whole.thread)
     rest = [*receipt.notices] if receipt and is_whole else [] if is_whole else [whole]
     return PublicAnswer(answer, [replace(one, thread=None) for one in rest if is_real or one is whole])
+
+
+def _may_be_misread(lines: list[Line]) -> bool:
+    """And can be taken back, which nothing that rolled a die can (C35)."""
+    done = _published(line for line in lines if line.statement.is_interpreted and not line.statement.is_confirmed)
+    return bool(done) and not any(event.kind == "roll" for event in _published(lines))
 
 
 def _published(lines: Iterable[Line]) -> list[Event]:

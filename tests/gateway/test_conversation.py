@@ -183,7 +183,7 @@ def test_c41_a_reply_to_a_rivals_message_goes_back(war):
 
 def test_c41_other_words_wait_for_the_daily_mail_without_orders_quotes_or_keys(war):
     key = pairing(war).message["Reply-To"].addresses[0].username.partition("+")[2]
-    assert "daily mail" in war.reply("ann", f"I won\n\nThe hall roof leaks over table three {key}")
+    assert "daily message" in war.reply("ann", f"I won\n\nThe hall roof leaks over table three {key}")
     war.reply("bo", "My dice bag went missing")
     assert not any("roof" in mail for mail in war.mail("ref"))
     war.wait(days=1)
@@ -310,7 +310,7 @@ def test_c40_a_story_of_the_game_does_not_outweigh_its_result(war, story):
 def test_c40_an_invitee_who_gives_no_names_is_asked_for_them(club, names):
     club.create().does("ref", "invite ann@players.example")
     asked = club.reply("ann", "sign me up")
-    assert "What is your army called" in asked and "daily mail" not in asked
+    assert "What is your army called" in asked and "daily message" not in asked
     if "Did you mean" in club.reply("ann", names):
         club.reply("ann", "yes")
     assert club.army("Rust Host")["faction"] == "Rustkin"

@@ -45,7 +45,7 @@ def test_the_lists_of_a_mail_have_one_budget(post):
     text = "check\n" + "".join(f"create force {name}\nend\n" for name in ("Pike", "Bill", "Bow"))
     post.club.does("ref", "give 100 ap to all")
     (answer,) = post.send(compose("ann", text, files=files, answering=post.club.mail("ann")[-1]))
-    assert "in a mail of its own" in answer
+    assert "in a message of its own" in answer
 
 
 @pytest.mark.parametrize("filler", ["1 " * 2000, "so\n" * 1000], ids=["terms", "clauses"])

@@ -140,7 +140,7 @@ def test_c54_anothers_undo_replays_an_order_with_photos(war):
 def test_c54_the_limits_of_a_mail_and_an_army_are_told(make_club):
     club = open_war(make_club("[limits]\nphotos_per_mail = 2\nphotos_per_army = 1"))
     answer = club.reply("ann", "I won", files={f"{n}.jpg": photo(n * 50) for n in range(3)})
-    assert "one mail can bring 2 photos" in answer and "an army can keep 1 photo" in answer and len(kept(club)) == 1
+    assert "one message can bring 2 photos" in answer and "an army can keep 1 photo" in answer and len(kept(club)) == 1
 
 
 @pytest.mark.parametrize(

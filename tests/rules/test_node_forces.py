@@ -157,7 +157,7 @@ def test_n6_changes_that_leave_a_roster_illegal_are_undone_and_earlier_orders_st
     begin(club, 1)
     orders = "move Spear to Mill\nretire 1 from Spear\nadd to Spear\nElite: Ram, 50\nend\nroster Spear"
     answer = club.is_refused("ann", orders, "N5")
-    assert "in the same mail (rule N6)" in answer and "4. Ram" not in answer
+    assert "in the same message (rule N6)" in answer and "4. Ram" not in answer
     assert (list(units(club, "Spear")), figures(club, "ap"), where(club, "Spear")) == ([1, 2, 3], [78], "Mill")
 
 

@@ -69,7 +69,6 @@ def _for_thread(
         "forum/thread_foot.txt",
         name=getattr(forum, "username", app.settings.name),
         asks=any(answer.content.asks for answer in answers),
-        has_acted=bool(events),
         has_pairing=forum.orders and any(event.is_a(BattleOpened) for event in (*news.before, *events, *news.after)),
     )
     sections = [
