@@ -16,7 +16,9 @@ from gateway.channels.web.application import application
 from gateway.channels.web.forms import form_route
 from gateway.channels.web.guards import Policy
 from gateway.channels.web.listener import WebListener
+from gateway.channels.web.map_editor.routes import editor_routes
 from gateway.channels.web.pacing import Pacing
+from gateway.channels.web.referee_map import CampaignStore
 from gateway.publishing.board_files import BoardFiles
 from gateway.settings.model import FILE_NAME
 
@@ -79,6 +81,7 @@ def _routes(app: App) -> list[BaseRoute]:
         Route("/referee/{slug:slug}/orders/{order:slug}", referees_order),
         Route("/referee/{slug:slug}/armies/{army:int}", campaign_pages.show_proxy),
         Route("/referee/{slug:slug}/armies/{army:int}/orders/{order:slug}", referees_order),
+        *editor_routes("/referee/{slug:slug}/map", CampaignStore()),
         Route("/referee/{slug:slug}/posts", posts.show_list),
         Route("/referee/{slug:slug}/posts/{post:slug}", posts.show_post),
         Route("/referee/{slug:slug}/posts/{post:slug}/{name}", posts.show_attachment),

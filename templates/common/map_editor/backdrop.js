@@ -35,14 +35,13 @@ export function startBackdrop(takesShape) {
       const key = addPicture(new Uint8Array(await (await send("upload", { file })).arrayBuffer()));
       change((map) => (map.picture = key));
       say("picture_used", { name: file.name });
-      byId("viewport").scrollIntoView({ block: "nearest" });
     } catch (error) {
       byId("said").textContent = "";
       report("picture-report", error.message);
     }
   });
   byId("no-picture").addEventListener("click", () => {
-    byId("picture").focus();
+    byId("choose-picture").focus();
     change((map) => (map.picture = null));
     say("picture_removed");
   });

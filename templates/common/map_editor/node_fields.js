@@ -82,6 +82,5 @@ export function startNodeFields() {
   byId("clear").addEventListener("click", () => {
     change((map) => Object.assign(map, { nodes: [], links: [] }));
     say("cleared");
-    byId("viewport").scrollIntoView({ block: "nearest" });
   });
 }

@@ -14,18 +14,32 @@ function percentAt(event) {
   return { x: x * 100, y: y * 100 };
 }
 
+// Where nodes crowd, their buttons and names overlap. The one whose middle is nearest is meant.
+function nearestAt({ clientX, clientY }, selector) {
+  const distance = (piece) => {
+    const box = piece.getBoundingClientRect();
+    return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+  };
+  const pieces = document.elementsFromPoint(clientX, clientY).map((found) => found.closest(selector));
+  return pieces.filter(Boolean).sort((one, other) => distance(one) - distance(other))[0];
+}
+
 function otherNodeAt(event) {
-  const ids = document.elementsFromPoint(event.clientX, event.clientY).map(idAt);
-  return ids.find((id) => id !== null && id !== press.id) ?? null;
+  const id = idAt(nearestAt(event, ".node"));
+  return id === press.id ? null : id;
 }
 
 function begin(event) {
-  if (!event.isPrimary || event.button !== 0) return cancel();
-  const isHandle = event.target === byId("handle");
-  const id = isHandle ? chosen().id : idAt(event.target);
+  press = null;
+  if (!event.isPrimary || event.button !== 0) return;
+  const pressed = nearestAt(event, ".node, .handle");
+  const isHandle = pressed === byId("handle");
+  const id = isHandle ? chosen().id : idAt(pressed);
   press = { id, isHandle, isLinking: isHandle || tool() === "link", first: event, at: percentAt(event), node: nodeOf(id) };
-  if (id !== null) byId("canvas").setPointerCapture(event.pointerId);
-  return id === null || choose(id);
+  if (id === null) return;
+  byId("canvas").setPointerCapture(event.pointerId);
+  choose(id);
+  if (event.pointerType === "mouse") buttonOf(id).focus({ preventScroll: true });
 }
 
 function drag(event) {
@@ -50,11 +64,12 @@ function end(event) {
 }
 
 function click(event) {
-  if (press.isLinking || linkingFrom()) return pickEnd(press.id);
-  if (press.id !== null) return null;
-  addNode(press.at);
-  // On a phone, the keyboard would cover the map.
-  return event.pointerType === "mouse" && editName();
+  if (press.isLinking || linkingFrom()) {
+    pickEnd(press.id);
+  } else if (press.id === null) {
+    addNode(press.at);
+    if (event.pointerType === "mouse") editName(); // on a phone, the keyboard would cover the map
+  }
 }
 
 function cancel() {
@@ -68,7 +83,7 @@ export function startNodePointer() {
   addEventListener("pointermove", drag);
   addEventListener("pointerup", end);
   addEventListener("pointercancel", cancel);
-  // A tap is followed by mouse events, which would land on the node or the handle that it has just brought there.
-  canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  // The browser would give the focus, and so the choice, to whichever node is on top.
+  canvas.addEventListener("mousedown", (event) => event.preventDefault());
   byId("tools").addEventListener("change", () => pickEnd(null));
 }

@@ -15,6 +15,7 @@ export async function send(action, fields) {
 
 // The field is emptied, so that the same file can be chosen again once it is mended.
 export function onFile(id, use) {
+  byId(`choose-${id}`).addEventListener("click", () => byId(id).click());
   byId(id).addEventListener("change", async ({ target }) => {
     if (target.files.length) await use(target.files[0]);
     target.value = "";
