@@ -9,10 +9,20 @@ from msgspec.structs import asdict
 from engine.core.setup import Setup
 from engine.hex.board import Board, read_hex
 from engine.hex.setup import Drawing
-from engine.node.setup import BUILT_IN_KINDS, Node, Traits
+from engine.node.setup import BUILT_IN_KINDS, Node, NodeSetup, Traits
 from parser.toml_files import convert
 
-__all__ = ["MAP_KEYS", "MapTables", "Node", "Traits", "is_map_alone", "map_of", "read_map_tables", "table_of"]
+__all__ = [
+    "MAP_KEYS",
+    "MapTables",
+    "Node",
+    "Traits",
+    "is_map_alone",
+    "is_off_picture",
+    "map_of",
+    "read_map_tables",
+    "table_of",
+]
 
 MAP_KEYS = ("background", "kinds", "nodes", "board")
 
@@ -54,6 +64,12 @@ def map_of(setup: Setup) -> dict[str, Any]:
     """As a file that `is_map_alone` would have it."""
     whole = table_of(setup)
     return {key: whole[key] for key in ("slug", *MAP_KEYS) if whole.get(key)}
+
+
+def is_off_picture(setup: Setup) -> bool:
+    """Whether it has a background, and positions that cannot be per cent of it."""
+    nodes = setup.nodes if isinstance(setup, NodeSetup) and setup.background else ()
+    return any(not 0 <= part <= 100 for node in nodes for part in node.position or ())
 
 
 def is_map_alone(table: dict[str, Any]) -> bool:

@@ -68,30 +68,44 @@ def check(
 ) -> None:
     """Look for mistakes in a file, and draw its map."""
     from engine.rulesets import RULE_SETS
-    from gateway.orders.backgrounds import with_background_beside
+    from gateway.orders.backgrounds import read_with_background
     from gateway.publishing.files import preview_map
     from gateway.settings.loader import load_settings
     from gateway.settings.model import Limits
-    from parser.campaigns import read_campaign
+    from parser.map_tables import is_off_picture
 
     try:
         settings = load_settings(context.obj.home)
     except UserError:
         settings = None  # a file can be checked before there is a home
     font, limits = (settings.font, settings.limits) if settings else (None, Limits())
-    setup, copies = with_background_beside(read_campaign(file.read_bytes(), str(file)), file, None, limits)
+    setup, copies = read_with_background(file, None, limits)
     places = RULE_SETS[setup.rules].capacity(setup)
     print(
         f"{file} is good: {setup.name}, a {setup.rules} campaign" + (f" for up to {places} armies." if places else ".")
     )
+    if is_off_picture(setup):
+        print("Some positions are not between 0 and 100, so the map is fitted to the picture as a whole. To pin each")
+        print("node to a spot on it, give per cent of the picture's width and height, or use `fieldpost setup`.")
     try:
-        picture = preview_map(setup, out or file.with_suffix(".png"), font, copies)
+        picture = preview_map(setup, _spare_background(file, out or file.with_suffix(".png")), font, copies)
     except OSError:
         if out is not None:
             raise
-        picture = preview_map(setup, Path(f"{setup.slug}.png"), font, copies)  # the file's own folder is read-only
+        picture = preview_map(
+            setup, _spare_background(file, Path(f"{setup.slug}.png")), font, copies
+        )  # the file's own folder is read-only
     if picture is not None:
         print(f"Its map is in {picture}.")
+
+
+def _spare_background(file: Path, out: Path) -> Path:
+    """ford.toml may well be drawn over ford.png, which must not be written over."""
+    from parser.toml_files import read_toml
+
+    background = file.parent / read_toml(file.read_bytes(), str(file)).get("background", "").replace("\\", "/")
+    is_same = out.exists() and background.is_file() and out.samefile(background)
+    return out.with_name(f"{out.stem}-preview.png") if is_same else out
 
 
 @campaign.command()

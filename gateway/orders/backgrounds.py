@@ -14,9 +14,10 @@ from msgspec.structs import replace
 from engine.core.names import fold
 from engine.core.setup import Setup
 from gateway.settings.model import Limits
+from parser.campaigns import read_campaign
 from parser.mail.model import PictureFile
 from parser.pictures.model import Picture, PictureLimits
-from parser.toml_files import FileMistake
+from parser.toml_files import FileMistake, read_past_mistakes
 
 _COPY = re.compile(r"background-[0-9a-f]{20}-(.*)\.jpg")
 
@@ -55,6 +56,24 @@ def with_background_beside(setup: Setup, file: Path, before: Setup | None, limit
         )
         return _as_before(setup, before, FileMistake(str(file), "background", missing))
     return _copied(setup, picture, str(file), limits)
+
+
+def read_with_background(file: Path, before: Setup | None, limits: Limits) -> WithBackground:
+    """Read a file on the host. A mistake in its background is told with all its others."""
+    content = file.read_bytes()
+    try:
+        setup = read_campaign(content, str(file), limits.name_length)
+    except FileMistake as others:
+        name = read_past_mistakes(content, str(file))[0].get("background")
+        try:
+            if isinstance(name, str) and name.isprintable():
+                with_background_beside(
+                    Setup(slug="", name="", rules="", referees=(), background=name), file, before, limits
+                )
+        except FileMistake as own:
+            raise FileMistake.of(str(file), [*others.mistakes, *own.mistakes]) from None
+        raise
+    return with_background_beside(setup, file, before, limits)
 
 
 def picture_beside(file: Path, name: str, limits: Limits) -> Picture | None:

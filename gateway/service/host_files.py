@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.core.setup import Setup
 from gateway.app import App
 from gateway.errors import UserError
-from gateway.orders.backgrounds import with_background_beside
+from gateway.orders.backgrounds import read_with_background, with_background_beside
 from gateway.orders.campaign_files import create_campaign, try_update
 from gateway.orders.transaction import game_transaction
 from gateway.rendering import view_for
@@ -23,8 +23,7 @@ class Update(NamedTuple):
 
 
 def create_from_file(app: App, file: Path) -> Setup:
-    setup = read_campaign(file.read_bytes(), str(file), app.settings.limits.name_length)
-    setup, copies = with_background_beside(setup, file, None, app.settings.limits)
+    setup, copies = read_with_background(file, None, app.settings.limits)
     take_earlier_mail(app)
     with game_transaction(app) as transaction:
         editions.keep_pictures(transaction.connection, copies)

@@ -13,13 +13,14 @@ from engine.core.setup import Setup
 from engine.rulesets import RULE_SETS
 from gateway.channels.web.pages import redirect, revalidated
 from gateway.channels.web.problems import Problem
-from gateway.orders.backgrounds import with_background_beside
+from gateway.orders.backgrounds import read_with_background
 from gateway.publishing.files import preview_map
 from gateway.settings.model import Limits
 from gateway.setup.campaign_files import created_from, file_of
 from gateway.setup.session import session_of
 from gateway.setup.steps import step_page
 from gateway.storage import editions
+from parser.toml_files import FileMistake
 
 _drawing = threading.Lock()  # matplotlib is not safe on two threads
 
@@ -36,16 +37,20 @@ def _show(request: Request) -> Response:
     file = file_of(request)
     if not file.has_map:
         return redirect(request, f"{file.url}/forum")
-    mistakes = file.mistakes()
-    places = None if mistakes else RULE_SETS[(setup := file.read()).rules].capacity(setup)
-    facts = {"mistakes": mistakes, "places": places, "is_created": bool(created_from(session_of(request), file))}
+    created, places, mistakes = created_from(session_of(request), file), None, []
+    try:
+        setup = read_with_background(file.path, created.setup if created else None, Limits()).setup
+        places = RULE_SETS[setup.rules].capacity(setup)
+    except FileMistake as found:
+        mistakes = found.mistakes
+    facts = {"mistakes": mistakes, "places": places, "is_created": bool(created)}
     return step_page(request, "map", "map_step.html", 200, file, **facts)
 
 
 def _picture(request: Request) -> Response:
     session, file = session_of(request), file_of(request)
     created = created_from(session, file)
-    setup, copies = with_background_beside(file.read(), file.path, created.setup if created else None, Limits())
+    setup, copies = read_with_background(file.path, created.setup if created else None, Limits())
     if setup.background and not copies:
         with session.app() as app, app.database.reading() as connection:
             copies = {setup.background: editions.picture(connection, setup.background)}

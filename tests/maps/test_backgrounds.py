@@ -68,6 +68,19 @@ def test_a_picture_that_cannot_be_used_is_refused_with_the_reason(make_club, tmp
     assert problem in console(club, "check", tmp_path / "ford.toml")
 
 
+def test_check_tells_of_the_picture_with_other_mistakes_and_never_draws_over_it(club, tmp_path):
+    (tmp_path / "ford.toml").write_bytes(ford_over("ford.png").replace(b"Europe/London", b"UK"))
+    told = console(club, "check", tmp_path / "ford.toml")
+    assert "timezone" in told and "there is no picture at" in told
+    (tmp_path / "ford.toml").write_bytes(ford_over("ford.png"))
+    (tmp_path / "ford.png").write_bytes(png("#00c000"))
+    assert console(club, "check", tmp_path / "ford.toml") == ""
+    assert (tmp_path / "ford.png").read_bytes() == png("#00c000")
+    drawn = Image.open(tmp_path / "ford-preview.png").convert("RGB")
+    red, green, blue = max(drawn.getcolors())[1]
+    assert green > 4 * max(red, blue)
+
+
 def test_a_mailed_file_can_name_only_an_attachment(club, tmp_path, monkeypatch):
     club.create()
     monkeypatch.chdir(club.home)

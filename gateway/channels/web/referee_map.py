@@ -17,7 +17,7 @@ from gateway.storage import editions
 from gateway.toml_edits.file import TomlFile
 from parser.map_tables import map_of
 
-_PICTURE_NAME = "background.jpg"
+_FILE_NAME, _PICTURE_NAME = "map.toml", "background.jpg"
 
 
 class CampaignStore:
@@ -55,7 +55,7 @@ class CampaignStore:
             campaign=row.id,
             seen=campaign.last_entry,
             text="update campaign",
-            uploads=[Upload("map.toml", "text/plain", opened.file.content), *pictures],
+            uploads=[Upload(_FILE_NAME, "text/plain", opened.file.content), *pictures],
         )
         return _outcome(app, contact.person.id, submissions.submit(app, contact, change.once, submission), opened.back)
 
@@ -64,5 +64,6 @@ async def _outcome(app: App, person: PersonId, ticket: str, page: str) -> Outcom
     await submissions.wait_for_answer(app, person, ticket)
     sent = await run_in_threadpool(submissions.find, app, person, ticket)
     if sent and sent.answer and sent.answer.outcome == "refused":
-        return Outcome(refusal=sent.answer.text)
+        reason = sent.answer.text.partition("\n\n")[0]  # what follows is about a mail's pictures
+        return Outcome(refusal=reason.replace(f"{_FILE_NAME}: ", ""))
     return Outcome(next=f"{page}?answer={ticket}")
