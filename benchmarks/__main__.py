@@ -16,6 +16,7 @@ for name in (
     "maps",
     "digests",
     "board",
+    "pages",
     "hex_turn",
     "year",
 ):

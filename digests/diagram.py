@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from digests.pictures.scenes import HexScene, Node, NodeScene, Scene
+from digests.pictures.scenes import HexScene, Node, NodeScene, Scene, Symbol
 
 Point = tuple[float, float]
 
@@ -27,7 +27,7 @@ class Place(Struct, frozen=True):
     owner: str | None
     pieces: tuple[Piece, ...]
     has_battle: bool
-    is_space: bool
+    symbol: Symbol
     is_closed: bool = False
     garrison: int = 0
 
@@ -50,7 +50,7 @@ def places_in(scene: Scene) -> list[Place]:
                 node.owner,
                 tuple(Piece(force.name, force.army) for force in node.forces),
                 bool(node.battles),
-                node.symbol == "space",
+                node.symbol,
                 node.closed,
             )
             for node in scene.nodes
@@ -59,7 +59,14 @@ def places_in(scene: Scene) -> list[Place]:
     for fleet in scene.fleets:
         fleets[fleet.hex] = (*fleets.get(fleet.hex, ()), Piece(fleet.name, fleet.army))
     return [
-        Place(cell.name, cell.owner, fleets.get(cell.name, ()), cell.battle, not cell.planet, garrison=cell.garrison)
+        Place(
+            cell.name,
+            cell.owner,
+            fleets.get(cell.name, ()),
+            cell.battle,
+            "ground" if cell.planet else "space",
+            garrison=cell.garrison,
+        )
         for cell in scene.hexes
     ]
 

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from engine.core.outputs.state import PublicState
 from engine.core.state import Army
-from engine.node.factions import faction_of, may_enter
+from engine.node.factions import cost_of, faction_of, may_enter
 from engine.node.movement import landing_grounds
 from engine.node.node_map import NodeMap
 from engine.node.outputs.state import NodeSituation, PublicForce, PublicNodeState, PublicUnit
@@ -28,6 +28,10 @@ def situation(transition: NodeTransition, army: Army) -> NodeSituation:
         "forces": [(force, options(force)) for force in transition.game.forces_of(army.name)],
         "ground": [node for node, owner in transition.game.control.items() if owner == army.name],
         "deeds": faction_of(transition.campaign, army.name).deeds,
+        "costs": {
+            "create": cost_of(transition.campaign, army.name, "create"),
+            "unit": cost_of(transition.campaign, army.name, "unit"),
+        },
     }
 
 

@@ -99,3 +99,15 @@ def _fight(
         f"  {winner} beat {loser} at {battle['place']}"
         + (", after a dispute that the referee settled." if quarrel else ".")
     )
+
+
+def leave_things_to_do(club: DemoClub) -> None:
+    """For whoever plays on in a browser: a force that is free to move, and a dispute to rule on."""
+    first, second, third = PLAYERS[:3]
+    club.reply(REFEREE, f"campaign {SLUG}\ngive 40 ap to {first.army}")
+    club.reply(first.address, f"campaign {SLUG}\ncopy force {first.force} as The Reserve")
+    club.reply(second.address, f"campaign {SLUG}\nchallenge {third.army}")
+    club.reply(third.address, f"campaign {SLUG}\naccept")
+    battle = max(one["id"] for one in club.state(SLUG)["battles"])
+    club.reply(second.address, f"report battle {battle} win 40-38", f"Battle {battle}")
+    club.reply(third.address, f"dispute battle {battle} we never scored the last turn", f"Battle {battle}")

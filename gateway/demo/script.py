@@ -11,7 +11,7 @@ from pathlib import Path
 from gateway.app import real_time
 from gateway.demo import forum_season, hex_season, node_season
 from gateway.demo.club import DemoClub
-from gateway.demo.players import NAMES, REFEREE
+from gateway.demo.players import NAMES, PLAYERS, REFEREE
 from gateway.errors import UserError
 from gateway.identity import MAIL, Identity
 from gateway.orders.campaign_files import create_campaign
@@ -44,6 +44,7 @@ def run_demo(home: Path) -> None:
         say("\nA hex campaign, The Fall of Anvil:")
         found(club, hex_season.SLUG, hex_season.FILE)
         hex_season.play(club, say)
+        node_season.leave_things_to_do(club)
         _leave_files(club, home)
     say("\nA campaign in a forum's thread, The Crossing at Greywater:")
     thread = forum_season.play(home / "forum", real_time() - timedelta(days=10), say)
@@ -103,7 +104,7 @@ def _say_where(home: Path, mails: int, thread: Path) -> None:
 
 
 def _say_how_to_sign_in(home: Path) -> None:
-    player = next(address for address in NAMES if address != REFEREE)
+    player = PLAYERS[0].address
     say(f"\nOr play on in a browser. Start the site:\n  {_command(home)} serve\nThen open one of these links:")
     with closing(open_app(home.resolve())) as app, game_transaction(app) as transaction:
         for who, address in (f"As {NAMES[player]}, a player:", player), ("As the referee:", REFEREE):

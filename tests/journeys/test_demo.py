@@ -30,10 +30,12 @@ def test_the_players_write_in_their_own_words_and_none_is_misunderstood(stage):
         node_season.play_week(stage, week, print)
     found(stage, hex_season.SLUG, hex_season.FILE)
     hex_season.play(stage, print)
+    node_season.leave_things_to_do(stage)
 
     ours = [mail.get_body(("plain",)).get_content() for mail in stage.transcript if ADDRESS in mail["From"]]
     assert [text for text in ours if any(words in text for words in ("Not done", "No order", "Not run"))] == []
     for words in "Did you mean this?", "Taken back", "Sam (the referee) answers", "Your ruling is needed":
         assert any(words in text for text in ours), words
+    assert stage.state(node_season.SLUG)["battles"][-1]["status"] == "disputed"
     assert sum(army["wins"] for army in stage.state(node_season.SLUG)["armies"]) >= 4
     assert stage.state(hex_season.SLUG)["turn"] >= 3 and "D2" in stage.state(hex_season.SLUG)["garrisons"]

@@ -39,6 +39,7 @@ class NodeSituation(TypedDict):
     forces: list[tuple[Force, list[str]]]  # each with the nodes that it may go to
     ground: list[str]
     deeds: Sequence[Deed]
+    costs: dict[str, int]  # of raising a force, and of changing a unit
 
 
 class NodeBriefing(TypedDict):

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from gateway.channels.web.guards import Guard, Policy
+from gateway.channels.web.guards import HostAndOriginCheck, Policy, SafeHeaders
 from gateway.channels.web.pages import asset, explain, redirect
 from gateway.channels.web.problems import Elsewhere, Problem
 from templates.wording import Wording
@@ -26,11 +26,18 @@ def application(
     wording: Wording,
     club: str = "Fieldpost",
     middleware: Sequence[Middleware] = (),
+    pacing: Sequence[Middleware] = (),
 ) -> Starlette:
-    """`middleware` runs inside the guards, and may raise a Problem."""
+    """`pacing` runs before the guards, and `middleware` after them. Either may raise a Problem."""
     built = Starlette(
         routes=[Route("/assets/{folder}/{name}", asset), *routes],
-        middleware=[Middleware(Guard, policy, explain), Middleware(_Failures), *middleware],
+        middleware=[
+            Middleware(SafeHeaders, policy),
+            Middleware(_Failures),
+            *pacing,
+            Middleware(HostAndOriginCheck, policy),
+            *middleware,
+        ],
         exception_handlers={HTTPException: _no_such_route},
     )
     built.router.redirect_slashes = False  # behind a proxy, it would name the wrong host

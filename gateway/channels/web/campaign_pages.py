@@ -63,7 +63,6 @@ def show_player(request: Request) -> Response:
             table=table,
             standing=next(line for line in table if line.army == army.name),
             sealed=sealed_by(campaign, army.name),
-            briefing=partial(rules.briefing, campaign),
             diagram=diagram,
             pieces=diagram and pieces_for(offers, diagram, army.name, partial(_label, offers)),
             **rules.situation(offers.options.transition, army),
@@ -91,7 +90,10 @@ def show_order(request: Request, *, as_referee: bool = False) -> Response:
         orders = offers.orders_titled(title)
         if not orders:
             raise Problem(404, "not_found")
-        return campaign_page(request, offers, "order", title=title, orders=orders)
+        transition = offers.options.transition
+        is_own = transition.acting_for and not as_referee
+        situation = transition.rules.situation(transition, transition.army) if is_own else {}
+        return campaign_page(request, offers, "order", title=title, orders=orders, situation=situation)
 
 
 def _in_path(title: str) -> str:

@@ -4,12 +4,11 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -63,11 +62,11 @@ class Policy:
         return origin.lower() in (f"http://{host_header.lower()}", f"https://{host_header.lower()}")
 
 
-class Guard:
+class SafeHeaders:
     """Middleware. It leaves the `Policy` in `request.state.policy`."""
 
-    def __init__(self, app: ASGIApp, policy: Policy, explain: Callable[[Request, Problem], Response]) -> None:
-        self._app, self._policy, self._explain = app, policy, explain
+    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+        self._app, self._policy = app, policy
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["root_path"] = self._policy.prefix
@@ -84,19 +83,25 @@ class Guard:
                     headers.append("Set-Cookie", carrier.headers["Set-Cookie"])
             await send(message)
 
-        problem = self._problem_with(request)
-        await (self._explain(request, problem) if problem else self._app)(scope, receive, send_with_headers)
+        await self._app(scope, receive, send_with_headers)
 
-    def _problem_with(self, request: Request) -> Problem | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+
+class HostAndOriginCheck:
+    """Middleware."""
+
+    def __init__(self, app: ASGIApp, policy: Policy) -> None:
+        self._app, self._policy = app, policy
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", ""), headers.get("origin")
         if not self._policy.knows_host(host):
-            return Problem(400, "unknown_host")
-        if request.method in ("GET", "HEAD"):
-            return None
+            raise Problem(400, "unknown_host")
         is_foreign = origin is not None and not self._policy.is_own_origin(origin, host)
-        if is_foreign or request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            return Problem(403, "other_site")
-        return None
+        is_foreign |= headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign and scope["method"] not in ("GET", "HEAD"):
+            raise Problem(403, "other_site")
+        await self._app(scope, receive, send)
 
 
 def cookie(request: Request, name: str) -> str:

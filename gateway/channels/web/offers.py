@@ -14,7 +14,7 @@ from engine.core.options import Option, Value, one_of, spell_name
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import objection
 from engine.core.orders.offering import Options
-from engine.core.orders.requests import History, Link, Undo, UpdateCampaign, UseForum, UseMail
+from engine.core.orders.requests import Follow, History, Link, Undo, Unfollow, UpdateCampaign, UseForum, UseMail
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor
 from engine.rulesets import declaration_of, rules_of
@@ -43,9 +43,16 @@ class Offers:
     proxy_for: ArmyName | None = None
 
     @cached_property
+    def _roles(self) -> set[members.Role]:
+        return {one.role for one in members.of_person(self.connection, self.person) if one.campaign == self.row.id}
+
+    @property
     def follows(self) -> bool:
-        own = members.of_person(self.connection, self.person)
-        return any(one.campaign == self.row.id and one.role == "follower" for one in own)
+        return "follower" in self._roles
+
+    @property
+    def gets_digest(self) -> bool:
+        return self.follows or (self.person in self.campaign.people and "muted" not in self._roles)
 
     @cached_property
     def options(self) -> Options:
@@ -89,6 +96,8 @@ class Offers:
         """The board answers questions better than a form would."""
         if self.proxy_for:
             return order.may_be_by_proxy and not order.question
+        if order.action in (Follow, Unfollow):
+            return not self.as_referee and self.gets_digest == (order.action is Unfollow)
         if order.question or order.action is ActFor:
             return self.as_referee and order.action is History
         if self.as_referee:

@@ -12,6 +12,7 @@ from gateway.channels.web.problems import Problem
 _THREADS = 4  # each may hold two of the database's fifteen connections
 _SHARE_OF_TIME = 0.25
 _BURST_SECONDS = 1.0  # of work, before the share applies
+_OUT_OF_TURN_SECONDS = 0.003  # reckoned for reading a request and sending its answer
 _LONGEST_WAIT_FOR_MAIL = 0.5
 _LONGEST_WAIT_FOR_TURN = 30
 
@@ -69,5 +70,5 @@ class _Queue:
 
     def end_turn(self) -> None:
         worked = min(time.monotonic() - self._began, _BURST_SECONDS)  # one slow start must not hold up those after it
-        self._rested_by = max(self._rested_by, self._began) + worked / _SHARE_OF_TIME
+        self._rested_by = max(self._rested_by, self._began) + (worked + _OUT_OF_TURN_SECONDS) / _SHARE_OF_TIME
         self._turn.release()

@@ -53,7 +53,7 @@ def site_of(app: App, is_mail_in_hand: Callable[[], bool]) -> Starlette:
     assert web is not None
     policy = Policy(app.secret, f"fieldpost-{web.port}", web.host, web.url)
     pacing = Middleware(Pacing, is_mail_in_hand, lambda path: _DRAWN.fullmatch(path) is not None)
-    site = application(_routes(app), policy, app.wording, app.settings.name, [pacing])
+    site = application(_routes(app), policy, app.wording, app.settings.name, pacing=[pacing])
     site.state.app, site.state.board = app, BoardFiles(app)
     return site
 
