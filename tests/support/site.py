@@ -12,7 +12,7 @@ from gateway.service.inbox_worker import handle_waiting
 from tests.support.club import Club
 from tests.support.loopback import free_port
 
-LINK = re.compile(r"https?://\S+/sign-in/[0-9a-f]+")
+LINK = re.compile(r"https?://[\w.:/-]+/sign-in/[0-9a-f]+")
 
 
 class Site:

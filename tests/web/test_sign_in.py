@@ -1,10 +1,13 @@
 import pytest
 
+from gateway.channels.web.site import open_site
 from gateway.settings.loader import load_settings
 from parser.toml_files import FileMistake
 from tests.support import stories
-from tests.support.loopback import wait_until
-from tests.support.site import LINK, running_site
+from tests.support.forum_club import ForumClub
+from tests.support.forums.smf import SmfStandIn
+from tests.support.loopback import free_port, wait_until
+from tests.support.site import LINK, Visitor, running_site
 
 
 def is_signed_in(visitor):
@@ -65,6 +68,21 @@ def test_c63_without_a_public_address_only_the_host_gets_a_link(tmp_path):
         site.club.does("ann", "sign in\nmove Spear to Cross")
         assert "Cross" in site.club.mail("ann")[-1]
         assert not [mail for mail in site.club.mail() if site.url in mail]
+
+
+def test_c63_a_forum_member_gets_the_link_in_private_and_plays_on_the_site(make_club, monkeypatch):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with SmfStandIn() as forum:
+        war = ForumClub(make_club, forum, monkeypatch, settings=f'[web]\nport = {port}\nurl = "{url}"')
+        war.open_war(battle=False).says("cy", "sign in")
+        assert not [post for post in forum.our_posts if "sign-in/" in post.text]
+        with open_site(war.club.app, lambda: False):
+            link = LINK.search(war.inbox("cy")[-1].post.text)[0]
+            assert "Rust Host" in Visitor(url).open(link).press("Sign in")
+            Visitor(url).open("/sign-in").press("Send me a link", who="@cy")
+        war.tick()
+        assert LINK.search(war.inbox("cy")[-1].post.text)[0] != link
 
 
 def test_c63_without_a_site_the_order_says_so(club):

@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from engine import steps
-from engine.core.actions import ActFor, AddPhotos, RemovePhoto, RemoveWriteUp, Say, WriteUp
+from engine.core.actions import ActFor, AddPhotos, RemovePhoto, RemoveWriteUp, Say, SetSetting, WriteUp
 from engine.core.ids import ArmyName, PersonId
-from engine.core.options import Option, Value, one_of, spell_name
+from engine.core.lifecycle.amendment import spell
+from engine.core.options import Blank, Option, Value, one_of, spell_name
 from engine.core.order_book import Order
 from engine.core.orders.dispatch import objection
 from engine.core.orders.offering import Options
 from engine.core.orders.requests import Follow, History, Link, Undo, Unfollow, UpdateCampaign, UseForum, UseMail
+from engine.core.orders.settings import settable
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor
 from engine.rulesets import declaration_of, rules_of
@@ -115,6 +117,9 @@ class Offers:
         app, connection, row, campaign, person = self.app, self.connection, self.row, self.campaign, self.person
         if order.action is Say and not self.proxy_for:
             yield from say_to_referee_options(campaign, person, follows=self.follows)
+        if order.action is SetSetting:
+            yield from () if objection(self.options.transition, order) else self._setting_options(order)
+            return
         yield from within_history(connection, row, self.options.of_order(order))
         if self.proxy_for or objection(self.options.transition, order):
             return
@@ -130,6 +135,12 @@ class Offers:
             yield from (
                 one for one in options_in(self._chronicle, campaign, person) if one.order.action is order.action
             )
+
+    def _setting_options(self, order: Order) -> Iterator[Option]:
+        """The engine's own each try out an example, which a form has no use for and a page no time for."""
+        for key, value in settable(self.campaign.setup).items():
+            fixed: dict[str, Value] = {"setting": key, "now": spell(value) or ""}
+            yield Option(order, f"set {key} to {{value}}", fixed, (Blank("text", "", "value"),))
 
     def _photo_options(self) -> Iterator[Option]:
         chronicle = self._chronicle

@@ -17,6 +17,7 @@ def document_of(app: App, text: str, title: str = "", campaign: AnyCampaign | No
     settings = app.settings
     sites = [
         settings.board.url,
+        settings.web and settings.web.url,
         *(getattr(one, "url", None) for one in settings.forums),
     ]
     links = [site.rstrip("/") for site in sites if site]
