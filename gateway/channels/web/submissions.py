@@ -6,7 +6,6 @@ import time
 from collections.abc import Sequence
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
@@ -16,7 +15,7 @@ from gateway.app import App
 from gateway.channels.web.forms import Upload
 from gateway.channels.web.problems import Problem
 from gateway.identity import Contact
-from gateway.storage import inbox, members, rate_limits
+from gateway.storage import documents, inbox, members, rate_limits
 from gateway.storage.rate_limits import HOUR
 
 SOURCE = "web"
@@ -48,11 +47,11 @@ class Submission(Struct, kw_only=True):
 
 
 def encode(submission: Submission) -> bytes:
-    return msgspec.msgpack.encode(submission)
+    return documents.packed(submission)
 
 
 def decode(raw: bytes) -> Submission:
-    return msgspec.msgpack.decode(raw, type=Submission)
+    return documents.unpacked("web form", raw, Submission)
 
 
 def submit(app: App, sender: Contact, once: str, submission: Submission) -> str:

@@ -2,11 +2,11 @@
 
 from datetime import datetime
 
-import msgspec
 from msgspec import Struct
 
 from gateway.channels.forum.protocol import Member, Post
 from gateway.identity import Identity
+from gateway.storage import documents
 from parser.posts.model import Markup, PostText
 from parser.posts.reader import read_post
 
@@ -60,8 +60,8 @@ def markup_of(kind: str) -> Markup:
 
 
 def encoded(stored: StoredPost) -> bytes:
-    return msgspec.msgpack.encode(stored)
+    return documents.packed(stored)
 
 
 def decoded(raw: bytes) -> StoredPost:
-    return msgspec.msgpack.decode(raw, type=StoredPost)
+    return documents.unpacked("stored post", raw, StoredPost)
