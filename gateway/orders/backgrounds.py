@@ -97,6 +97,7 @@ def read_background(name: str, content: bytes, limits: Limits) -> Picture:
 def why_unusable(picture: Picture, limits: Limits) -> str:
     return f'"{picture.name}" ' + {
         "format": "is not a PNG, JPEG or HEIC picture. Save it as one of those.",
+        "heic": "is a HEIC picture, which this host cannot read. Save it as a JPEG.",
         "bytes": f"is over {limits.photo_bytes / 2**20:.3g} MB. Save a smaller copy; 1,200 pixels across is enough.",
         "pixels": f"has over {limits.photo_pixels:,} pixels. Save a smaller copy; 1,200 pixels across is enough.",
         "count": "came with too many other pictures. Send it without them.",

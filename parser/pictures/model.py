@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Problem = Literal["format", "damaged", "bytes", "pixels", "count"]
+Problem = Literal["format", "heic", "damaged", "bytes", "pixels", "count"]
 
 
 class PictureLimits(Struct, frozen=True):

@@ -55,6 +55,8 @@ def _read(file: PictureFile, limits: PictureLimits, *, is_full: bool) -> Picture
             small = _upright_and_small(image)
     except UnidentifiedImageError:
         return Picture(file.name, problem="format")
+    except ImportError:
+        return Picture(file.name, problem="heic")
     except Image.DecompressionBombError:
         return Picture(file.name, problem="pixels")
     except Exception:  # each decoder has its own ways to fail

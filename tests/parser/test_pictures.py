@@ -1,3 +1,4 @@
+import sys
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -10,15 +11,16 @@ from parser.pictures.model import PictureLimits
 from parser.pictures.reader import PHOTO_BYTES, read_pictures
 from tests.support.photos import encoded, logo, noise, opened, photo
 
+HEIC = Path(__file__).with_name("sideways.heic").read_bytes()
+
 
 def read(content, **limits):
     (picture,) = read_pictures([PictureFile("IMG_1.jpg", content, "attached")], PictureLimits(**limits))
     return picture
 
 
-@pytest.mark.parametrize(
-    "content", [photo(is_sideways=True), Path(__file__).with_name("sideways.heic").read_bytes()], ids=["jpeg", "heic"]
-)
+# Where its library cannot be installed there is nothing to try.
+@pytest.mark.parametrize("content", [photo(is_sideways=True), *[HEIC] * (sys.version_info < (3, 15))], ids=len)
 def test_a_photo_is_turned_upright_scaled_down_and_stripped(content):
     kept = read(content).photo
     image = opened(kept)
@@ -90,3 +92,8 @@ def test_logos_and_quoted_pictures_are_no_photos(around, other):
 def test_a_photo_that_a_phone_puts_in_its_signature_is_kept():
     html = '<p>I won</p><div id="AppleMailSignature"><img src="cid:table@x">Sent from my iPhone</div>'
     assert photos_in(html, table=photo()) == ["table.png"]
+
+
+def test_without_the_heic_library_such_a_photo_is_refused_by_name(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pi_heif", None)
+    assert read(HEIC).problem == "heic"
