@@ -46,8 +46,9 @@ class MapTables(Struct):
 
     @property
     def hexes(self) -> tuple[list[str], dict[str, str], list[str]]:
-        """The board's rows without spaces, its planets, and its starts as the engine spells them."""
-        return Board(self.board.rows).rows, dict(self.board.planets), [*map(read_hex, self.board.starts)]
+        """The board's rows without spaces, its planets, and those of its starts that are on it."""
+        board, starts = Board(self.board.rows), dict.fromkeys(map(read_hex, self.board.starts))
+        return board.rows, dict(self.board.planets), [start for start in starts if start in board.places]
 
 
 def read_map_tables(table: dict[str, Any], rules: str, file_name: str) -> MapTables:

@@ -49,6 +49,14 @@ def test_a_renamed_node_keeps_its_comment_rules_and_links(organiser):
     assert editor.saved() == text.replace("Road to Ruin", "Ruin")
 
 
+def test_a_board_can_be_begun_and_loses_starts_that_are_off_it(organiser):
+    twins = (CAMPAIGNS / "twins.toml").read_text()
+    assert Editor(organiser, twins.replace('"E2"', '"E2", "Z9"')).saved() == twins
+    editor = Editor(organiser, twins[: twins.index("[board]")])
+    editor.draft["board"] = {"rows": ["a.", ".."], "planets": {"a": "Aster", "b": "Unpainted"}, "starts": ["B1"]}
+    assert editor.saved().endswith('[board]\nrows = """\na .\n. .\n"""\nplanets = { a = "Aster" }\nstarts = ["B1"]\n')
+
+
 def test_nothing_is_saved_over_a_map_that_has_changed_meanwhile(organiser):
     editor = Editor(organiser, FORD)
     editor.draft["nodes"][0]["name"] = "Karst"

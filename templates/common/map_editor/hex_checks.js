@@ -26,6 +26,6 @@ export function checkHexes(board, hexes) {
   return {
     warnings: warnings.filter(Boolean),
     warned: new Set([...stray, ...walledOff.flat()]),
-    summary: words(board.starts.length ? "good_hexes" : "good_coast", { hexes: land.length, starts: starts.size }),
+    summary: words(board.starts.length ? "good_hexes" : "good_coast", { starts: starts.size }),
   };
 }

@@ -69,7 +69,7 @@ def _write_board(file: TomlFile, shown: DraftBoard, board: DraftBoard) -> None:
     if (board.rows, board.planets) != (shown.rows, shown.planets):
         painted = set("".join(board.rows))
         file.set(("board", "planets"), {mark: name for mark, name in board.planets.items() if mark in painted})
-    if board.starts != shown.starts:
+    if board.starts != shown.starts or len(board.starts) != len(file.get(("board", "starts")) or ()):
         file.set(("board", "starts"), board.starts)
 
 
