@@ -86,9 +86,9 @@ def _settle_rules(table: dict[str, Any]) -> Problems:
         yield ("rules",), "write one of " + ", ".join(f'rules = "{name}"' for name in RULE_SETS) + "."
 
     def misfit(name: str) -> int:
-        return len(table.keys() ^ set(RULE_SETS[name].setup_type.__struct_fields__) - set(Setup.__struct_fields__))
+        return len(Salvage(table, RULE_SETS[name].setup_type).problems)
 
-    table["rules"] = closest(str(typed), RULE_SETS) or min(RULE_SETS, key=misfit)
+    table["rules"] = closest(str(typed or ""), RULE_SETS) or min(RULE_SETS, key=misfit)
 
 
 def _place_dates(table: dict[str, Any]) -> Problems:

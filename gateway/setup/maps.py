@@ -15,9 +15,9 @@ from gateway.channels.web.pages import redirect, revalidated
 from gateway.channels.web.problems import Problem
 from gateway.orders.backgrounds import read_with_background
 from gateway.publishing.files import preview_map
-from gateway.settings.model import Limits
 from gateway.setup.campaign_files import created_from, file_of
 from gateway.setup.session import session_of
+from gateway.setup.settings_file import limits_of
 from gateway.setup.steps import step_page
 from gateway.storage import editions
 from parser.toml_files import FileMistake
@@ -25,12 +25,12 @@ from parser.toml_files import FileMistake
 _drawing = threading.Lock()  # matplotlib is not safe on two threads
 
 
-def map_response(request: Request, setup: Setup, backgrounds: Mapping[str, bytes] | None = None) -> Response:
+def drawn(setup: Setup, backgrounds: Mapping[str, bytes] | None = None) -> bytes:
     with _drawing, tempfile.TemporaryDirectory() as folder:
         picture = preview_map(setup, Path(folder) / "map.png", None, backgrounds)
         if picture is None:
             raise Problem(404, "not_found")
-        return revalidated(request, picture.read_bytes(), "image/png")
+        return picture.read_bytes()
 
 
 def _show(request: Request) -> Response:
@@ -39,7 +39,7 @@ def _show(request: Request) -> Response:
         return redirect(request, f"{file.url}/forum")
     created, places, mistakes = created_from(session_of(request), file), None, []
     try:
-        setup = read_with_background(file.path, created.setup if created else None, Limits()).setup
+        setup = read_with_background(file.path, created.setup if created else None, limits_of(file.path.parent)).setup
         places = RULE_SETS[setup.rules].capacity(setup)
     except FileMistake as found:
         mistakes = found.mistakes
@@ -50,11 +50,11 @@ def _show(request: Request) -> Response:
 def _picture(request: Request) -> Response:
     session, file = session_of(request), file_of(request)
     created = created_from(session, file)
-    setup, copies = read_with_background(file.path, created.setup if created else None, Limits())
+    setup, copies = read_with_background(file.path, created.setup if created else None, limits_of(file.path.parent))
     if setup.background and not copies:
         with session.app() as app, app.database.reading() as connection:
             copies = {setup.background: editions.picture(connection, setup.background)}
-    return map_response(request, setup, copies)
+    return revalidated(request, drawn(setup, copies), "image/png")
 
 
 ROUTES = [

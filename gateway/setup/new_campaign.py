@@ -1,17 +1,19 @@
 """Choosing a rule set and a starter, which writes a campaign's file."""
 
+from functools import cache
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from gateway.channels.web.forms import Form
-from gateway.channels.web.pages import redirect
+from gateway.channels.web.pages import redirect, revalidated
 from gateway.channels.web.problems import Problem
 from gateway.setup.campaign_fields import REFEREES
 from gateway.setup.campaign_files import CampaignFile, campaign_files, created_rows, free_path, free_slug, latest_file
 from gateway.setup.fields import Field
 from gateway.setup.file_form import FileForm
-from gateway.setup.maps import map_response
+from gateway.setup.maps import drawn
 from gateway.setup.session import session_of
 from gateway.setup.steps import action, step_page
 from gateway.starters.files import SHIPPED, USUAL_PLAYERS, starter_text
@@ -72,7 +74,12 @@ def _picture(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in _STARTERS:
         raise Problem(404, "not_found")
-    return map_response(request, read_campaign(starter_text(name).encode(), name))
+    return revalidated(request, _map_of(name), "image/png")
+
+
+@cache
+def _map_of(starter: str) -> bytes:
+    return drawn(read_campaign(starter_text(starter).encode(), starter))
 
 
 ROUTES = [

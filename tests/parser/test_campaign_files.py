@@ -169,6 +169,11 @@ def test_one_slip_is_not_told_again_as_its_consequences(old, new):
     assert len(mistakes(changed(old, new))) == 1
 
 
+@pytest.mark.parametrize("name", ["system", "cup"])
+def test_a_file_with_no_rules_is_checked_by_those_that_it_looks_like(name):
+    assert [one.key for one in mistakes(re.sub(r"(?m)^rules = .*", "", starter_text(name)))] == ["rules"]
+
+
 def test_a_file_of_endless_mistakes_gets_a_list_of_bounded_length():
     with pytest.raises(FileMistake) as caught:
         read(FORD + "[[nodes]]\nvp = -1\n" * 1000)

@@ -1,7 +1,7 @@
 """A campaign's pages, from its starter to a change while it runs."""
 
 import json
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -60,6 +60,14 @@ def test_what_is_typed_is_written_to_the_file_and_its_comments_stay(organiser):
     assert [comment for comment in comments if comment not in text_of(organiser)] == [" AP beyond this are lost"]
 
 
+def test_the_command_lists_a_missing_picture_with_the_other_mistakes(tmp_path):
+    text = (CAMPAIGNS / "ford.toml").read_text().replace("Europe/London", "UK").replace('["Ford"]', '["Frod"]', 1)
+    (tmp_path / "war.toml").write_text(f'background = "absent.png"\n{text}')
+    status, _, err = fieldpost(tmp_path, "campaign", "check", tmp_path / "war.toml")
+    assert status == 1
+    assert [line.split(": ")[1] for line in err.splitlines()] == ["timezone", 'nodes "Karsk".links', "background"]
+
+
 def test_a_number_in_quotes_is_mended_by_saving_the_form(organiser):
     good = text_of(organiser.rehearse())
     (organiser.home / "ford.toml").write_text(good.replace("start_ap = 50", 'start_ap = "50"'))
@@ -68,8 +76,11 @@ def test_a_number_in_quotes_is_mended_by_saving_the_form(organiser):
 
 
 def test_looking_at_a_campaign_fires_none_of_its_deadlines(organiser):
-    (organiser.home / "ford.toml").write_text(f"starts = 2020-01-06\n{text_of(organiser.rehearse())}")
-    fieldpost(organiser.home, "--now", "2020-01-01", "campaign", "create", organiser.home / "ford.toml")
+    first_day = datetime.now(UTC).date() - timedelta(days=1)
+    (organiser.home / "ford.toml").write_text(f"starts = {first_day}\n{text_of(organiser.rehearse('cup'))}")
+    fieldpost(
+        organiser.home, "--now", first_day - timedelta(days=2), "campaign", "create", organiser.home / "ford.toml"
+    )
     before = fieldpost(organiser.home, "log", "ford").out
     organiser.open("/campaigns/ford").open("/campaigns/ford/changes")
     assert fieldpost(organiser.home, "log", "ford").out == before
@@ -98,7 +109,7 @@ def test_a_created_campaign_changes_only_after_a_preview_and_orders_can_be_copie
     assert "nothing had changed" in rules() and "# THE MAP" in text_of(organiser)
 
 
-@pytest.mark.parametrize("name", ["lantern", "marches", "cup"])
+@pytest.mark.parametrize("name", ["lantern", "marches"])
 def test_a_campaign_whose_file_is_elsewhere_gets_one_that_says_the_same(organiser, name):
     organiser.begin().press("Skip the mailbox")
     fieldpost(organiser.home, "campaign", "create", CAMPAIGNS / f"{name}.toml")

@@ -1,13 +1,14 @@
 """Who can open `fieldpost setup`."""
 
 import re
-import subprocess
+import threading
+from unittest.mock import patch
 
 import httpx
 
 from gateway.setup.application import ROUTES
-from tests.support.processes import PROGRAM
-from tests.support.setup_pages import Organiser
+from tests.support.loopback import wait_until
+from tests.support.processes import fieldpost
 
 
 def test_without_the_token_no_route_shows_or_does_anything(organiser):
@@ -40,18 +41,16 @@ def test_a_form_needs_its_csrf_token_and_no_address_opens_the_settings_as_a_camp
         assert organiser.open(f"/campaigns/{name}/text").response.status_code == 404
 
 
-def test_the_command_prints_a_link_on_loopback_and_ends_when_setup_is_closed(tmp_path):
-    with (
-        subprocess.Popen([*PROGRAM, "--home", tmp_path / "new", "setup"], stdout=subprocess.PIPE, text=True) as command,
-        Organiser(tmp_path) as organiser,
-    ):
-        try:
-            link = (command.stdout.readline() + command.stdout.readline()).split()[-1]
-            assert link.startswith("http://127.0.0.1:")
-            organiser.client.base_url = link.partition("/begin")[0]
-            organiser.open(link).press("Begin").press("Skip the mailbox").open("/").press("Close setup")
-            assert "Setup has closed" in organiser.page.h1.text
-            assert command.wait(30) == 0
-        finally:
-            command.kill()
+def test_the_command_prints_a_link_on_loopback_and_ends_when_setup_is_closed(tmp_path, organiser):
+    printed, results = [], []
+    command = threading.Thread(target=lambda: results.append(fieldpost(tmp_path / "new", "setup")), daemon=True)
+    with patch("gateway.setup.command.print", lambda words, **_: printed.append(words), create=True):
+        command.start()
+        wait_until(lambda: printed, seconds=30)
+        link = printed[0].split()[-1]
+        assert link.startswith("http://127.0.0.1:")
+        organiser.client.base_url = link.partition("/begin")[0]
+        organiser.open(link).press("Begin").press("Skip the mailbox").open("/").press("Close setup")
+        command.join(30)
+    assert "Setup has closed" in organiser.page.h1.text and results[0].status == 0
     assert (tmp_path / "new" / "fieldpost.db").exists()
