@@ -97,7 +97,7 @@ def _say_where(home: Path, mails: int, thread: Path) -> None:
     maps = (next((home / slug).glob("*map*.png")) for slug in (node_season.SLUG, hex_season.SLUG))
     say(f"The maps:                 {' and '.join(map(str, maps))}")
     say(f"The forum thread:         {thread}")
-    say(f"A post to paste, for SMF:  {min(node.glob('*smf*'))}")
+    say(f"A post to paste, for SMF: {min(node.glob('*smf*'))}")
     say(f"The digest, as mailed:    {next(node.glob('*.html'))}")
     say(f"The public board:         {home / 'board' / 'index.html'}")
     say(f'\nSend an order of your own:\n  {order} "join marches as The Late Arrivals"\n  {order} status')

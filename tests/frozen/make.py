@@ -14,6 +14,7 @@ from PIL import Image
 from gateway.demo import hex_season
 from gateway.starters.files import starter_text
 from gateway.storage import documents, schema
+from tests.frozen import channels
 from tests.support.club import Club, compose
 from tests.support.load import open_a_battle
 
@@ -49,6 +50,7 @@ def main():
         with closing(Club(Path(folder), drawing=True)) as club:
             play(club)
         dump(Path(folder), CURRENT)
+    channels.freeze(FORMAT, dump)
 
 
 def dump(home, file):
