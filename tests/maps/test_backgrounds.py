@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 from digests.scenes import scene_of
 from gateway.cli import cli
 from gateway.publishing.digests import picture_cache
+from gateway.service.host_files import create_from_file, update_from_file
+from parser.toml_files import FileMistake
 from tests.support.club import CAMPAIGNS, compose
 from tests.support.photos import encoded
 
@@ -34,7 +36,6 @@ def colour_behind(club):
 
 
 def console(club, *words):
-    club.slug = "ford"
     result = CliRunner().invoke(
         cli, ["--home", str(club.home), "--now", club.now.isoformat(), "campaign", *map(str, words)]
     )
@@ -44,16 +45,21 @@ def console(club, *words):
 def test_the_picture_is_copied_in_and_an_update_keeps_replaces_or_removes_it(club, tmp_path):
     file, picture = tmp_path / "ford.toml", tmp_path / "Our Map.png"
     file.write_bytes(ford_over("Our Map.png"))
-    assert "there is no picture at" in console(club, "create", file)
+
+    def updated(preview=False):
+        update_from_file(club.app, file, preview=preview)
+        return colour_behind(club)
+
+    with pytest.raises(FileMistake, match="there is no picture at"):
+        create_from_file(club.app, file)
     picture.write_bytes(png("red"))
-    assert console(club, "create", file) == ""
+    club.slug = create_from_file(club.app, file).slug
     picture.unlink()
-    assert (console(club, "update", file), colour_behind(club)) == ("", "red")
+    assert updated() == "red"
     picture.write_bytes(png("blue"))
-    assert (console(club, "update", file, "--preview"), colour_behind(club)) == ("", "red")
-    assert (console(club, "update", file), colour_behind(club)) == ("", "blue")
+    assert (updated(preview=True), updated()) == ("red", "blue")
     file.write_text(FORD)
-    assert (console(club, "update", file), colour_behind(club)) == ("", None)
+    assert updated() is None
 
 
 @pytest.mark.parametrize(
