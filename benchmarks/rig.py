@@ -122,7 +122,7 @@ def discard_outbox(app: App) -> None:
 
 
 def wait_for_port(port: int) -> None:
-    for _ in range(600):
+    for _ in range(2400):
         try:
             return socket.create_connection(("127.0.0.1", port)).close()
         except ConnectionRefusedError:

@@ -1,6 +1,7 @@
 """PostgreSQL: whether a locked campaign delays the others, and what four `serve` processes gain over one."""
 
 import itertools
+import os
 import tempfile
 import time
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ from tests.support.postgres import Postgres
 CAMPAIGNS, ARMIES = 40, 4
 HOLD_SECONDS = 30
 ROUND_TRIP_SECONDS = 0.01
-ROUNDS, MAILS = 3, 800
+ROUNDS, MAILS = 2, 600
 
 
 class Ring:
@@ -64,10 +65,10 @@ class Ring:
 def processes(count: int, url: str, sink: Sink) -> Iterator[list[int]]:
     """Yields the port of each."""
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as running:
-        ports = []
-        for number in range(count):
-            ports.append(write_settings(folder := Path(scratch) / str(number), sink.port, url))
-            running.enter_context(serving(folder, ports[-1]))
+        folders = [Path(scratch) / str(number) for number in range(count)]
+        ports = [write_settings(folder, sink.port, url) for folder in folders]
+        with ThreadPoolExecutor(count) as starters:
+            list(starters.map(running.enter_context, map(serving, folders, ports)))
         yield ports
 
 
@@ -117,9 +118,8 @@ def measure_processes(far_url: str, rings: list[Ring], sink: Sink) -> None:
         with processes(count, far_url, sink) as ports:
             mails_a_second(ports, rings, sink, 40 * count)
             rates[count].append(mails_a_second(ports, rings, sink, MAILS))
-    for count, rounds in rates.items():
-        print(f"{count} serving: {median(rounds):.1f} mails/s  (rounds from {min(rounds):.1f} to {max(rounds):.1f})")
-    print(f"Four do {median(rates[4]) / median(rates[1]):.2f} times the work of one", flush=True)
+            print(f"{count} serving: {rates[count][-1]:.1f} mails/s, under a load average of {os.getloadavg()[0]:.1f}")
+    print(f"Four do {median(rates[4]) / median(rates[1]):.2f} times the work of one")
 
 
 def main() -> None:

@@ -1,10 +1,6 @@
 """What a transaction that changes games has to itself, on PostgreSQL. SQLite has one writer, and needs none of this.
 
-| Lock | Is | Guards |
-| A campaign | its row | its states, journal, members and notices |
-| A person | an advisory lock | their identities, keys, holds and rate limits |
-| The whole home | the table of campaigns, which can still be read | everything |
-
+A lock is on a campaign, a person or the whole home: docs/architecture.md says what each guards.
 All are taken at the start, campaigns in the order of their ids and then people. A transaction that turns out to need
 another is given up, and begun again with that one too. So it never acts on what it read without the lock.
 """
