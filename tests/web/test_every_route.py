@@ -53,10 +53,7 @@ def paths(site, method):
 
 
 def secrets_in(site, html, who):
-    addresses = set(re.findall(r"[\w.]+@(?:players|club)\.example", html)) - {
-        "orders@club.example",
-        address_of(who or ""),
-    }
+    addresses = set(re.findall(r"[\w.]+@(?:players|club)\.example", html)) - {address_of(who or "")}
     with site.club.app.database.reading() as connection:
         dice = connection.exec_driver_sql("SELECT secret FROM campaigns").scalar()
     words = re.sub(r"[0-9a-f]{20,}", "", html)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from gateway.channels.mail.intake.reception import receive
-from gateway.channels.web import submissions
+from gateway.channels.web import reader, submissions
 from gateway.service.inbox_worker import handle_waiting
 from gateway.storage import people
 from gateway.storage.arrivals import Arrival
@@ -106,3 +106,10 @@ def test_a_form_that_we_did_not_write_is_not_stored(site):
     data = {field["name"]: field["value"] for field in page.soup.select("form.order input[type=hidden]")}
     for fields in {"order": "{"}, {"seen": "-1"}, {"seen": "9" * 30}, {"hold": "x"}, {"once": ""}:
         assert page.visitor.client.post("/orders/cross", data=data | fields).status_code == 400
+
+
+def test_a_form_that_meets_a_fault_is_kept_and_its_page_says_so(site, monkeypatch):
+    stories.begin(site.club)
+    monkeypatch.setattr(reader, "respond", lambda _: 1 / 0)
+    assert "Your order is kept" in site.visitor("ann").open("/play").press("Cross").answer
+    assert "ZeroDivisionError" in site.club.mail("ref")[-1]

@@ -1,5 +1,7 @@
 """Whole games through the forms alone, as a browser without scripts sends them."""
 
+from datetime import timedelta
+
 from tests.support import photos, stories
 from tests.support.club import ROSTER
 from tests.support.hex_table import HexTable
@@ -78,9 +80,10 @@ def test_own_words_are_understood_asked_about_and_undone(site):
     stories.begin(club := site.club)
     page = site.visitor("ann").open("/play").press("Send", words="Please march Spear to Cross")
     assert stories.where(club, "Spear") == "Cross"
-    page = page.press("Undo").press("Send", words="move Spear to Cros")
-    page = page.press("Yes") if stories.where(club, "Spear") == "Karsk" else page
-    assert stories.where(club, "Spear") == "Cross"
+    page = page.press("Undo").press("Send", words="I think I should move Spear to Mill")
+    assert page.answer.startswith("Go ahead") and stories.where(club, "Spear") == "Karsk"
+    page = page.press("Yes")
+    assert stories.where(club, "Spear") == "Mill"
     assert "Nothing was changed" in page.press("Send", words="thanks").answer
 
 
@@ -114,3 +117,11 @@ def test_a_referee_sees_quiet_players_acts_for_one_and_copies_a_post(site):
     club.does("bo", "move Veil to Cross")
     post = page.follow("Posts to copy").follow("Battle 1")
     assert "[b]" in post.soup.select_one("#smf-1").text and "Pale Court" in post.soup.select_one("#discord-1").text
+
+
+def test_undo_is_offered_only_for_what_the_form_itself_did(site):
+    stories.begin(club := site.club)
+    club.does("ann", "move Spear to Cross")
+    club.now += timedelta(days=1, hours=1)  # so that hearing from her takes an entry
+    page = site.visitor("ann").open("/play").follow("Change your name").press("Change your name", name="Annie")
+    assert page.answer.startswith("Done") and "Undo" not in page.answer

@@ -22,7 +22,11 @@ def answer_of(transaction: GameTransaction, requester: Requester, response: Resp
             else Answer("nothing")
         )
     app, connection = transaction.app, transaction.connection
-    view = view_for(app, connection, message.campaign, requester.person) | message.facts | {"key": None}
+    view = (
+        view_for(app, connection, message.campaign, requester.person)
+        | message.facts
+        | {"key": None, "is_on_site": True}
+    )
     if message.kind in _TEMPLATES:
         notes = [app.wording.phrase("answers", one.kind, view | one.facts) for one in message.postscripts]
         text = tidy(app.wording.render(_TEMPLATES[message.kind], view | {"notes": notes}))

@@ -95,8 +95,9 @@ def _answer(transaction: GameTransaction, incoming: IncomingForm) -> Answer:
         response = respond(interpret(transaction, requester, script))
     _send_what_must_be_kept(transaction, requester, response)
     answer, entry = answer_of(transaction, requester, response, submission), opened.campaign.last_entry
-    is_change = response.receipt is not None and not all(line.is_question for line in response.receipt.lines)
-    return replace(answer, entry=entry) if is_change and entry > before else answer
+    lines = response.receipt.lines if response.receipt else []
+    is_change = any(line.campaign and line.campaign.last_entry > before and not line.is_question for line in lines)
+    return replace(answer, entry=entry) if is_change else answer
 
 
 def _is_stale(transaction: GameTransaction, incoming: IncomingForm) -> bool:

@@ -38,7 +38,7 @@ def ask_for_link(request: Request, form: Form) -> Response:
 def _form_page(request: Request, *, is_sent: bool) -> Response:
     settings = app_of(request).settings
     has_forum = any(forum.orders for forum in settings.forums)
-    facts = {"web": settings.web, "address": settings.address, "has_forum": has_forum, "is_sent": is_sent}
+    facts = {"web": settings.web, "has_mail": bool(settings.address), "has_forum": has_forum, "is_sent": is_sent}
     return page(request, "web/sign_in.html", 200, **facts)
 
 

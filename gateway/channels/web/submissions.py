@@ -23,9 +23,12 @@ SOURCE = "web"
 _WAIT_SECONDS = 5.0
 _OUTSIDERS_BYTES = 4096
 
+Outcome = Literal["done", "refused", "asked", "nothing", "stale", "signed_out", "waiting", "parked", "dropped"]
+_UNANSWERED: dict[str, Outcome] = {"waiting": "waiting", "parked": "parked", "done": "dropped"}
+
 
 class Answer(Struct, frozen=True):
-    outcome: Literal["done", "refused", "asked", "nothing", "stale", "signed_out", "waiting", "parked"]
+    outcome: Outcome
     text: str = ""
     hold: int | None = None  # that a yes would release
     choices: int = 1
@@ -87,7 +90,7 @@ def find(app: App, person: PersonId, ticket: str) -> Submission | None:
         return None
     submission = decode(progress.raw)
     if submission.answer is None:
-        submission.answer = Answer("waiting" if progress.status == "waiting" else "parked")
+        submission.answer = Answer(_UNANSWERED[progress.status])
     return submission
 
 
