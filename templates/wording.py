@@ -25,6 +25,7 @@ from jinja2.loaders import split_template_path
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from templates.bytecode import CompiledTemplates
 from templates.filters import FILTERS
 
 BUILT_IN = Path(__file__).parent
@@ -164,7 +165,9 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
 
 @cache
 def _built_in() -> Environment:
-    return _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
+    environment = _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
+    environment.bytecode_cache = CompiledTemplates()
+    return environment
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from gateway.storage.upserts import upsert
 
 from digests.editions.issue import Issue
 from gateway.storage import documents
@@ -50,7 +50,7 @@ def every(connection: Connection, campaign: int) -> list[Issue]:
 
 
 def keep_pictures(connection: Connection, by_name: Mapping[str, bytes]) -> None:
-    statement = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(pictures)
+    statement = upsert(connection.dialect.name, pictures)
     for name, png in by_name.items():
         connection.execute(statement.values(name=name, png=png).on_conflict_do_nothing())
 

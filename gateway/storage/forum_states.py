@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, or_, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from gateway.storage.upserts import upsert
 
 from gateway.settings.model import Forum
 from gateway.storage import documents
@@ -14,10 +14,6 @@ from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import forum_states
 
 _ROW = forum_states.c
-_INSERT: dict[str, sqlite.Insert | postgresql.Insert] = {
-    "sqlite": sqlite.insert(forum_states),
-    "postgresql": postgresql.insert(forum_states),
-}
 
 
 class Login(Struct):
@@ -85,13 +81,13 @@ def feeds_of(connection: Connection, forum: Forum) -> list[Feed]:
 
 def write(connection: Connection, name: str, state: Login | Feed | Told) -> None:
     columns = documents.columns(state)
-    adding = _INSERT[connection.dialect.name].values(name=name, **columns)
+    adding = upsert(connection.dialect.name, forum_states).values(name=name, **columns)
     connection.execute(adding.on_conflict_do_update(index_elements=["name"], set_=columns))
 
 
 def lease(connection: Connection, name: str, now: datetime) -> Login | None:
     """None while another process has it."""
-    fresh = _INSERT[connection.dialect.name].values(name=name, **documents.columns(Login()))
+    fresh = upsert(connection.dialect.name, forum_states).values(name=name, **documents.columns(Login()))
     connection.execute(fresh.on_conflict_do_nothing())
     free = update(forum_states).where(_ROW.name == name, or_(_ROW.leased_by.is_(None), _ROW.due <= now))
     is_ours = connection.execute(free.values(due=now + LEASE, leased_by=holder())).rowcount

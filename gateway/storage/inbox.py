@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, func, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from gateway.storage.upserts import upsert
+from functools import cache
+from sqlalchemy.sql.dml import ReturningInsert
 
 from gateway.identity import Identity
 from gateway.storage.arrivals import Arrival
@@ -22,13 +24,6 @@ RETRIED, DROPPED, CAME_AGAIN = "retried", "dropped by the host", "came again"
 _FINGERPRINT_BYTES = 20
 _MOST_NAMESAKES = 200
 _TRACE_HEADERS = re.compile(rb"\A(?:(?:From |Received:|Return-Path:|Delivered-To:|X-Original-To:|[ \t]).*\n)*+", re.I)
-_ADD = {
-    # A mail that has come before is not stored again, but it is no longer junk once it has come another way.
-    name: add.on_conflict_do_update(
-        index_elements=["fingerprint"], set_={"source": add.excluded.source}, where=inbox.c.source == "junk"
-    ).returning(inbox.c.id)
-    for name, add in (("sqlite", sqlite.insert(inbox)), ("postgresql", postgresql.insert(inbox)))
-}
 _COLUMNS = inbox.c["id", "sender", "envelope_sender", "recipient", "source", "status", "due", "oversize", "raw"]
 IS_READY = inbox.c.due.is_not(None) & ((inbox.c.status == "waiting") | (inbox.c.due <= bindparam("now")))
 _IN_TURN = (inbox.c.due, inbox.c.id)
@@ -98,6 +93,15 @@ class Namesake(NamedTuple):
     summary: bytes | None
 
 
+@cache
+def _adding(dialect: str) -> ReturningInsert[int]:
+    """A mail that has come before is not stored again, but it is no longer junk once it has come another way."""
+    add = upsert(dialect, inbox)
+    return add.on_conflict_do_update(
+        index_elements=["fingerprint"], set_={"source": add.excluded.source}, where=inbox.c.source == "junk"
+    ).returning(inbox.c.id)
+
+
 def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetime) -> None:
     """The very same bytes are stored once. Another mail with a known Message-ID is left for the worker to judge."""
     arrived, fingerprint = min(arrival.arrived or now, now), _fingerprint(arrival.raw, headers)
@@ -114,18 +118,18 @@ def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetim
         "oversize": arrival.size > 0,
         "raw": arrival.raw,
     }
-    if connection.execute(_ADD[connection.dialect.name], row).first() is None and headers.message_id:
+    if connection.execute(_adding(connection.dialect.name), row).first() is None and headers.message_id:
         content = _content_hash(arrival.raw)
         first = connection.scalar(select(inbox.c.raw).where(inbox.c.fingerprint == fingerprint))
         if first is None or _content_hash(first) != content:
-            connection.execute(_ADD[connection.dialect.name], row | {"fingerprint": fingerprint + content})
+            connection.execute(_adding(connection.dialect.name), row | {"fingerprint": fingerprint + content})
 
 
 def add_once(connection: Connection, source: str, sender: Identity, key: str, raw: bytes, at: datetime) -> int | None:
     """For a channel that has its own name for each message. Gives the row's id, or None if that `key` has come."""
     row = {"fingerprint": _fingerprint_of_key(source, key), "sender": storable(str(sender)), "source": source}
     rest = {"recipient": "", "arrived": at, "status": "waiting", "due": at, "note": "", "oversize": False, "raw": raw}
-    id: int | None = connection.scalar(_ADD[connection.dialect.name], row | rest)
+    id: int | None = connection.scalar(_adding(connection.dialect.name), row | rest)
     return id
 
 

@@ -4,7 +4,8 @@ import hashlib
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, bindparam, case, delete
-from sqlalchemy.dialects import postgresql, sqlite
+from gateway.storage.upserts import upsert
+from functools import cache
 from sqlalchemy.sql.dml import ReturningInsert
 
 from gateway.storage.tables import Moment, allowances
@@ -13,7 +14,9 @@ HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 
 
-def _counting(statement: sqlite.Insert | postgresql.Insert) -> ReturningInsert[int, datetime]:
+@cache
+def _counting(dialect: str) -> ReturningInsert[int, datetime]:
+    statement = upsert(dialect, allowances)
     is_over = allowances.c.renews <= bindparam("now", type_=Moment)
     changes = {
         "used": case((is_over, 0), else_=allowances.c.used) + statement.excluded.used,
@@ -24,13 +27,12 @@ def _counting(statement: sqlite.Insert | postgresql.Insert) -> ReturningInsert[i
     )
 
 
-_COUNT = {"sqlite": _counting(sqlite.insert(allowances)), "postgresql": _counting(postgresql.insert(allowances))}
 
 
 def use(connection: Connection, name: str, period: timedelta, now: datetime, times: int = 1) -> tuple[int, datetime]:
     """Count a use. Gives how many there have been in this period, and when it ends."""
     values = {"name": _key(name), "renews": now + period, "used": times, "now": now}
-    used, renews = connection.execute(_COUNT[connection.dialect.name], values).one()
+    used, renews = connection.execute(_counting(connection.dialect.name), values).one()
     return used, renews
 
 

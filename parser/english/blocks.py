@@ -9,13 +9,11 @@ from engine.core.actions import Action, ListAction, PrefixAction, Say
 from engine.hex.actions import Casualties
 from engine.rulesets import declaration_of, every_order
 from parser.english import mistakes
-from parser.english.casualties import read_casualties
 from parser.english.courtesies import first_word
 from parser.english.hedges import PROSE
 from parser.mail.model import HIDDEN_MARK, Attachment, Line
 from parser.readings import IgnoredLine, Mistake, Reading
 from parser.rosters.model import ArmyList, ListBudget, UnreadableList
-from parser.rosters.reader import read_within
 
 END = re.compile(
     r"(?i)\s*(?:[-*•] ?|\d{1,3}[.)] ?)?[*«]{0,2}end\u034f?(?: (?:of )?(?:force|list|say|story|message|casualties))?"
@@ -111,12 +109,16 @@ class BlockFiller:
             self.unread += [IgnoredLine(text, "chat", has_price=text in uncounted) for text in army_list.unread]
             return replace(action, units=tuple(army_list.units), stated_points=army_list.stated_points)
         if isinstance(action, Casualties):
+            from parser.english.casualties import read_casualties  # slow to load, as the lists' reader is
+
             units, remarks, unread, is_rest_explained = read_casualties(texts_of(lines))
             self.unread += [IgnoredLine(text, "chat") for text in remarks]
             return replace(action, units=units, unread=unread, rest_never_came_on=is_rest_explained)
         return replace(action, lines=tuple(texts_of(lines)))
 
     def _read_list(self, lines: list[str]) -> ArmyList:
+        from parser.rosters.reader import read_within  # slow to load, and few messages hold a list
+
         try:
             if self._attachments and not any(_PRICE.search(line[-200:]) for line in lines):
                 self.unread += [IgnoredLine(line, "chat") for line in lines if line.strip()]

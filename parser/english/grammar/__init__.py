@@ -3,9 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
+import lark
+import compiled.cache
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
@@ -95,9 +98,16 @@ def _followers(word: str) -> re.Pattern[str]:
 
 @cache
 def grammar() -> Lark:
-    sources = (files(__name__) / f"{name}.lark" for name in ("common", *RULE_SETS))
+    """Building its tables takes longer than all the rest of a command, so they are kept between starts."""
+    this_file = Path(__file__)
+    sources = (this_file.with_name(f"{name}.lark") for name in ("common", *RULE_SETS))
     text = "\n".join(source.read_text(encoding="utf-8") for source in sources if source.is_file())
-    return Lark(text.replace("{member}", _MEMBER), parser="lalr", start="order", edit_terminals=_as_keyword)
+    made_from = f"{lark.__version__} {text} {this_file.read_text(encoding='utf-8')}"
+    if (tables := compiled.cache.read("grammar", made_from)) is None:
+        built = Lark(text.replace("{member}", _MEMBER), parser="lalr", start="order", edit_terminals=_as_keyword)
+        built.save(saved := BytesIO(), exclude_options=["edit_terminals"])
+        compiled.cache.write("grammar", made_from, tables := saved.getvalue())
+    return Lark.load(BytesIO(tables))
 
 
 @cache
