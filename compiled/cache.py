@@ -1,6 +1,6 @@
 """The cache's files. They are run as code, so only one that no other user could have written is read.
 
-They go beside Python's own bytecode for this package, or else in the user's cache folder. With neither, all still works.
+They go beside Python's own bytecode for this package, or else in the user's cache folder. Neither has to be there.
 """
 
 import hashlib

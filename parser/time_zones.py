@@ -8,7 +8,6 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from rapidfuzz import fuzz, process
 
 from engine.core.names import fold
 
@@ -26,6 +25,8 @@ def zone_named(name: str) -> ZoneInfo | None:
 
 def zones_meant_by(typed: str) -> list[str]:
     """The likeliest first. Empty if nothing is near."""
+    from rapidfuzz import fuzz, process  # slow to load, and needed only after a slip
+
     typed, places = fold(typed[:100]), _places()
     if offset := _OFFSET.fullmatch(typed):
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))

@@ -6,6 +6,8 @@ from tests.support.browser import chromium, new_page
 from tests.support.club import Club
 from tests.support.postgres import Postgres, why_unavailable
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile all of Fieldpost
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
-from rapidfuzz import fuzz, process
-
 from engine.core.events import Refusal
 from engine.core.outputs.refusals import Ambiguous, NameIsPlaceholder, NameTaken, NameTooLong, UnknownName
 
@@ -34,6 +32,8 @@ def match(typed: str, names: Iterable[NameT]) -> NameT | None:
 
 
 def nearest(typed: str, names: Iterable[str], *, likeness: int = 65) -> str | None:
+    from rapidfuzz import fuzz, process  # slow to load, and needed only after a slip
+
     best = process.extractOne(typed, list(names), scorer=fuzz.WRatio, processor=fold, score_cutoff=likeness)
     return best[0] if best else None
 
@@ -66,6 +66,8 @@ def read_pair(left: str, keyword: str, right: str, read: Callable[[str, str], T]
 
 def _closeness(refusal: Refusal) -> float:
     """The best refusal to show comes from the reading that was closest to right."""
+    from rapidfuzz import fuzz
+
     if not isinstance(refusal.cause, UnknownName):
         return 101
     return fuzz.ratio(fold(refusal.cause.typed), fold(refusal.cause.suggestion or ""))

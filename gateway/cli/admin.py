@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from gateway.admin.findings import Finding
 from gateway.cli.root import app_of
 
-commands = typer.Typer()
+commands = click.Group()
 
 
 @commands.command()
-def doctor(
-    context: typer.Context,
-    wait: Annotated[float, typer.Option(min=1, metavar="SECONDS", help="How long a test mail may take.")] = 30,
-    retry_login: Annotated[
-        bool, typer.Option("--retry-login", help="Try a password that a forum has refused.")
-    ] = False,
-) -> None:
+@click.option(
+    "--wait",
+    type=click.FloatRange(min=1),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a test mail may take.",
+)
+@click.option("--retry-login", is_flag=True, help="Try a password that a forum has refused.")
+@click.pass_context
+def doctor(context: click.Context, wait: float, retry_login: bool) -> None:
     """Check the set-up end to end, and say how to mend it."""
     from gateway.admin.doctor import examine_home
 
@@ -28,7 +31,8 @@ def doctor(
 
 
 @commands.command()
-def health(context: typer.Context) -> None:
+@click.pass_context
+def health(context: click.Context) -> None:
     """Status 0 if `serve` or `tick` has run lately and nothing is stuck. It asks no server."""
     from gateway.admin.health import faults_of
 
@@ -43,17 +47,17 @@ def _report(findings: Iterable[Finding]) -> None:
         faults += verdict == "FAULT"
     print(f"Faults to mend: {faults}." if faults else "All is well.")
     if faults:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @commands.command()
-def backup(
-    context: typer.Context,
-    file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A file or folder. [default: backups in the home]")
-    ] = None,
-) -> None:
-    """Copy the home to one file. It holds the database, settings, tokens and templates. `serve` may be running."""
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.pass_context
+def backup(context: click.Context, file: Path | None) -> None:
+    """Copy the home to one file. It holds the database, settings, tokens and templates. `serve` may be running.
+
+    FILE may be a folder. Without it, the copy goes to backups in the home.
+    """
     from gateway.service.daily_backups import forget_backup_failure
     from gateway.storage.backups import backups_folder, dated, write_backup
     from gateway.storage.scratch import clear_leftovers
@@ -66,7 +70,9 @@ def backup(
 
 
 @commands.command()
-def restore(context: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]) -> None:
+@click.argument("file", type=click.Path(path_type=Path))
+@click.pass_context
+def restore(context: click.Context, file: Path) -> None:
     """Put a backup back, keeping what it replaces. `serve` may be running."""
     from gateway.admin.restore import restore_backup
 
@@ -76,11 +82,10 @@ def restore(context: typer.Context, file: Annotated[Path, typer.Argument(metavar
 
 
 @commands.command("move-database")
-def move_database(
-    context: typer.Context,
-    url: Annotated[str, typer.Argument(metavar="URL", help="An empty database: postgresql://user@host/name")],
-) -> None:
-    """Move this home from SQLite to PostgreSQL."""
+@click.argument("url")
+@click.pass_context
+def move_database(context: click.Context, url: str) -> None:
+    """Move this home from SQLite to PostgreSQL. URL is an empty database: postgresql://user@host/name"""
     from gateway.admin.database_move import move_to_postgresql
 
     kept = move_to_postgresql(context.obj.home, url)

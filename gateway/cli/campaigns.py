@@ -1,38 +1,45 @@
 """`fieldpost campaign`: campaign files, and the campaigns made from them."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from gateway.cli.root import app_of
 from gateway.errors import UserError
 
-commands = typer.Typer()
-campaign = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Write, check, create, update and list campaigns."
-)
-commands.add_typer(campaign, name="campaign")
+commands = click.Group()
+file_argument = click.argument("file", type=click.Path(path_type=Path))
 
-File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
+
+@commands.group()
+def campaign() -> None:
+    """Write, check, create, update and list campaigns."""
 
 
 @campaign.command()
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@click.option("--rules", help="node (the default), hex or tournament.")
+@click.option("--map", "starter", help="For node rules: marches, reach or vale.")
+@click.option("--players", type=click.IntRange(min=2, max=12), help="For hex rules: lay out a board for so many.")
+@click.option("--seed", type=int, default=1, show_default=True, help="For hex rules: another seed gives another board.")
+@click.option("--referee", metavar="ADDRESS", help="Your own address.")
+@click.option(
+    "--from",
+    "source",
+    type=click.Path(path_type=Path),
+    metavar="SHEET",
+    help="A CSV or XLSX file of nodes, with columns name, kind and links.",
+)
 def new(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="[default: SLUG.toml]")] = None,
-    rules: Annotated[str | None, typer.Option(help="node (the default), hex or tournament.")] = None,
-    starter: Annotated[str | None, typer.Option("--map", help="For node rules: marches, reach or vale.")] = None,
-    players: Annotated[
-        int | None, typer.Option(min=2, max=12, help="For hex rules: lay out a board for so many.")
-    ] = None,
-    seed: Annotated[int, typer.Option(help="For hex rules: another seed gives another board.")] = 1,
-    referee: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Your own address.")] = None,
-    source: Annotated[
-        Path | None,
-        typer.Option("--from", metavar="SHEET", help="A CSV or XLSX file of nodes, with columns name, kind and links."),
-    ] = None,
+    file: Path | None,
+    rules: str | None,
+    starter: str | None,
+    players: int | None,
+    seed: int,
+    referee: str | None,
+    source: Path | None,
 ) -> None:
-    """Write a starter file to change and then create."""
+    """Write a starter file to change and then create. FILE is SLUG.toml unless you name one."""
     from gateway.starters.files import write_starter_campaign
 
     if source is None:
@@ -61,11 +68,10 @@ def _from_spreadsheet(source: Path, file: Path | None, referee: str | None) -> P
 
 
 @campaign.command()
-def check(
-    context: typer.Context,
-    file: File,
-    out: Annotated[Path | None, typer.Option(help="Where to draw the map. [default: beside FILE]")] = None,
-) -> None:
+@file_argument
+@click.option("--out", type=click.Path(path_type=Path), help="Where to draw the map. [default: beside FILE]")
+@click.pass_context
+def check(context: click.Context, file: Path, out: Path | None) -> None:
     """Look for mistakes in a file, and draw its map."""
     from engine.rulesets import RULE_SETS
     from gateway.orders.backgrounds import read_with_background
@@ -109,7 +115,9 @@ def _spare_background(file: Path, out: Path) -> Path:
 
 
 @campaign.command()
-def create(context: typer.Context, file: File) -> None:
+@file_argument
+@click.pass_context
+def create(context: click.Context, file: Path) -> None:
     """Create a campaign from a file, and mail its referees."""
     from gateway.service.host_files import create_from_file
     from gateway.service.rounds import send_everything
@@ -121,11 +129,10 @@ def create(context: typer.Context, file: File) -> None:
 
 
 @campaign.command()
-def update(
-    context: typer.Context,
-    file: File,
-    preview: Annotated[bool, typer.Option("--preview", help="Show what would change, and change nothing.")] = False,
-) -> None:
+@file_argument
+@click.option("--preview", is_flag=True, help="Show what would change, and change nothing.")
+@click.pass_context
+def update(context: click.Context, file: Path, preview: bool) -> None:
     """Change a campaign's map, settings, referees or dates to the file's, keeping the armies."""
     from gateway.service.host_files import update_from_file
     from gateway.service.rounds import send_everything, take_earlier_mail
@@ -139,7 +146,8 @@ def update(
 
 
 @campaign.command("list")
-def list_campaigns(context: typer.Context) -> None:
+@click.pass_context
+def list_campaigns(context: click.Context) -> None:
     """List this home's campaigns."""
     from gateway.storage import campaigns
 

@@ -1,29 +1,37 @@
 """Commands that write what a club shows to others: digest, post, timelapse and publish."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal, get_args
 
-import typer
+import click
 
 from engine.core.setup import ForumFormat
-from gateway.cli.root import Slug, app_of
+from gateway.cli.root import app_of, slug_argument
 from gateway.errors import UserError
 
-commands = typer.Typer()
+commands = click.Group()
 
 DigestFormat = Literal[ForumFormat, "html"]
 
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.", file_okay=False)]
+out_option = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=Path(),
+    show_default=True,
+    metavar="DIR",
+    help="The folder to write to.",
+)
 
 
 @commands.command()
-def digest(
-    context: typer.Context,
-    slug: Slug,
-    format: Annotated[DigestFormat, typer.Option(case_sensitive=False)] = "text",
-    out: Out = Path(),
-    edition: Annotated[int | None, typer.Option(metavar="N", help="A past edition, exactly as it went out.")] = None,
-) -> None:
+@slug_argument
+@click.option(
+    "--format", type=click.Choice(get_args(DigestFormat), case_sensitive=False), default="text", show_default=True
+)
+@out_option
+@click.option("--edition", type=int, metavar="N", help="A past edition, exactly as it went out.")
+@click.pass_context
+def digest(context: click.Context, slug: str, format: DigestFormat, out: Path, edition: int | None) -> None:
     """Write the current digest and its pictures as files."""
     from gateway.publishing.files import write_digest
 
@@ -32,14 +40,15 @@ def digest(
 
 
 @commands.command()
-def post(
-    context: typer.Context,
-    slug: Slug,
-    battle: Annotated[int, typer.Argument(help="The battle's number.", metavar="BATTLE", show_default=False)],
-    format: Annotated[ForumFormat, typer.Option(case_sensitive=False)] = "text",
-    out: Out = Path(),
-) -> None:
-    """Write a battle's pairing or result as a forum post."""
+@slug_argument
+@click.argument("battle", type=int)
+@click.option(
+    "--format", type=click.Choice(get_args(ForumFormat), case_sensitive=False), default="text", show_default=True
+)
+@out_option
+@click.pass_context
+def post(context: click.Context, slug: str, battle: int, format: ForumFormat, out: Path) -> None:
+    """Write a battle's pairing or result as a forum post. BATTLE is its number."""
     from gateway.publishing.files import write_battle_post
 
     with app_of(context) as app:
@@ -47,7 +56,10 @@ def post(
 
 
 @commands.command()
-def timelapse(context: typer.Context, slug: Slug, out: Out = Path()) -> None:
+@slug_argument
+@out_option
+@click.pass_context
+def timelapse(context: click.Context, slug: str, out: Path) -> None:
     """Write the campaign's maps, week by week, as an animated GIF."""
     from gateway.publishing.files import write_timelapse
 
@@ -56,12 +68,14 @@ def timelapse(context: typer.Context, slug: Slug, out: Out = Path()) -> None:
 
 
 @commands.command()
-def publish(
-    context: typer.Context,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder. [default: folder in [board]]", file_okay=False)
-    ] = None,
-) -> None:
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The folder. [default: folder in [board]]",
+)
+@click.pass_context
+def publish(context: click.Context, out: Path | None) -> None:
     """Write the public board, as static files for any web host."""
     from gateway.publishing.board import publish_board
 

@@ -1,10 +1,13 @@
 """How a command fails: with one or two plain lines that name the cause, never a traceback."""
 
+import click
+
 from gateway.errors import UserError
 
 REFUSED = 1
 WRONG_CALL = 2
 TRY_AGAIN = 75  # EX_TEMPFAIL, on which a mail server keeps the mail
+INTERRUPTED = 130
 
 _LOCKED = "Another process has kept it locked for too long. Stop any Fieldpost that hangs, and try again."
 _DATABASE_ADVICE = {
@@ -16,8 +19,7 @@ _DATABASE_ADVICE = {
 
 
 def status_of(error: Exception) -> int:
-    """Typer does not export the base class of its usage errors, so they are known by their status."""
-    return WRONG_CALL if getattr(error, "exit_code", None) == WRONG_CALL else REFUSED
+    return WRONG_CALL if isinstance(error, click.UsageError) else REFUSED
 
 
 def explain(error: Exception) -> str:
@@ -25,8 +27,8 @@ def explain(error: Exception) -> str:
 
     if isinstance(error, UserError | FileMistake):
         return str(error)
-    if usage := getattr(error, "format_message", None):
-        return _wrong_call(usage(), getattr(getattr(error, "ctx", None), "command_path", "fieldpost"))
+    if isinstance(error, click.UsageError):
+        return _wrong_call(error.format_message(), error.ctx.command_path if error.ctx else "fieldpost")
     if isinstance(error, OSError):
         return f"{error.filename or 'A file or connection failed'}: {error.strerror or error}."
     if type(cause := getattr(error, "orig", error)).__module__.startswith(("sqlite3", "psycopg")):

@@ -4,38 +4,40 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any, get_args
 
-import typer
+import click
 from msgspec.structs import asdict
 
-from gateway.cli.root import AsJson
+from gateway.cli.root import json_option
 from parser.posts.model import Markup
 
-commands = typer.Typer()
-
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
+commands = click.Group()
+files_argument = click.argument("files", type=click.Path(path_type=Path), nargs=-1, required=True, metavar="FILE...")
 
 
 @commands.command()
-def read(
-    files: Files,
-    markup: Annotated[
-        Markup | None, typer.Option(help="Each file is the source of a forum post, in this markup.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+@files_argument
+@click.option(
+    "--markup", type=click.Choice(get_args(Markup)), help="Each file is the source of a forum post, in this markup."
+)
+@json_option
+def read(files: tuple[Path, ...], markup: Markup | None, as_json: bool) -> None:
     """Show how a mail or a forum post would be read, line by line."""
     _show_each(files, as_json, partial(_read_post, markup) if markup else _read_mail, "read.txt")
 
 
 @commands.command()
-def roster(files: Files, as_json: AsJson = False) -> None:
+@files_argument
+@json_option
+def roster(files: tuple[Path, ...], as_json: bool) -> None:
     """Show how an army list would be read."""
     _show_each(files, as_json, _read_roster, "roster.txt")
 
 
-def _show_each(files: list[Path], as_json: bool, reader: Callable[[bytes], dict[str, Any]], template: str) -> None:
+def _show_each(
+    files: tuple[Path, ...], as_json: bool, reader: Callable[[bytes], dict[str, Any]], template: str
+) -> None:
     from parser.mail.model import MailLimits
     from templates.wording import Wording
 
@@ -52,7 +54,7 @@ def _show_each(files: list[Path], as_json: bool, reader: Callable[[bytes], dict[
         else:
             print(f"{file}: {result['error']}" if "error" in result else Wording().render(template, result).strip())
     if failed:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
 def _read_mail(raw: bytes) -> dict[str, Any]:

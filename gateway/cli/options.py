@@ -1,24 +1,23 @@
 """The command that says what a person can order now."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from gateway.cli.root import AsJson, app_of
+from gateway.cli.root import app_of, json_option
 
 if TYPE_CHECKING:
     from engine.core.options import Option
 
-commands = typer.Typer()
+commands = click.Group()
 
 
 @commands.command()
-def options(
-    context: typer.Context,
-    address: Annotated[str, typer.Option("--as", metavar="ADDRESS", help="The person who would give the orders.")],
-    campaign: Annotated[str | None, typer.Option(metavar="SLUG", help="Without it, all of their campaigns.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@click.option("--as", "address", required=True, metavar="ADDRESS", help="The person who would give the orders.")
+@click.option("--campaign", metavar="SLUG", help="Without it, all of their campaigns.")
+@json_option
+@click.pass_context
+def options(context: click.Context, address: str, campaign: str | None, as_json: bool) -> None:
     """List what a person can order now. Changes nothing, and sends nothing."""
     import json
 
@@ -30,7 +29,7 @@ def options(
     try:
         address = checked_identity("--as", address)
     except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+        raise click.BadParameter(str(error)) from None
     with app_of(context) as app, app.database.reading() as connection:
         found = list(options_of(app, connection, people.person_at(connection, address), campaign))
     if not as_json:

@@ -1,9 +1,9 @@
 """`fieldpost queue`: mail and posts that are stuck."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from gateway.cli.root import app_of
 from gateway.errors import UserError
@@ -11,25 +11,25 @@ from gateway.errors import UserError
 if TYPE_CHECKING:
     from gateway.admin.queue import Item
 
-commands = typer.Typer()
-queue = typer.Typer(rich_markup_mode=None)
-commands.add_typer(queue, name="queue")
+commands = click.Group()
 
 KINDS = ("held", "waiting", "deferred", "parked", "unsent", "post")
-Which = Annotated[
-    list[str] | None, typer.Argument(metavar="[KIND] [ID]", help=f"KIND is {', '.join(KINDS)}.", show_default=False)
-]
+KINDS_HELP = f"KIND is {', '.join(KINDS)}."
+which_argument = click.argument("which", nargs=-1, metavar="[KIND] [ID]")
 
 
-@queue.callback(invoke_without_command=True)
-def bare(context: typer.Context) -> None:
+@commands.group(invoke_without_command=True)
+@click.pass_context
+def queue(context: click.Context) -> None:
     """List, show, retry and drop mail and posts that are stuck."""
     if context.invoked_subcommand is None:
-        list_items(context)
+        context.invoke(list_items, which=())
 
 
-@queue.command("list")
-def list_items(context: typer.Context, which: Which = None) -> None:
+@queue.command("list", epilog=KINDS_HELP)
+@which_argument
+@click.pass_context
+def list_items(context: click.Context, which: tuple[str, ...]) -> None:
     """List what is stuck, as `queue` alone does."""
     from gateway.admin.queue import stuck
 
@@ -38,12 +38,11 @@ def list_items(context: typer.Context, which: Which = None) -> None:
     _say([*map(_line, items)] or ["The queue is empty."])
 
 
-@queue.command()
-def show(
-    context: typer.Context,
-    which: Which = None,
-    text: Annotated[bool, typer.Option("--text", help="Print its text too, which may hold sealed orders.")] = False,
-) -> None:
+@queue.command(epilog=KINDS_HELP)
+@which_argument
+@click.option("--text", is_flag=True, help="Print its text too, which may hold sealed orders.")
+@click.pass_context
+def show(context: click.Context, which: tuple[str, ...], text: bool) -> None:
     """Show why a mail or post is stuck."""
     from gateway.admin.queue import stuck, text_of
 
@@ -56,13 +55,15 @@ def show(
         print("The queue is empty.")
 
 
-@queue.command()
-def retry(context: typer.Context, which: Which = None) -> None:
+@queue.command(epilog=KINDS_HELP)
+@which_argument
+@click.pass_context
+def retry(context: click.Context, which: tuple[str, ...]) -> None:
     """Try one again now, or all of a kind, or all. Status 1 if any is still stuck."""
     from gateway.admin.queue import is_safe_in_bulk, release, stuck
     from gateway.service.rounds import send_everything, take_earlier_mail
 
-    is_named = any(word.isdecimal() for word in which or ())
+    is_named = any(word.isdecimal() for word in which)
     with app_of(context) as app:
         with app.database.playing() as connection:
             now = app.clock()
@@ -77,16 +78,18 @@ def retry(context: typer.Context, which: Which = None) -> None:
     left = [item for item in after if (item.kind, item.id) in tried and not item.is_in_hand]
     _say([f"Retried: {len(items)}. Still stuck: {len(left)}.", *map(_line, left)] if items else ["Nothing to retry."])
     if left:
-        raise typer.Exit(1)
+        raise click.exceptions.Exit(1)
 
 
-@queue.command()
-def drop(context: typer.Context, which: Which = None) -> None:
+@queue.command(epilog=KINDS_HELP)
+@which_argument
+@click.pass_context
+def drop(context: click.Context, which: tuple[str, ...]) -> None:
     """Throw one away for good, or all of a kind. Its sender is not told."""
     from gateway.admin import queue as admin
 
-    if all(word.lower() == "all" for word in which or ()):
-        raise typer.BadParameter("say which: a kind, a number, or both. `fieldpost queue` lists them.")
+    if all(word.lower() == "all" for word in which):
+        raise click.BadParameter("say which: a kind, a number, or both. `fieldpost queue` lists them.")
     with app_of(context) as app, app.database.playing() as connection:
         items = _chosen(admin.stuck(connection, app.clock()), which)
         for item in items:
@@ -94,12 +97,12 @@ def drop(context: typer.Context, which: Which = None) -> None:
     _say([f"Dropped: {item.kind} {item.id}  {item.who}" for item in items] or ["Nothing to drop."])
 
 
-def _chosen(items: list["Item"], which: list[str] | None) -> list["Item"]:
+def _chosen(items: list["Item"], which: tuple[str, ...]) -> list["Item"]:
     """The kind may be left out when the number alone says which."""
-    words = [word.lower().removesuffix("s") for word in which or () if word.lower() != "all"]
+    words = [word.lower().removesuffix("s") for word in which if word.lower() != "all"]
     for word in words:
         if not (word in KINDS or word.isdecimal()):
-            raise typer.BadParameter(f"give a kind ({', '.join(KINDS)}), a number, or both.")
+            raise click.BadParameter(f"give a kind ({', '.join(KINDS)}), a number, or both.")
         items = [item for item in items if word in (item.kind, str(item.id))]
     if any(word.isdecimal() for word in words) and len(items) != 1:
         choices = " or ".join(f"{item.kind} {item.id}" for item in items)

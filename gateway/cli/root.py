@@ -7,17 +7,20 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from gateway.app import App
 
-cli = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+slug_argument = click.argument("slug")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, one object a line.")
 
-Slug = Annotated[str, typer.Argument(help="The campaign's short name.", metavar="SLUG", show_default=False)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+
+class _InOrderOfUse(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
 
 @dataclass(frozen=True)
@@ -35,41 +38,31 @@ def _moment(text: str) -> datetime:
         moment = datetime.fromisoformat(text)
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
-        raise typer.BadParameter("write it as ISO 8601, such as 2027-01-04T09:00:00Z.") from None
+        raise click.BadParameter("write it as ISO 8601, such as 2027-01-04T09:00:00Z.") from None
 
 
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
-
-        print(f"fieldpost {version('fieldpost')}")
-        raise typer.Exit
-
-
-@cli.callback()
-def options(
-    context: typer.Context,
-    home: Annotated[
-        Path | None,
-        typer.Option(envvar="FIELDPOST_HOME", metavar="DIR", help="The folder with fieldpost.toml and the database."),
-    ] = None,
-    now: Annotated[
-        datetime | None,
-        typer.Option(
-            parser=_moment, metavar="TIME", help="Set the clock, for rehearsals. UTC unless it says otherwise."
-        ),
-    ] = None,
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
-    ] = False,
-) -> None:
+@click.group(cls=_InOrderOfUse)
+@click.option(
+    "--home",
+    type=click.Path(path_type=Path),
+    envvar="FIELDPOST_HOME",
+    show_envvar=True,
+    metavar="DIR",
+    help="The folder with fieldpost.toml and the database.",
+)
+@click.option(
+    "--now", type=_moment, metavar="TIME", help="Set the clock, for rehearsals. UTC unless it says otherwise."
+)
+@click.version_option(package_name="fieldpost", message="fieldpost %(version)s", help="Print the version and exit.")
+@click.pass_context
+def cli(context: click.Context, home: Path | None, now: datetime | None) -> None:
     """Runs tabletop wargame campaigns by mail. New here? Try `fieldpost setup`, or `fieldpost demo`."""
     context.obj = Options(home, now)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
 
 
 @contextmanager
-def app_of(context: typer.Context, *, serving: bool = False) -> Iterator["App"]:
+def app_of(context: click.Context, *, serving: bool = False) -> Iterator["App"]:
     from gateway.app import real_time
     from gateway.service.startup import open_app
     from gateway.storage.occupancy import sharing

@@ -1,18 +1,20 @@
 """Commands that show what is public: show, log and verify."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from gateway.cli.root import AsJson, Slug, app_of
+from gateway.cli.root import app_of, json_option, slug_argument
 from gateway.errors import UserError
 
-commands = typer.Typer()
+commands = click.Group()
 
 
 @commands.command()
-def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
+@slug_argument
+@json_option
+@click.pass_context
+def show(context: click.Context, slug: str, as_json: bool) -> None:
     """Print a campaign's public state."""
     import json
 
@@ -34,11 +36,10 @@ def show(context: typer.Context, slug: Slug, as_json: AsJson = False) -> None:
 
 
 @commands.command()
-def log(
-    context: typer.Context,
-    slug: Slug,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the public record, which `verify` reads.")] = False,
-) -> None:
+@slug_argument
+@click.option("--json", "as_json", is_flag=True, help="Print the public record, which `verify` reads.")
+@click.pass_context
+def log(context: click.Context, slug: str, as_json: bool) -> None:
     """Print a campaign's journal."""
     from gateway.rendering import view_of
     from gateway.storage import campaigns
@@ -57,11 +58,13 @@ def log(
 
 
 @commands.command()
-def verify(
-    context: typer.Context,
-    source: Annotated[str, typer.Argument(metavar="RECORD", help="A published record.json, or a slug in this home.")],
-) -> None:
-    """Check every roll of a finished campaign from its published record."""
+@click.argument("source", metavar="RECORD")
+@click.pass_context
+def verify(context: click.Context, source: str) -> None:
+    """Check every roll of a finished campaign from its published record.
+
+    RECORD is a record.json, or a slug in this home.
+    """
     import msgspec
 
     from gateway.storage import campaigns

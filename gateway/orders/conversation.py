@@ -21,7 +21,7 @@ from gateway.orders.runner import note_presence, run_script
 from gateway.storage import holds
 from gateway.storage.holds import HeldActions
 from parser.orders.model import Script, Statement
-from parser.understanding.audience import Words
+from parser.understanding.model import Words
 
 _WORDS_OF_A_WISH = 8
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -16,13 +17,15 @@ from gateway.orders.request import Request, Requester
 from gateway.orders.transaction import GameTransaction
 from gateway.storage import campaigns, people
 from gateway.storage.holds import AddressChange
-from parser.english.interpreter.situation import Situation
 from parser.mail.model import Line
 from parser.orders.model import Extras, Script, Source
 from parser.orders.script import open_lists, read_script
-from parser.understanding.outcome import Understanding, understand
+from parser.understanding.model import Understanding
 from parser.understanding.plain import is_plain, may_ask_to_join
 from parser.understanding.write_ups import write_up_in
+
+if TYPE_CHECKING:
+    from parser.english.interpreter.situation import Situation
 
 _MOST_CAMPAIGNS_TRIED = 4
 
@@ -50,7 +53,7 @@ def interpret(transaction: GameTransaction, requester: Requester, script: Script
         return exact
     if requester.proof == "none" and not (script.statements or may_ask_to_join(script) or request.memberships):
         return exact  # most of a stranger's mail is spam, and is not worth reading
-    readings = [(one, understand(script, situation_of(one))) for one in _campaigns_meant(request, script)]
+    readings = [(one, understand_in(one, script)) for one in _campaigns_meant(request, script)]
     if len(readings) > 1:
         return _across_campaigns(readings, script)
     return _with_scripts(*readings[0], script) if readings else exact
@@ -90,7 +93,15 @@ def campaigns_named_in(connection: Connection, script: Script) -> list[int]:
     return [row.id for row in campaigns.every(connection) if fold(row.name) in typed][:_MOST_CAMPAIGNS_TRIED]
 
 
-def situation_of(request: Request) -> Situation:
+def understand_in(request: Request, script: Script) -> Understanding:
+    from parser.understanding.outcome import understand  # the interpreter is slow to load, and exact orders skip it
+
+    return understand(script, situation_of(request))
+
+
+def situation_of(request: Request) -> "Situation":
+    from parser.english.interpreter.situation import Situation
+
     campaign, context, actor = request.campaign, request.context, request.actor
     connection, at = request.transaction.connection, request.inputs.at
     hold = held_orders.answered_hold(request)

@@ -9,13 +9,12 @@ from engine.core.actions import Say
 from engine.core.events import Refusal
 from engine.core.outputs.refusals import NotAReferee
 from engine.core.outputs.undo import CannotUndo, NothingToUndo
-from gateway.orders.interpretation import script_of_orders, situation_of
+from gateway.orders.interpretation import script_of_orders, understand_in
 from gateway.orders.questions import Choice, rehearsed
 from gateway.orders.receipt import Receipt
 from gateway.orders.request import Request
 from gateway.rendering import view_of
 from parser.orders.model import Script, Statement
-from parser.understanding.outcome import understand
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def _as_a_sentence(request: Request, statement: Statement) -> tuple[list[list[St
     if statement.action is None or statement.block:
         return [], False
     line = script_of_orders(request, [statement.text])
-    understanding = understand(Script(line.source), situation_of(request))
+    understanding = understand_in(request, Script(line.source))
     readings = [script_of_orders(request, orders).statements for orders in understanding.choices]
     return readings, not understanding.is_doubtful and understanding.words is None
 

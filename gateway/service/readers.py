@@ -5,7 +5,6 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 from sqlalchemy import Connection
 
 from gateway.app import App
-from gateway.channels.mail.intake.reader import MailReader
 from gateway.identity import Contact
 from gateway.orders.concerns import Concerns
 from gateway.orders.transaction import GameTransaction
@@ -44,7 +43,7 @@ class KnowsCampaigns(Protocol):
 
 
 def reader_for(source: str) -> Reader[Any]:
-    """A channel that a home does not use is never imported."""
+    """A channel is imported only when one of its messages is to be read."""
     if source == "forum":
         from gateway.channels.forum.intake.reader import PostReader
 
@@ -53,4 +52,6 @@ def reader_for(source: str) -> Reader[Any]:
         from gateway.channels.web.reader import WebReader
 
         return WebReader()
+    from gateway.channels.mail.intake.reader import MailReader
+
     return MailReader()

@@ -45,6 +45,20 @@ def send_everything(app: App) -> None:
             sender.send_ready()  # referees may have to hear of a forum's trouble
 
 
+def read_mailbox(app: App) -> list[str]:
+    """Gives why it could not be read."""
+    if not app.settings.imap:
+        return []
+    from gateway.channels.mail.intake.reception import MailboxProgress
+    from gateway.channels.mail.transports.poller import Poller, PollFailed
+
+    try:
+        Poller(app.settings, app.home, MailboxProgress(app)).poll_once()
+    except PollFailed as error:
+        return [f"{error} Deadlines wait until the mailbox can be read."]
+    return []
+
+
 def read_forums(app: App) -> list[str]:
     """Gives what could not be read, and why."""
     if not any(forum.orders for forum in app.settings.forums):

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 
 import msgspec
 from sqlalchemy import Connection, delete, func, insert, select, update
-from gateway.storage.upserts import upsert
 
 from digests.editions.issue import Issue
 from gateway.storage import documents
 from gateway.storage.tables import editions, pictures
+from gateway.storage.upserts import upsert
 
 SENT = "sent-"
 """It begins the name of each picture that someone sent. Unlike those that we draw, it may be erased."""

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, or_, select, update
-from gateway.storage.upserts import upsert
 
 from gateway.settings.model import Forum
 from gateway.storage import documents
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import forum_states
+from gateway.storage.upserts import upsert
 
 _ROW = forum_states.c
 

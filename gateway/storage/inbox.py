@@ -3,18 +3,18 @@
 import hashlib
 import re
 from datetime import datetime
+from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, func, select, update
-from gateway.storage.upserts import upsert
-from functools import cache
 from sqlalchemy.sql.dml import ReturningInsert
 
 from gateway.identity import Identity
 from gateway.storage.arrivals import Arrival
 from gateway.storage.tables import inbox
+from gateway.storage.upserts import upsert
 from parser.mail.model import Headers
 
 Status = Literal["waiting", "deferred", "parked", "done"]

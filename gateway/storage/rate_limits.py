@@ -2,13 +2,13 @@
 
 import hashlib
 from datetime import datetime, timedelta
+from functools import cache
 
 from sqlalchemy import Connection, bindparam, case, delete
-from gateway.storage.upserts import upsert
-from functools import cache
 from sqlalchemy.sql.dml import ReturningInsert
 
 from gateway.storage.tables import Moment, allowances
+from gateway.storage.upserts import upsert
 
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
@@ -25,8 +25,6 @@ def _counting(dialect: str) -> ReturningInsert[int, datetime]:
     return statement.on_conflict_do_update(index_elements=["name"], set_=changes).returning(
         allowances.c.used, allowances.c.renews
     )
-
-
 
 
 def use(connection: Connection, name: str, period: timedelta, now: datetime, times: int = 1) -> tuple[int, datetime]:

@@ -3,8 +3,6 @@
 import re
 from functools import cache, lru_cache
 
-from rapidfuzz.distance import OSA
-
 from engine.core import actions
 from engine.core.actions import Action, PrefixAction
 from engine.rulesets import declaration_of, every_order
@@ -189,5 +187,7 @@ def _misspelling(text: str) -> Mistake | IgnoreReason:
 @lru_cache(maxsize=4096)
 def _verbs_like(typed: str) -> list[str]:
     """A slip in the first letter counts only in a long verb: "love" is not "move"."""
+    from rapidfuzz.distance import OSA  # slow to load, and exact orders do without it
+
     near = (verb for verb in opening_words() if OSA.distance(typed, verb) <= (2 if len(verb) >= 9 else 1))
     return sorted(verb for verb in near if typed[0] == verb[0] or len(verb) >= 7 or sorted(typed) == sorted(verb))

@@ -1,26 +1,16 @@
 """The words of a message that are no orders, and whom they are for."""
 
-from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
 
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.situation import Situation
 from parser.understanding.findings import Finding
 from parser.understanding.message import Message
+from parser.understanding.model import Audience, Words
 from parser.understanding.remarks import has_unknown_word
-
-Audience = Literal["referee", "opponent", "sender", "nobody in particular"]
 
 _TELLS_OF_PLANS = ("hex", "node", "named_fleet", "fleet", "attack", "land", "reinforce", "withdraw")
 _LONGEST_WORDS = 20_000
-
-
-@dataclass(frozen=True)
-class Words:
-    text: str
-    audience: Audience
-    may_reveal_orders: bool
 
 
 def words_in(message: Message, findings: list[Finding], remarks: list[Clause], situation: Situation) -> Words | None:

@@ -1,37 +1,20 @@
 """What a whole message comes to: orders in exact words, whether to ask first, and words for a person."""
 
-from dataclasses import dataclass, field
-
 from parser.english.interpreter.readers.joining import asks_to_join
 from parser.english.interpreter.situation import Situation
 from parser.orders.model import Script
 from parser.readings import IgnoredLine
 from parser.understanding.answers import answer_in
-from parser.understanding.audience import Words, words_in
+from parser.understanding.audience import words_in
 from parser.understanding.doubts import is_in_doubt, is_retracted
 from parser.understanding.findings import Finding, findings_in
 from parser.understanding.message import Message, message_of
+from parser.understanding.model import Understanding
 from parser.understanding.odd_names import ends_in_odd_name
 from parser.understanding.remarks import remarks_beside
 
 _MOST_CHOICES = 6
 _NOT_IN_THE_BODY = ("signature", "below", "attached", "subject", "copied")
-
-
-@dataclass(frozen=True)
-class Understanding:
-    choices: list[list[str]] = field(default_factory=list)
-    """Each way to read the message, as its orders. The likeliest is first."""
-    fallback: list[str] = field(default_factory=list)  # with the exact orders read as sentences too, if that is clear
-    is_exact: bool = False  # the one choice is just what the grammar made of it
-    is_doubtful: bool = False
-    choice: int | None = None  # the answer to our question: 0 is no, and 1 is yes
-    is_retracted: bool = False  # it had orders, and then took them back
-    words: Words | None = None
-    ignored_lines: list[IgnoredLine] = field(default_factory=list)  # those of the script's that are still unread
-    is_courtesy: bool = False  # it says thanks, and nothing else
-    asks_to_join: bool = False
-    names_campaign: bool = False
 
 
 def understand(script: Script, situation: Situation) -> Understanding:

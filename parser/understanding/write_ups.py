@@ -3,7 +3,7 @@
 from itertools import dropwhile
 
 from parser.orders.model import Script
-from parser.understanding.outcome import Understanding
+from parser.understanding.model import Understanding
 
 _FEWEST_WORDS = 20  # fewer are a remark
 _LONGEST_COURTESY = 3  # words, as in a greeting or a signature

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 from gateway.cli import cli
 from tests.support.club import ADDRESS, CAMPAIGNS, compose
@@ -25,7 +24,7 @@ def test_help_lists_every_command_and_loads_nothing_heavy():
     shown = subprocess.run([sys.executable, "-X", "importtime", *PROGRAM[1:], "--help"], capture_output=True, text=True)
     assert shown.returncode == 0
     assert all(f"\n  {command} " in shown.stdout for command in PROMISED.split())
-    assert "typer" in shown.stderr and "sqlalchemy" not in shown.stderr and "matplotlib" not in shown.stderr
+    assert "click" in shown.stderr and "sqlalchemy" not in shown.stderr and "matplotlib" not in shown.stderr
 
 
 def test_a_referee_goes_from_nothing_to_a_running_campaign(tmp_path):
@@ -148,6 +147,6 @@ def test_tick_polls_first_and_fires_nothing_while_it_cannot(club):
 
 def test_the_command_reference_names_every_command():
     page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
-    commands = typer.main.get_command(cli).commands
+    commands = cli.commands
     assert len(commands) > 15
     assert [name for name in commands if not re.search(rf"`{name}[ `]", page)] == []

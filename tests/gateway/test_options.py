@@ -5,8 +5,8 @@ import shutil
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 from sqlalchemy import delete
-from typer.testing import CliRunner
 
 from engine.core.dice import dice_from
 from gateway.cli import cli

@@ -1,5 +1,5 @@
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from engine.hex.board import board_of
 from engine.rulesets import RULE_SETS

@@ -4,8 +4,8 @@ from email import message_from_bytes, policy
 from io import BytesIO
 
 import pytest
+from click.testing import CliRunner
 from PIL import Image
-from typer.testing import CliRunner
 
 from digests.scenes import scene_of
 from gateway.cli import cli

@@ -4,8 +4,8 @@ import zipfile
 from io import BytesIO
 
 import pytest
+from click.testing import CliRunner
 from openpyxl import Workbook
-from typer.testing import CliRunner
 
 from gateway.cli import cli
 from parser.campaigns import read_campaign

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import msgspec
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from digests.pictures.scenes import NodeScene
 from engine.core.dice import hash_of

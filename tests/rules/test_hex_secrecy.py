@@ -7,7 +7,7 @@ import json
 import re
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from gateway.cli import cli
 from tests.support.hex_table import HexTable, two_attacks_beside_d2

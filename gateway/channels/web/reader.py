@@ -27,7 +27,7 @@ from parser.orders.model import Extras, Script, Source
 from parser.orders.script import open_lists, script_of_order, script_of_text
 from parser.pictures.model import Picture, PictureLimits
 from parser.rosters.model import ListBudget
-from parser.understanding.outcome import Understanding
+from parser.understanding.model import Understanding
 
 
 @dataclass(frozen=True)

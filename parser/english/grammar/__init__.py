@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import lark
-import compiled.cache
 from lark import Lark, Token, Tree, UnexpectedInput
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 
+import compiled.cache
 from engine.core.actions import Action
 from engine.rulesets import RULE_SETS
 from parser.english.courtesies import first_word
