@@ -8,7 +8,6 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-
 from engine.core.names import fold
 
 _MOST_SUGGESTED = 4

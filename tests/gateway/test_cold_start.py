@@ -15,7 +15,7 @@ from tests.support.loopback import free_port
 from tests.support.processes import PROGRAM, Serve, add_settings
 
 NOT_FOR_EXACT_ORDERS = """alembic bs4 cryptography dkim dns httpx imapclient matplotlib networkx numpy openpyxl PIL
-rapidfuzz starlette tomlkit uvicorn sqlalchemy.dialects.postgresql gateway.channels.forum gateway.channels.web gateway.setup
+starlette tomlkit uvicorn sqlalchemy.dialects.postgresql gateway.channels.forum gateway.channels.web gateway.setup
 parser.rosters.reader parser.understanding.outcome""".split()  # noqa: SIM905
 
 
