@@ -13,7 +13,6 @@ import httpx
 
 from benchmarks.rig import ROSTER, Home, Sink, campaign_file, seconds_for, wait_for_port
 from engine.hex.board import hex_name
-from gateway.channels.web import pacing
 from gateway.service.rounds import order_at_console
 from gateway.service.startup import open_app
 from tests.support.loopback import free_port
@@ -105,7 +104,8 @@ def flood(
         with httpx.Client(cookies=cookies, trust_env=False, verify=False, timeout=60) as client:
             while True:
                 with suppress(httpx.TransportError):
-                    served.value += client.get(url).is_success
+                    if client.get(url).is_success:
+                        served.value += 1
 
     idlers = [socket.create_connection(("127.0.0.1", port)) for _ in range(IDLERS)]
     for idler in idlers:
@@ -151,7 +151,6 @@ def measure_mail(folder: Path) -> None:
 
 
 def main() -> None:
-    pacing._SHARE_OF_TIME = 1  # in this process alone, so that the rounds are not kept waiting
     with tempfile.TemporaryDirectory() as scratch:
         with running_site(Path(scratch, "pages")) as site:
             for play in (play_nodes, play_hexes, play_tournament):

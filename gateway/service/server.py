@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import math
 import signal
 import threading
 import time
@@ -57,6 +58,7 @@ class Service:
         self._board_faults: list[str] = []
         self._step_began: float | None = None  # of the worker
         self._has_orders = False
+        self._last_mail = -math.inf
 
     def run(self) -> Literal["stopped", "stood aside"]:
         """Until `stop`, SIGTERM or Ctrl-C, or a restore. A duty whose thread dies takes the process down with it."""
@@ -86,7 +88,7 @@ class Service:
             if app.settings.web:
                 from gateway.channels.web.site import open_site  # Starlette and uvicorn are only for homes with a site
 
-                site.enter_context(open_site(app, lambda: self._has_mail_in_hand or app.mail_came.is_set()))
+                site.enter_context(open_site(app, self._seconds_without_mail))
             keep_watch(app, serving=True, starting=True)  # only now: a `serve` that cannot listen is still down
             free_dead_leases(app, starting=True)
             handle_suspects(app)
@@ -197,6 +199,7 @@ class Service:
         finally:
             self._has_mail_in_hand = False
         self._is_streaming, self._has_orders = taken > 1, taken > 0
+        self._last_mail = time.monotonic() if taken else self._last_mail
         if taken or app.database.is_sqlite or not self._is_mail_waiting():
             return taken > 0
         app.mail_came.wait(LOOK_AGAIN_SECONDS)  # for a lock, whose end nothing announces
@@ -205,6 +208,9 @@ class Service:
     def _is_mail_waiting(self) -> bool:
         with self._app.database.reading() as connection:
             return inbox.first_due(connection, self._app.clock()) is not None
+
+    def _seconds_without_mail(self) -> float:
+        return 0 if self._has_mail_in_hand or self._app.mail_came.is_set() else time.monotonic() - self._last_mail
 
     def _let_mail_gather(self) -> None:
         """While mail is streaming in, a moment's wait makes one batch of it, which costs far less than each alone."""

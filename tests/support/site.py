@@ -1,5 +1,6 @@
 """A club's site on a real port, and people who use it as a browser without scripts would."""
 
+import math
 import re
 import threading
 from contextlib import contextmanager
@@ -53,7 +54,7 @@ def running_site(home, settings="", *, is_public=True, **options):
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
     try:
-        with open_site(club.app, lambda: False):
+        with open_site(club.app, lambda: math.inf):
             yield site
     finally:
         stopping.set()

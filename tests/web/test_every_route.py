@@ -46,7 +46,7 @@ def paths(site, method):
             elif method in route.methods:
                 yield prefix + route.path
 
-    for path in of(site_of(site.club.app, bool).routes):
+    for path in of(site_of(site.club.app, float).routes):
         pattern, names = re.sub(r":\w+}", "}", path), re.findall(r"{(\w+)", path)
         for values in itertools.product(*(FILLINGS[name] for name in names)):
             yield pattern.format_map(dict(zip(names, values, strict=True)))

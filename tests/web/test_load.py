@@ -7,6 +7,9 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
 
 from gateway.channels.web import listener, pacing
 from gateway.service.server import Service
@@ -42,7 +45,7 @@ def test_serve_takes_mail_and_forms_while_slow_clients_hold_all_that_they_can(ma
 
 def test_pages_are_made_one_at_a_time_and_wait_for_mail_in_hand(monkeypatch):
     monkeypatch.setattr(pacing, "_LONGEST_WAIT_FOR_MAIL", 60)
-    log, mail_in_hand = [], [True] * 3
+    log, mail_in_hand = [], [0] * 4
 
     async def page(scope, receive, send):
         log.append(("begins", len(mail_in_hand)))
@@ -50,11 +53,29 @@ def test_pages_are_made_one_at_a_time_and_wait_for_mail_in_hand(monkeypatch):
         log.append("ends")
 
     async def ask_thrice():
-        paced = pacing.Pacing(page, lambda: bool(mail_in_hand) and mail_in_hand.pop(), lambda path: False)
+        paced = pacing.Pacing(page, lambda: mail_in_hand.pop() if mail_in_hand else 1, lambda path: False)
         await asyncio.gather(*(paced({"path": "/"}, None, None) for _ in range(3)))
 
     asyncio.run(ask_thrice())
     assert log == [("begins", 0), "ends"] * 3
+
+
+@pytest.mark.parametrize(("crowd", "quiet", "rests"), [(1, 60, False), (1, 1, True), (12, 60, True)])
+def test_the_site_rests_between_pages_only_in_a_crowd_or_while_mail_is_coming(monkeypatch, crowd, quiet, rests):
+    now, slept, sleep = [100.0], [], asyncio.sleep
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(asyncio, "sleep", lambda seconds: slept.append(seconds) or sleep(0))
+
+    async def page(scope, receive, send):
+        now[0] += 0.9
+
+    async def ask():
+        paced = pacing.Pacing(page, lambda: quiet, lambda path: False)
+        for _ in range(12 // crowd):
+            await asyncio.gather(*(paced({"path": "/"}, None, None) for _ in range(crowd)))
+
+    asyncio.run(ask())
+    assert (max(slept) > 0) == rests
 
 
 def test_without_the_table_nothing_of_the_web_is_loaded():

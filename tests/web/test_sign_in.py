@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from gateway.channels.web.site import open_site
@@ -77,7 +79,7 @@ def test_c63_a_forum_member_gets_the_link_in_private_and_plays_on_the_site(make_
         war = ForumClub(make_club, forum, monkeypatch, settings=f'[web]\nport = {port}\nurl = "{url}"')
         war.open_war(battle=False).says("cy", "sign in")
         assert not [post for post in forum.our_posts if "sign-in/" in post.text]
-        with open_site(war.club.app, lambda: False):
+        with open_site(war.club.app, lambda: math.inf):
             link = LINK.search(war.inbox("cy")[-1].post.text)[0]
             assert "Rust Host" in Visitor(url).open(link).press("Sign in")
             Visitor(url).open("/sign-in").press("Send me a link", who="@cy")

@@ -12,6 +12,8 @@ from gateway.channels.web.problems import Problem
 _THREADS = 4  # each may hold two of the database's fifteen connections
 _SHARE_OF_TIME = 0.25
 _BURST_SECONDS = 1.0  # of work, before the share applies
+_CROWD = 8  # requests that wait; one browser opens six connections
+_MAIL_IS_RECENT_SECONDS = 10
 _OUT_OF_TURN_SECONDS = 0.003  # reckoned for reading a request and sending its answer
 _LONGEST_WAIT_FOR_MAIL = 0.5
 _LONGEST_WAIT_FOR_TURN = 30
@@ -20,14 +22,16 @@ _LONGEST_WAIT_FOR_TURN = 30
 class Pacing:
     """Middleware. One page is made at a time. What must be drawn has its own queue, so that it holds up no page."""
 
-    def __init__(self, app: ASGIApp, is_mail_in_hand: Callable[[], bool], is_drawn: Callable[[str], bool]) -> None:
-        self._app, self._is_mail_in_hand, self._is_drawn = app, is_mail_in_hand, is_drawn
+    def __init__(
+        self, app: ASGIApp, seconds_without_mail: Callable[[], float], is_drawn: Callable[[str], bool]
+    ) -> None:
+        self._app, self._seconds_without_mail, self._is_drawn = app, seconds_without_mail, is_drawn
         self._queues = {False: _Queue(), True: _Queue()}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         current_default_thread_limiter().total_tokens = _THREADS
         queue, has_turn = self._queues[self._is_drawn(scope["path"])], True
-        await queue.take_turn(self._is_mail_in_hand)
+        await queue.take_turn(self._seconds_without_mail)
 
         def end_turn() -> None:
             nonlocal has_turn
@@ -53,18 +57,23 @@ class Pacing:
 class _Queue:
     def __init__(self) -> None:
         self._turn = asyncio.Lock()
-        self._began = 0.0
+        self._began, self._waiting = 0.0, 0
         self._rested_by = 0.0  # when all the work so far will have had its due rest
 
-    async def take_turn(self, is_mail_in_hand: Callable[[], bool]) -> None:
+    async def take_turn(self, seconds_without_mail: Callable[[], float]) -> None:
+        self._waiting += 1
         try:
             async with asyncio.timeout(_LONGEST_WAIT_FOR_TURN):
                 await self._turn.acquire()
         except TimeoutError:
             raise Problem(503, "busy") from None
+        finally:
+            self._waiting -= 1
+        if self._waiting < _CROWD and seconds_without_mail() > _MAIL_IS_RECENT_SECONDS:
+            self._rested_by = 0.0  # there is nobody to leave time for
         await asyncio.sleep(self._rested_by - _BURST_SECONDS / _SHARE_OF_TIME - time.monotonic())
         enough = time.monotonic() + _LONGEST_WAIT_FOR_MAIL
-        while is_mail_in_hand() and time.monotonic() < enough:
+        while seconds_without_mail() == 0 and time.monotonic() < enough:
             await asyncio.sleep(0.01)
         self._began = time.monotonic()
 

@@ -37,22 +37,22 @@ class _Slug(StringConvertor):
 register_url_convertor("slug", _Slug())
 
 
-def open_site(app: App, is_mail_in_hand: Callable[[], bool]) -> WebListener:
+def open_site(app: App, seconds_without_mail: Callable[[], float]) -> WebListener:
     web = app.settings.web
     assert web is not None
     advice = f"Stop whatever else uses it, or change host or port under [web] in {FILE_NAME}."
-    listener = WebListener(site_of(app, is_mail_in_hand), web.host, web.port, advice)
+    listener = WebListener(site_of(app, seconds_without_mail), web.host, web.port, advice)
     log.info(
         "The site is at %s.", listener.url if web.url in (None, listener.url) else f"{listener.url}, and {web.url}"
     )
     return listener
 
 
-def site_of(app: App, is_mail_in_hand: Callable[[], bool]) -> Starlette:
+def site_of(app: App, seconds_without_mail: Callable[[], float]) -> Starlette:
     web = app.settings.web
     assert web is not None
     policy = Policy(app.secret, f"fieldpost-{web.port}", web.host, web.url)
-    pacing = Middleware(Pacing, is_mail_in_hand, lambda path: _DRAWN.fullmatch(path) is not None)
+    pacing = Middleware(Pacing, seconds_without_mail, lambda path: _DRAWN.fullmatch(path) is not None)
     site = application(_routes(app), policy, app.wording, app.settings.name, pacing=[pacing])
     site.state.app, site.state.board = app, BoardFiles(app)
     return site
