@@ -74,7 +74,7 @@ class SetupMistake(NamedTuple):
 class SetupError(Exception):
     """A change to a campaign's setup that its state does not allow (C42)."""
 
-    def __init__(self, key: str, problem: str) -> None:
-        super().__init__(f"{key}: {problem}")
+    def __init__(self, key: str, *problems: str) -> None:
+        super().__init__(f"{key}: {' '.join(problems)}")
         self.key = key
-        self.problem = problem
+        self.problems = problems

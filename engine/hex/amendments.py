@@ -21,9 +21,9 @@ def follow_setup(transition: HexTransition, before: HexSetup) -> None:
             for place in (assault.source, assault.target)
         },
     }
-    for place in sorted(flipped & standing.keys()):
+    if places := sorted(flipped & standing.keys()):
         fix = "Leave that hex as it is until it is clear."
-        raise SetupError("board.rows", f"changing {place} would strand {standing[place]} (C42). {fix}")
+        raise SetupError("board.rows", *(f"changing {at} would strand {standing[at]} (C42). {fix}" for at in places))
     game.arrows = [arrow for arrow in game.arrows if {arrow.source, arrow.target} <= board.places.keys()]
     if before.board != transition.setup.board:
         transition.emit(BoardRedrawn([name for name in new if name not in old], [n for n in old if n not in new]))

@@ -1,5 +1,7 @@
 """What a changed campaign file does to the running map (C42)."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from engine.core.lifecycle.amendment import publish_differences
@@ -13,8 +15,9 @@ from engine.node.state import NodeTransition
 def follow_setup(transition: NodeTransition, before: NodeSetup) -> None:
     game, after = transition.game, transition.setup
     nodes = NodeMap(after).nodes
-    for node in (node.name for node in before.nodes if node.name not in nodes):
-        _check_empty(transition, node)
+    removed = [node.name for node in before.nodes if node.name not in nodes]
+    if problems := [problem for node in removed for problem in _what_stays_at(transition, node)]:
+        raise SetupError("nodes", *problems)
     for what, described in (("nodes", _nodes), ("links", _links), ("factions", _factions)):
         publish_differences(transition, what, described(before), described(after))
     for node in [node for node in game.control if node not in nodes]:
@@ -22,12 +25,13 @@ def follow_setup(transition: NodeTransition, before: NodeSetup) -> None:
     game.closed = {node: opens for node, opens in game.closed.items() if node in nodes}
 
 
-def _check_empty(transition: NodeTransition, node: str) -> None:
+def _what_stays_at(transition: NodeTransition, node: str) -> Iterator[str]:
     if fight := transition.game.fights.get(node):
-        raise SetupError("nodes", f'battle {fight.battle} is at "{node}" (C42). Keep that node until it is settled.')
+        yield f'battle {fight.battle} is at "{node}" (C42). Keep that node until it is settled.'
+        return
     for force in transition.game.forces_at(node):
         fix = f'Keep that node, or first send "place {force.name} at NODE".'
-        raise SetupError("nodes", f'{force.name} stands at "{node}", and would be stranded (C42). {fix}')
+        yield f'{force.name} stands at "{node}", and would be stranded (C42). {fix}'
 
 
 def _nodes(setup: NodeSetup) -> dict[str, object]:

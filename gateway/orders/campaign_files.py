@@ -23,7 +23,7 @@ from gateway.orders.transaction import GameTransaction, OpenCampaign
 from gateway.storage import campaigns, editions, people
 from parser.campaigns import read_campaign, with_map
 from parser.map_tables import is_map_alone
-from parser.toml_files import FileMistake, read_past_mistakes
+from parser.toml_files import FileMistake, Mistake, read_past_mistakes
 
 
 def create_campaign(transaction: GameTransaction, setup: Setup, file_name: str) -> Entry:
@@ -45,7 +45,8 @@ def try_update(
     try:
         return steps.update(campaign, _with_people(transaction, setup), inputs)
     except SetupError as error:
-        raise FileMistake(file_name, error.key, error.problem) from None
+        path = tuple(error.key.split("."))
+        raise FileMistake.of(file_name, [Mistake(path, error.key, problem) for problem in error.problems]) from None
 
 
 def _with_people(transaction: GameTransaction, setup: Setup) -> Setup:

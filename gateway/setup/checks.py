@@ -1,6 +1,7 @@
 """`doctor`'s checks of the mailbox and the forums, shown as they run."""
 
 import re
+from functools import partial
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -27,19 +28,21 @@ _OF_THE_FILE = {
     r"(?:,? and|Then) run `fieldpost login`(?: again)?|Run `fieldpost login`(?: again)?": "log_in_again",
     r"put plus_addressing = false at the top of fieldpost\.toml": "turn_off_plus",
     r"To send it, fill in \[outbound\] in fieldpost\.toml": "add_a_mailbox",
+    r"`fieldpost doctor --retry-login`": "check_again",
+    r"The host can correct it in the settings": "correct_on_forum_page",
     r"Or give --wait longer": "wait_and_retry",
     r"under \[(?:imap|outbound|oauth)\](?: in fieldpost\.toml)?": "on_mailbox_page",
     r"under \[\[forums\]\](?: in fieldpost\.toml)?": "on_forum_page",
 }
 
 
-def start_checks(request: Request, step: str) -> None:
+def start_checks(request: Request, step: str, *, retries_login: bool = False) -> None:
     session = session_of(request)
 
     def work(report: Report) -> None:
         with session.app() as app:
             _log_in(app, report)
-            for finding in examine_home(app, _WAIT_SECONDS):
+            for finding in examine_home(app, _WAIT_SECONDS, retries_login=retries_login):
                 if finding.topic not in _LATER_TOPICS and not (finding.verdict == "ok" and finding.topic in _ROUTINE):
                     report(finding)
 
@@ -56,6 +59,12 @@ def _log_in(app: App, report: Report) -> None:
             authorize(app.settings, app.home, lambda words: report(Finding("note", "sign in", words.split()[-1])))
 
 
+def for_these_pages(request: Request, words: str) -> str:
+    for pattern, note in _OF_THE_FILE.items():
+        words = re.sub(pattern, say(request, note), words)
+    return words
+
+
 def _step_of(request: Request) -> str:
     step: str = request.path_params["step"]
     if step not in _STEPS:
@@ -69,20 +78,17 @@ def _show(request: Request) -> Response:
     if task is None:
         return redirect(request, "")
 
-    def reword(words: str) -> str:
-        for pattern, note in _OF_THE_FILE.items():
-            words = re.sub(pattern, say(request, note), words)
-        return words
-
     is_served = session.computer.service_for(session.home).is_installed
-    return step_page(request, step, "checks.html", reword=reword, is_served=is_served, **task.progress())
+    return step_page(
+        request, step, "checks.html", reword=partial(for_these_pages, request), is_served=is_served, **task.progress()
+    )
 
 
 def _run_again(request: Request, _: Form) -> Response:
     step = _step_of(request)
     task = session_of(request).tasks.get(f"checks/{step}")
     if task is None or not task.is_running:
-        start_checks(request, step)
+        start_checks(request, step, retries_login=step == "forum")
     return redirect(request, f"checks/{step}")
 
 

@@ -20,6 +20,7 @@ from gateway.service.host_files import create_from_file
 from gateway.service.rounds import order_at_console, send_everything
 from gateway.setup.campaign_changes import differs
 from gateway.setup.campaign_files import created_from, file_of
+from gateway.setup.checks import for_these_pages
 from gateway.setup.session import say, session_of
 from gateway.setup.settings_file import has_settings
 from gateway.setup.steps import action, step_page
@@ -102,7 +103,9 @@ def _report_mail(request: Request, app: App, recipients: list[str], report: Repo
         if (item := unsent.get(address)) is None:
             report(Finding("ok", address, say(request, "sent" if app.settings.outbound else "written")))
         elif (why := item.note.partition(": ")[2]) and not item.is_in_hand:
-            words = say(request, "not_sent", why=without_keys(why), is_retried=item.until is not None)
+            words = say(
+                request, "not_sent", why=for_these_pages(request, without_keys(why)), is_retried=item.until is not None
+            )
             report(Finding("FAULT", address, words))
         else:
             report(Finding("note", address, say(request, "queued")))

@@ -95,7 +95,9 @@ def test_c42_a_hex_board_can_change_where_nothing_stands(club):
     club.enlist("ann", "Rust Host")
     club.enlist("bo", "Pale Court")
     club.does("ref", "start\nset garrison G2 to 100 for Rust Host")
-    assert "strand the garrison of Rust Host" in update(club, TWINS.replace(". b\n", ". .\n"))
+    club.does("ref", "set garrison G3 to 100 for Pale Court")
+    refusal = update(club, TWINS.replace(". b\n", ". .\n"))
+    assert "strand the garrison of Rust Host" in refusal and "strand the garrison of Pale Court" in refusal
     assert "New planet hexes: G4" in update(club, TWINS.replace('. .\n"""', '. b\n"""'))
     club.reply("ref", "confirm")
     club.does("ref", "set garrison G4 to 100 for Rust Host")

@@ -36,7 +36,9 @@ def test_a_forum_can_be_mended_follows_the_campaigns_short_name_and_can_be_remov
         organiser.rehearse("cup").follow("Forum").follow("SMF").press("Save and check", {"link": forum.url})
         assert set(organiser.errors) == {"link", "username", "password", "referee"}
         organiser.press("Save and check", typed_for(forum, password="hunter2", referee=forum.add_member("Sam")))
-        assert "fault to mend" in organiser.wait().text
+        assert "Correct it on the forum page" in organiser.wait().text
+        tries = len(forum.logins)
+        assert "--retry-login" not in organiser.press("Check again").wait().text and len(forum.logins) == tries + 1
         organiser.follow("Change the forum").follow("Change")
         assert "hunter2" not in organiser.response.text
         organiser.press("Save and check", {"password": forum.settings()["password"]}).wait()

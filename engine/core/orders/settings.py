@@ -135,7 +135,7 @@ def _amend(transition: AnyTransition, setup: Setup) -> None:
     try:
         amend(transition, setup)
     except SetupError as error:
-        raise Refusal("C42", BadSetting(error.key.removeprefix("settings."), error.problem)) from None
+        raise Refusal("C42", BadSetting(error.key.removeprefix("settings."), " ".join(error.problems))) from None
 
 
 ORDERS = (set_setting, set_end)
