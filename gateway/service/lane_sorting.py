@@ -15,6 +15,7 @@ from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMessage
 from gateway.storage.lanes import Waiting
 from gateway.storage.locks import Scope
+from parser.english.grammar import grammar
 
 _MOST_ROUNDS = 20  # a backlog is sorted before it is run, since longer runs in one lane cost less
 
@@ -43,6 +44,7 @@ def _front(app: App) -> list[Waiting]:
 
 def _sort(app: App, messages: Sequence[Waiting]) -> dict[int, Incoming] | None:
     """None if another worker is at it."""
+    grammar()  # it is slow to load, and no other worker could sort meanwhile
     with app.database.writing() as writer, app.database.reading() as reader:
         if not (batch := lanes.try_to_sort(writer) and lanes.claim(writer, messages)):
             return None

@@ -17,6 +17,7 @@ from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.inbox import StoredMessage, Verdict
 from gateway.storage.lanes import Waiting
 from gateway.storage.locks import Busy, OutOfScope, Scope
+from parser.english.grammar import grammar
 
 _MOST_MESSAGES = 10  # its senders are locked until it ends, and they may be in other campaigns too
 
@@ -33,6 +34,7 @@ def take_turn(app: App) -> int:
     waiting, examined = sorted_front(app)
     turns = {run[0].id: _Turn(batches.first_batch(run, _MOST_MESSAGES)) for run in lanes.whose_turn(waiting)}
     while turns:
+        grammar()  # it is slow to load, so not while a campaign is locked
         id = None
         try:
             with game_transaction(app, locks.NOTHING, wait=False) as transaction:
