@@ -30,6 +30,7 @@ from templates.filters import FILTERS
 
 BUILT_IN = Path(__file__).parent
 _FOLDERS_TO_LEAVE_OFF = ("common", "mail", "digest", "board")  # a file in any other never clouds a bare name
+_METHODS_OF_DICT = frozenset(dir(dict))
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +128,7 @@ def _phrase(environment: Environment, book: str, key: str, context: Mapping[str,
         for source in (environment, _built_in()):
             template = _load(source, f"{folder}/{book}.txt")
             if template is not None and key in template.blocks:
-                return "".join(template.blocks[key](template.new_context(dict(context)))).strip()
+                return "".join(template.blocks[key](template.new_context({**template.globals, **context}, shared=True))).strip()
     raise TemplateNotFound(f"{book}.txt has no block {key}")
 
 
@@ -147,6 +148,12 @@ class _BuiltInEnvironment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Jinja's own is a ChainMap, and copying that for each phrase would be a third of the cost of a mail's text."""
         return {**self.globals, **(d or {})}
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja's own reaches a dict's key only by way of an AttributeError."""
+        if type(obj) is dict and attribute in obj and attribute not in _METHODS_OF_DICT:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
 
 
 def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:

@@ -1,6 +1,7 @@
 """One step in progress: a private copy of the campaign, and the means to roll, publish and notify."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Generic, TypeVar
@@ -47,10 +48,11 @@ class Actor:
 
 class Transition(Generic[SetupT, GameT]):
     def __init__(
-        self, rules: AnyRuleSet, campaign: Campaign[SetupT, GameT], inputs: StepInputs, actor: Actor | None = None
+        self, rules: AnyRuleSet, campaign: Campaign[SetupT, GameT], inputs: StepInputs, actor: Actor | None = None, *, only_asks: bool = False
     ) -> None:
+        """One that `only_asks` shares the campaign's parts, and so must change none of them."""
         self.rules = rules
-        self.campaign: Campaign[SetupT, GameT] = rules.copy(campaign)
+        self.campaign: Campaign[SetupT, GameT] = copy(campaign) if only_asks else rules.copy(campaign)
         self.campaign.last_entry += 1
         self.campaign.clock = self.now = max(inputs.at, campaign.clock)
         self.entry = Entry(number=self.campaign.last_entry, at=self.now, campaign=self.campaign)

@@ -20,6 +20,7 @@ from gateway.errors import UserError
 from gateway.storage import documents, locks, members, present_states, states
 from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
 from gateway.storage.states import Stored
+from gateway.storage.prepared import PreparedInsert
 from gateway.storage.tables import campaigns, journal, merits, past_states
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ _ROWS = select(*campaigns.c[CampaignRow.__struct_fields__])
 _LOAD = _ROWS.add_columns(campaigns.c.format, campaigns.c.state).where(campaigns.c.id == bindparam("id"))
 _BY_SLUG = _ROWS.where(campaigns.c.slug == bindparam("slug"))
 _DUE = select(campaigns.c.id).where(campaigns.c.next_due <= bindparam("until")).order_by(campaigns.c.next_due)
-_APPEND = insert(journal)
+_APPEND = PreparedInsert(lambda _: insert(journal))
 _POINT = update(campaigns).where(campaigns.c.id == bindparam("campaign"))
 _EVENTS = msgspec.json.Decoder(list[Event])
 _MERIT = msgspec.json.Decoder(Merit)
@@ -131,8 +132,8 @@ def append(
 ) -> None:
     locks.require(connection, locks.of_campaigns(row.id))
     campaign = entry.campaign
-    connection.execute(
-        _APPEND,
+    _APPEND.run(
+        connection,
         {
             "campaign": row.id,
             "entry": entry.number,

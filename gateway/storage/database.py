@@ -13,6 +13,7 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 
 from gateway.errors import UserError
 from gateway.storage import locks
+from gateway.storage.prepared import run_on_sqlite
 
 PASSING_FAULTS = (OperationalError, InterfaceError)
 """A full disk, a lock or a lost connection: no fault of the mail in hand, which is tried again."""
@@ -49,7 +50,7 @@ class Database:
         with self._threads_turn() if self.is_sqlite else nullcontext(), self.engine.begin() as connection:
             connection.info.clear()
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                run_on_sqlite(connection, "BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager

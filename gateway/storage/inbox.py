@@ -13,6 +13,7 @@ from sqlalchemy.sql.dml import ReturningInsert
 
 from gateway.identity import Identity
 from gateway.storage.arrivals import Arrival
+from gateway.storage.prepared import PreparedInsert
 from gateway.storage.tables import inbox
 from gateway.storage.upserts import upsert
 from parser.mail.model import Headers
@@ -93,13 +94,15 @@ class Namesake(NamedTuple):
     summary: bytes | None
 
 
-@cache
 def _adding(dialect: str) -> ReturningInsert[int]:
     """A mail that has come before is not stored again, but it is no longer junk once it has come another way."""
     add = upsert(dialect, inbox)
     return add.on_conflict_do_update(
         index_elements=["fingerprint"], set_={"source": add.excluded.source}, where=inbox.c.source == "junk"
     ).returning(inbox.c.id)
+
+
+_ADD = PreparedInsert(_adding)
 
 
 def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetime) -> None:
@@ -118,19 +121,19 @@ def add(connection: Connection, arrival: Arrival, headers: Headers, now: datetim
         "oversize": arrival.size > 0,
         "raw": arrival.raw,
     }
-    if connection.execute(_adding(connection.dialect.name), row).first() is None and headers.message_id:
+    if _ADD.run(connection, row) is None and headers.message_id:
         content = _content_hash(arrival.raw)
         first = connection.scalar(select(inbox.c.raw).where(inbox.c.fingerprint == fingerprint))
         if first is None or _content_hash(first) != content:
-            connection.execute(_adding(connection.dialect.name), row | {"fingerprint": fingerprint + content})
+            _ADD.run(connection, row | {"fingerprint": fingerprint + content})
 
 
 def add_once(connection: Connection, source: str, sender: Identity, key: str, raw: bytes, at: datetime) -> int | None:
     """For a channel that has its own name for each message. Gives the row's id, or None if that `key` has come."""
     row = {"fingerprint": _fingerprint_of_key(source, key), "sender": storable(str(sender)), "source": source}
     rest = {"recipient": "", "arrived": at, "status": "waiting", "due": at, "note": "", "oversize": False, "raw": raw}
-    id: int | None = connection.scalar(_adding(connection.dialect.name), row | rest)
-    return id
+    added = _ADD.run(connection, row | rest)
+    return added[0] if added else None
 
 
 def with_key(connection: Connection, source: str, key: str) -> Progress | None:

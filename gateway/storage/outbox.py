@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, func, insert, sele
 from gateway.storage import notices
 from gateway.storage.inbox import storable
 from gateway.storage.leases import LEASE, holder
+from gateway.storage.prepared import PreparedInsert
 from gateway.storage.tables import outbox
 
 UNSENT = outbox.c.status == "unsent"
@@ -16,7 +17,7 @@ BOUNCES_COME_WITHIN = timedelta(days=7)  # most servers give up after five
 _SUSPENDED = "The address is suspended. This goes when its owner next writes."
 _ABOUT_ITS_ADDRESS = ("new_address", "address_check", "address_changed", "challenge")
 _COLUMNS = outbox.c["id", "recipient", "kind", "message_id", "attempts", "created", "raw"]
-_ADD = insert(outbox).inline()
+_ADD = PreparedInsert(lambda _: insert(outbox).inline())
 _READY = (
     select(*_COLUMNS)
     .where(UNSENT, outbox.c.due <= bindparam("now"))
@@ -56,7 +57,7 @@ def add(
 ) -> None:
     fresh = {"created": now, "status": "unsent", "due": now, "attempts": 0, "error": ""}
     mail = {"recipient": recipient, "kind": kind, "message_id": message_id, "priority": priority, "raw": raw}
-    connection.execute(_ADD, mail | fresh | ({"due": None, "error": _SUSPENDED} if is_suspended else {}))
+    _ADD.run(connection, mail | fresh | ({"due": None, "error": _SUSPENDED} if is_suspended else {}))
 
 
 def has_ready(connection: Connection, now: datetime) -> bool:

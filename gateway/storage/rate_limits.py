@@ -7,6 +7,7 @@ from functools import cache
 from sqlalchemy import Connection, bindparam, case, delete
 from sqlalchemy.sql.dml import ReturningInsert
 
+from gateway.storage.prepared import PreparedInsert
 from gateway.storage.tables import Moment, allowances
 from gateway.storage.upserts import upsert
 
@@ -14,7 +15,6 @@ HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
 
 
-@cache
 def _counting(dialect: str) -> ReturningInsert[int, datetime]:
     statement = upsert(dialect, allowances)
     is_over = allowances.c.renews <= bindparam("now", type_=Moment)
@@ -27,10 +27,15 @@ def _counting(dialect: str) -> ReturningInsert[int, datetime]:
     )
 
 
+_COUNT = PreparedInsert(_counting)
+
+
 def use(connection: Connection, name: str, period: timedelta, now: datetime, times: int = 1) -> tuple[int, datetime]:
     """Count a use. Gives how many there have been in this period, and when it ends."""
     values = {"name": _key(name), "renews": now + period, "used": times, "now": now}
-    used, renews = connection.execute(_counting(connection.dialect.name), values).one()
+    counted = _COUNT.run(connection, values)
+    assert counted is not None
+    used, renews = counted
     return used, renews
 
 

@@ -6,11 +6,12 @@ from sqlalchemy import Connection, bindparam, insert, select
 
 from engine.core.ids import PersonId
 from gateway.storage.inbox import storable
+from gateway.storage.prepared import PreparedInsert
 from gateway.storage.tables import sent_words
 
 _MOST_MAILS = 50
 
-_ADD = insert(sent_words).inline()
+_ADD = PreparedInsert(lambda _: insert(sent_words).inline())
 _RECENT = (
     select(sent_words.c.fingerprints)
     .where(sent_words.c.person == bindparam("person"))
@@ -26,7 +27,7 @@ _ANSWERED = (
 
 
 def add(connection: Connection, person: PersonId, message_id: str, fingerprints: bytes, now: datetime) -> None:
-    connection.execute(_ADD, {"person": person, "message_id": message_id, "created": now, "fingerprints": fingerprints})
+    _ADD.run(connection, {"person": person, "message_id": message_id, "created": now, "fingerprints": fingerprints})
 
 
 def that_may_come_back(connection: Connection, person: PersonId, answered: str) -> list[bytes]:

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date, timedelta
 from functools import cache
 
+import msgspec
 from msgspec.structs import replace
 
 from engine import steps
@@ -99,7 +100,9 @@ class OptionTable:
         return self._entries[entry].campaign if entry in self._entries else None
 
     def check_every_option(self, person):
+        before = msgspec.json.encode(self.campaign)
         options = list(self.options(person))
+        assert msgspec.json.encode(self.campaign) == before, "listing options must change nothing"
         corrections = [option for option in options if option.title == "correct battle"]  # each reads the journal
         sampled = self.random.sample(corrections, min(2, len(corrections)))
         for option in [*(option for option in options if option.title != "correct battle"), *sampled]:

@@ -52,7 +52,7 @@ class Options:
     @cached_property
     def transition(self) -> AnyTransition:
         """For asking questions of. It must be left as it is."""
-        return _without_dice(self._rules, self._campaign, self._actor, self._at)
+        return Transition(self._rules, self._campaign, _without_dice(self._at), self._actor, only_asks=True)
 
 
 def options_for(transition: AnyTransition, order: Order) -> Iterator[Option]:
@@ -81,7 +81,7 @@ def is_accepted(transition: AnyTransition, action: Action) -> bool:
 
 def refusal_of(transition: AnyTransition, action: Action) -> Refusal | None:
     """Tried on a copy, which costs as much as the order itself."""
-    trial = _without_dice(transition.rules, transition.campaign, transition.actor, transition.now)
+    trial = Transition(transition.rules, transition.campaign, _without_dice(transition.now), transition.actor)
     trial.acting_for = transition.acting_for and trial.campaign.armies[transition.acting_for.name]
     trial.by_proxy = transition.by_proxy
     try:
@@ -91,5 +91,5 @@ def refusal_of(transition: AnyTransition, action: Action) -> Refusal | None:
     return None
 
 
-def _without_dice(rules: AnyRuleSet, campaign: AnyCampaign, actor: Actor, at: datetime) -> AnyTransition:
-    return Transition(rules, campaign, StepInputs(at, dice=lambda *_: 1), actor)
+def _without_dice(at: datetime) -> StepInputs:
+    return StepInputs(at, dice=lambda *_: 1)
