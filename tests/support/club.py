@@ -1,17 +1,20 @@
 """A club that plays through the real gateway, on a clock and dice that the test holds."""
 
 import email
+import email.parser
 import email.policy
 import tempfile
 import textwrap
 from collections import deque
 from datetime import UTC, datetime, timedelta
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy import delete
+from sqlalchemy.util import LRUCache
 
 from engine.core.public import public_state
 from engine.rulesets import rules_of
@@ -30,6 +33,16 @@ ADDRESS = "orders@club.example"
 MONDAY = datetime(2027, 1, 4, 9, tzinfo=UTC)
 CAMPAIGNS = Path(__file__).parents[1] / "campaigns"
 ROSTER = "HQ: Gear Baron, hammer, 400\nTroops: Scrap Mob, 300\nTroops: Rivet Guard, 300"
+_DIALECTS, _COMPILED = {}, LRUCache(2000)
+
+
+class _KnownHeaders(HeaderRegistry):
+    """The library parses a header again each time that it is asked for, which was a third of many a test's time."""
+
+    __call__ = lru_cache(4096)(HeaderRegistry.__call__)
+
+
+READING = email.policy.default.clone(header_factory=_KnownHeaders())
 
 
 def address_of(name):
@@ -51,10 +64,20 @@ class Received:
 
     def __init__(self, raw):
         self.raw = raw
-        self.message = email.message_from_bytes(raw, policy=email.policy.default)
-        self.to, self.subject = str(self.message["To"]), str(self.message["Subject"])
-        self.exact_text = self.message.get_body(("plain",)).get_content()
-        self.text = self.exact_text.replace("\u00a0", " ")
+        headers = email.parser.BytesHeaderParser(policy=READING).parsebytes(raw.partition(b"\nMIME-Version:")[0])
+        self.to, self.subject = str(headers["To"]), str(headers["Subject"])
+
+    @cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=READING)
+
+    @cached_property
+    def exact_text(self):
+        return self.message.get_body(("plain",)).get_content()
+
+    @cached_property
+    def text(self):
+        return self.exact_text.replace("\u00a0", " ")
 
     def __contains__(self, words):
         return words in self.text
@@ -65,7 +88,7 @@ class Received:
 
 def compose(sender, text, *, answering=None, subject="orders", files=None, headers=None):
     """A mail as a plain client writes it. A reply goes to the Reply-To address, and quotes what it answers."""
-    mail = EmailMessage(policy=email.policy.SMTP.clone(max_line_length=998))
+    mail = EmailMessage(policy=READING.clone(linesep="\r\n", max_line_length=998))
     mail["From"], mail["To"], mail["Subject"] = address_of(sender), ADDRESS, subject
     mail["Message-ID"] = f"<{uuid4().hex}@players.example>"
     text = textwrap.dedent(text).strip() + "\n"
@@ -94,6 +117,15 @@ def _empty_database():
         return (Path(folder) / "fieldpost.db").read_bytes()
 
 
+def _speed_up(engine):
+    """Clubs share their compiled statements. Those are kept by dialect, so that is shared too."""
+    engine.dialect = _DIALECTS.setdefault(engine.name, engine.dialect)
+    engine.update_execution_options(compiled_cache=_COMPILED)
+    if engine.name == "sqlite":  # the tests kill processes, not the machine
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA synchronous = OFF")
+
+
 class Club:
     """People are short names: "ann" is ann@players.example, and "ref" and "ref2" are at club.example."""
 
@@ -107,6 +139,7 @@ class Club:
             (home / "fieldpost.db").touch(0o600)
             (home / "fieldpost.db").write_bytes(_empty_database())
         self.app = open_app(home)
+        _speed_up(self.app.database.engine)
         self.app.clock, self.app.lookup = lambda: self.now, no_dns
         self.app.is_rehearsal, self.app.draws_maps = True, drawing
         self.app.dice_from = lambda _: self._draw

@@ -14,6 +14,7 @@ from pathlib import Path
 from aiosmtpd.smtp import SMTP, AuthResult
 
 from tests.support.certificates import server_context, write_certificates
+from tests.support.club import READING
 from tests.support.loopback import serving, wait_until
 
 logging.getLogger("mail.log").setLevel(logging.ERROR)
@@ -27,7 +28,7 @@ class Received:
 
     @cached_property
     def message(self):
-        return email.message_from_bytes(self.raw, policy=email.policy.default)
+        return email.message_from_bytes(self.raw, policy=READING)
 
     @property
     def text(self):
