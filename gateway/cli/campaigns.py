@@ -125,7 +125,8 @@ def create(context: click.Context, file: Path) -> None:
     with app_of(context) as app:
         setup = create_from_file(app, file)
         send_everything(app)
-    print(f"Created {setup.slug}: {setup.name}. Its referees have a mail that says what to do next.")
+    kind = "mail" if app.settings.address else "private message"
+    print(f"Created {setup.slug}: {setup.name}. Its referees have a {kind} that says what to do next.")
 
 
 @campaign.command()

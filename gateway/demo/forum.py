@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from gateway.app import App
 from gateway.channels.forum.outcomes import Blocked
-from gateway.channels.forum.protocol import Draft, Member, PictureLink, Place, Post, Reading
+from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
 
 
 @dataclass
@@ -70,7 +70,7 @@ class DemoForum:
     def find(self, reference: str, recipient: Member | None = None) -> str | None:
         return None
 
-    def fetch(self, picture: PictureLink, most_bytes: int) -> bytes | None:
+    def fetch(self, file: FileLink, most_bytes: int) -> bytes | None:
         return None
 
     def check(self) -> list[Blocked]:

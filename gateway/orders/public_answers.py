@@ -64,7 +64,8 @@ def public_answer(request: Request, response: Response) -> PublicAnswer | None:
     view = view_of(transaction.app, campaign and _in_public(campaign))
     text = tidy(transaction.app.wording.render("forum/answer.txt", view | facts))
     army = campaign and campaign.army_of(request.requester.person)
-    told = public(text=text, army=army.name if army else None, events=_published(lines) if is_real else [])
+    asks = is_whole and (whole.context.hold is not None or not whole.context.is_answer)
+    told = public(text=text, asks=asks, army=army.name if army else None, events=_published(lines) if is_real else [])
     answer = Message("public_answer", [told], campaign, whole.context, whole.thread)
     rest = [*receipt.notices] if receipt and is_whole else [] if is_whole else [whole]
     return PublicAnswer(answer, [replace(one, thread=None) for one in rest if is_real or one is whole])

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, Select, insert, select, update
+from sqlalchemy import Connection, Select, delete, insert, select, update
 
 from digests.document import Document
 from engine.core.events import Event
@@ -25,7 +25,7 @@ _MOST_REMEMBERED = 40
 
 class Content(Struct, omit_defaults=True):
     context: ReplyContext = ReplyContext()
-    document: Document | None = None  # None once it is in a post
+    document: Document | None = None  # None once it is in a post, or if private, once that is sent
     files: dict[str, bytes] = {}
     events: list[Event] = []  # that it tells in a thread, so that the news need not
     asks: bool = False  # for an answer, which in a thread must be addressed to us
@@ -60,13 +60,27 @@ def waiting(connection: Connection, channel: str) -> list[ForumMessage]:
 
 def put_into(connection: Connection, messages: Collection[ForumMessage], reference: str) -> None:
     for message in messages:
-        rest = documents.columns(Content(message.content.context))
+        kept = None if message.thread else message.content.document
+        rest = documents.columns(Content(message.content.context, kept))
         connection.execute(update(forum_messages).filter_by(id=message.id).values(reference=reference, **rest))
 
 
 def mark_posted(connection: Connection, reference: str, posted_as: str, now: datetime) -> None:
-    carried = update(forum_messages).filter_by(reference=reference).values(posted_as=posted_as, posted=now)
-    notices.mark_delivered(connection, [*map(ticket_of, connection.scalars(carried.returning(_ROW.id)))], now)
+    carried = _messages(connection, select(forum_messages).filter_by(reference=reference))
+    for message in carried:
+        rest = documents.columns(Content(message.content.context))
+        connection.execute(
+            update(forum_messages).filter_by(id=message.id).values(posted_as=posted_as, posted=now, **rest)
+        )
+    notices.mark_delivered(connection, [ticket_of(message.id) for message in carried], now)
+
+
+def take_unsent(connection: Connection, member: Identity) -> list[ForumMessage]:
+    """Removes the private messages that have not reached them, and gives those, oldest first."""
+    unsent = {"channel": member.channel, "member": member.handle, "thread": "", "posted": None}
+    messages = _messages(connection, select(forum_messages).filter_by(**unsent).order_by(_ROW.id))
+    connection.execute(delete(forum_messages).where(_ROW.id.in_([message.id for message in messages])))
+    return messages
 
 
 def mark_unreachable(connection: Connection, reference: str) -> None:

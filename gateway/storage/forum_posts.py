@@ -141,5 +141,9 @@ def give_up(connection: Connection, post: QueuedPost, why: str, *, with_later_pa
     connection.execute(update(forum_posts).where(parts).values(due=None, leased_by=None, error=why))
 
 
+def drop_all(connection: Connection, queue: Queue) -> None:
+    connection.execute(delete(forum_posts).filter_by(**msgspec.structs.asdict(queue)))
+
+
 def _change(connection: Connection, id: int, **values: object) -> None:
     connection.execute(update(forum_posts).where(_posts.id == id).values(values))

@@ -53,6 +53,10 @@ def track(connection: Connection, ticket: str, person: PersonId, message: Messag
     connection.execute(_ADD, [key | fresh | flags for key in keys])
 
 
+def waits_of(connection: Connection, ticket: str) -> tuple[int | None, ...]:
+    return tuple(battle or None for battle in connection.scalars(select(_ROW.battle).where(_ROW.ticket == ticket)))
+
+
 def mark_delivered(connection: Connection, tickets: list[str], now: datetime) -> None:
     if tickets:
         connection.execute(_DELIVERED, {"tickets": tickets, "now": now, "late_if_before": now - TOLERATED_DELAY})

@@ -6,6 +6,7 @@ import re
 from parser.mail.quote_tags import QUOTE_TAG
 from parser.mail.text import Margin, Row, visible
 from parser.posts.model import Quotation
+from parser.posts.ornaments import is_member_meant
 from parser.posts.quotations import quotation_of
 
 _TOKEN = re.compile(
@@ -31,6 +32,7 @@ _BLOCKS |= {"details", "hide", *_LISTS, *_ITEMS, *_SIGNATURES}
 _NEED_NO_CLOSING = {"b", "i", "u", "size", "color", "font", "url", "br", "hr", "list", "code", "attach", "attachment"}
 _NEED_NO_CLOSING |= {"spoiler", *_ITEMS, *_STRUCK, *_SIGNATURES}
 _DEEPEST_INDENT = 8
+_MOST_PIECES_BACK, _MOST_LETTERS_BACK = 100, 4000  # so that a line of links takes linear time
 
 
 def bbcode_rows(source: str) -> tuple[list[Row], list[Quotation]]:
@@ -53,7 +55,7 @@ class _Reader:
         self._pieces: list[str] = []
         self._bullet = ""
         self._quotes = self._strikes = self._lists = 0  # that are open
-        self._is_media = self._is_signature = self._is_after_block = False
+        self._is_media = self._is_label = self._is_signature = self._is_after_block = False
         self._attributes, self._strikes_outside = "", 0  # of the outermost quote
         self._quoted: list[str] = []
         self._sure_from: int | None = None  # the first row that a stray closing tag would put in doubt
@@ -77,7 +79,7 @@ class _Reader:
             self._close_quote()
 
     def _write(self, text: str) -> None:
-        if text and not self._is_media and not self._strikes:
+        if text and not (self._is_media or self._is_label or self._strikes):
             self._pieces.append(text)
 
     def _end_line(self) -> None:
@@ -89,7 +91,8 @@ class _Reader:
             self.rows.append(Row(text, margin))
             if self._quotes == 1:
                 self._quoted.append(text)
-        self._pieces, self._is_media, self._is_after_block = [], False, False
+        self._pieces = []
+        self._is_media = self._is_label = self._is_after_block = False
 
     def _end_block(self) -> None:
         """A line break beside a block's tag makes no empty line."""
@@ -126,12 +129,22 @@ class _Reader:
             self._strikes = max(0, self._strikes + (1 if opens else -1))
         elif name in _MEDIA:
             self._is_media = opens and is_closed
+        elif name == "url":
+            self._take_link(tag, opens=opens and is_closed)
         elif name in _MENTIONS and opens and not self._source.startswith("@", self._place):
             self._write("@")
         elif name in _CELLS and opens:
             self._write("\t" if self._pieces else "")
         elif name in _BLOCKS:
             self._take_block(name, opens=opens)
+
+    def _take_link(self, tag: str, *, opens: bool) -> None:
+        address = _decoded(tag.partition("=")[2].removesuffix("]")).strip("\"'")
+        if not opens:
+            self._is_label = False
+        elif is_member_meant(address, "".join(self._pieces[-_MOST_PIECES_BACK:])[-_MOST_LETTERS_BACK:]):
+            self._write(address)
+            self._is_label = True
 
     def _take_block(self, name: str, *, opens: bool) -> None:
         self._end_block()

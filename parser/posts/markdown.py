@@ -35,6 +35,7 @@ _ELEMENTS = {
     "li": "li",
     "blockquote": "quote",
 }
+_LONGEST_ADDRESS = 500
 _MARKUP = re.compile(r"[&\[\]<>\\`*_~|#]")
 
 
@@ -107,7 +108,9 @@ def _rewritten(found: re.Match[str]) -> str:
     if literal := found["escaped"] or found["code"] or found["autolink"]:
         return _literal(literal)
     if found["label"]:
-        return _without_inline_marks(found["label"])
+        address = _literal(found[0][len(found["label"]) + 3 : -1].strip("<>"))
+        label = _without_inline_marks(found["label"])
+        return label if '"' in address or len(address) > _LONGEST_ADDRESS else f"[url={address}]{label}[/url]"
     if tag := _ELEMENTS.get((found["element"] or "").lower()):
         return f"[{found['closes']}{tag}]"
     return "" if found["hidden"] else found["emoji"] or found[0]

@@ -25,7 +25,14 @@ def without_smileys(text: str) -> str:
     return _SMILEY.sub(replacement, text).rstrip()
 
 
-_TAKES_A_MEMBER = re.compile(r"(?i)(?:invite:?|(?:add|remove) (?:referee|address)|unlink|replace .{1,80} with) \S")
+_BEFORE_A_MEMBER = r"(?:invite:?|(?:add|remove) (?:referee|address)|unlink|replace .{1,80} with) "
+_TAKES_A_MEMBER = re.compile(rf"(?i){_BEFORE_A_MEMBER}\S")
+_PROFILE = re.compile(r"(?i)https?://[^\s\"]{1,300}(?:[?;&]u=\d+|/u/[^\s\"/]+|/users/\d+)[^\s\"]{0,100}")
+
+
+def is_member_meant(address: str, words_before: str) -> bool:
+    """Whether a link stands for a member, as in an invitation, so that its address counts and not its label (C62)."""
+    return bool(_PROFILE.fullmatch(address) and re.search(rf"(?i)\b{_BEFORE_A_MEMBER}", words_before))
 
 
 class Mentions:

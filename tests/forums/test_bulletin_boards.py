@@ -7,7 +7,7 @@ import pytest
 from gateway.channels.forum.backends.bulletin import browser
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Refused, TryLater, Unknown
-from gateway.channels.forum.protocol import Member, PictureLink
+from gateway.channels.forum.protocol import FileLink, Member
 from parser.posts.reader import read_post
 from tests.support.forums.bulletin import HTML, redirect
 from tests.support.forums.phpbb import PhpBBStandIn
@@ -79,7 +79,7 @@ def test_nothing_follows_a_form_or_a_redirect_to_another_server(board, us, monke
             monkeypatch.setattr(board, "respond", lambda request, answer=answer: answer)
             (blocked,) = open_backend(board.forum_settings(), {}, board.pace).check()
             assert "another site" in blocked.why
-        assert us.backend.fetch(PictureLink("army.png", f"{board.url}/army.png"), 1000) is None
+        assert us.backend.fetch(FileLink("army.png", f"{board.url}/army.png"), 1000) is None
         assert other.requests == []
 
 
@@ -307,7 +307,7 @@ def test_a_held_post_whose_answer_was_lost_is_not_sent_again(board, us):
 def test_a_member_s_link_to_our_own_messages_is_no_attachment(board, us):
     feed = f"{board.url}/index.php?action=.xml;type=smf;sa=personal_messages;limit=9"
     board.post_as(us.ann, f"[url={feed};x=/index.php?action=dlattach;attach=1]list.txt[/url]", {"army.png": picture(1)})
-    assert [link.name for link in us.thread()[0].pictures] == ["army.png"]
+    assert [link.name for link in us.thread()[0].files] == ["army.png"]
 
 
 @on_smf

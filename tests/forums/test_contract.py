@@ -6,7 +6,7 @@ import pytest
 
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Blocked, TryLater, Unknown, Unreachable
-from gateway.channels.forum.protocol import Member, PictureLink
+from gateway.channels.forum.protocol import FileLink, Member
 from tests.support.forums.discord import DiscordStandIn
 from tests.support.forums.discourse import DiscourseStandIn
 from tests.support.forums.phpbb import PhpBBStandIn
@@ -79,7 +79,7 @@ def test_a_member_s_picture_is_fetched_within_a_limit(anywhere):
     anywhere.forum.post_as(anywhere.ann, "Here is my army at last", {"army.png": picture(1)})
     (post,) = anywhere.thread()
     assert anywhere.files_of(post) == {"army.png": picture(1)}
-    assert anywhere.backend.fetch(post.pictures[0], 1000) is None
+    assert anywhere.backend.fetch(post.files[0], 1000) is None
 
 
 def test_our_post_is_found_by_its_reference_but_not_in_a_copy(anywhere):
@@ -204,7 +204,7 @@ def test_a_closed_inbox_stops_only_that_member_s_messages(stand_in):
 
 def test_a_picture_is_never_fetched_from_another_server(stand_in):
     with type(stand_in.forum)() as other:
-        assert stand_in.backend.fetch(PictureLink("army.png", f"{other.url}/army.png"), MEBIBYTE) is None
+        assert stand_in.backend.fetch(FileLink("army.png", f"{other.url}/army.png"), MEBIBYTE) is None
         assert other.requests == []
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import TryLater, Unknown
-from gateway.channels.forum.protocol import Draft, Member, PictureLink
+from gateway.channels.forum.protocol import Draft, FileLink, Member
 from tests.support.forums.discourse import CATEGORY, TOPIC, DiscourseStandIn
 from tests.support.forums.visitor import MEBIBYTE, Visitor, failure_of
 
@@ -114,12 +114,12 @@ def test_only_what_is_outside_quotes_addresses_us_or_counts_as_a_file(bot, site)
     site.replies[site.post_as(bot.ann, "yes")] = ours
     chat, listed, _, reply = bot.thread()
     assert (chat.is_for_us, listed.is_for_us, reply.is_for_us) == (False, True, True)
-    assert not chat.pictures and [file.name for file in listed.pictures] == ["army.ros"]
+    assert not chat.files and [file.name for file in listed.files] == ["army.ros"]
 
 
 def test_the_key_fetches_nothing_but_uploads(bot, site):
     site.requests.clear()
-    assert bot.backend.fetch(PictureLink("x", f"{site.url}/uploads/../t/{TOPIC}.json"), MEBIBYTE) is None
+    assert bot.backend.fetch(FileLink("x", f"{site.url}/uploads/../t/{TOPIC}.json"), MEBIBYTE) is None
     assert site.requests == []
 
 

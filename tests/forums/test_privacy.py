@@ -50,6 +50,12 @@ def test_c58_a_disputes_note_stays_out_of_an_answer_that_shows_the_report(war):
     assert NOTE in "".join(war.inbox("cy")) and NOTE not in "".join(war.thread)
 
 
+def test_c58_an_address_in_an_announcement_stays_out_of_the_news(war):
+    war.club.does("ref", "announce\nSend your lists to ref@club.example\nend")
+    (news,) = war.tick()
+    assert "Send your lists" in news and "@club" not in news
+
+
 @pytest.mark.parametrize(("name", "seed"), [("ford", 1), ("twins", 2), ("twins", 3)])
 def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, name, seed):
     war, chance = make_forum_club(campaign=name, settings="limits.mails_per_sender_per_hour = 999"), random.Random(seed)

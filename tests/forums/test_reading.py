@@ -1,11 +1,14 @@
 """Which posts are for us, what they answer, and that each acts once."""
 
 import pytest
+from sqlalchemy import delete
 
 from gateway.channels.forum.intake import poller
-from gateway.service.rounds import read_forums
-from gateway.storage import forum_states
+from gateway.service.rounds import read_forums, send_everything
+from gateway.storage import forum_states, tables
+from parser.posts.reader import read_post
 from tests.support.club import ROSTER
+from tests.support.forums.smf import SmfStandIn
 from tests.support.photos import photo
 
 
@@ -24,6 +27,12 @@ def test_the_threads_history_is_not_read(make_forum_club):
     assert war.tick() == war.tick() == [] and war.club.state["armies"] == []
 
 
+def test_an_answer_to_the_post_that_campaign_create_made_is_read(make_forum_club):
+    war = make_forum_club()
+    send_everything(war.club.create().app)
+    assert "join ford" in war.standing and "Rust Host joined" in war.says("cy", "join ford as Rust Host")
+
+
 def test_c55_talk_gets_no_answer_and_does_nothing(war):
     war.club.does("bo", "I won")
     entry, ours = war.club.campaign.last_entry, war.thread[-1]
@@ -33,6 +42,8 @@ def test_c55_talk_gets_no_answer_and_does_nothing(war):
         ("cy", "Confirmed"),
         ("cy", "Accept"),
         ("cy", "Thanks Fieldpost!"),
+        ("cy", "Thanks Fieldpost, that was quick"),
+        ("cy", "Move your tanks to the left next time"),
         ("cy", "I think Fieldpost is rather neat"),
         ("cy", "[quote author=Bo]\napprove\n[/quote]\n[s]resign[/s]"),
         ("cy", war.quoting(ours) + "What a lovely map"),
@@ -75,12 +86,28 @@ def test_a_yes_that_was_posted_before_the_question_does_not_answer_it(war):
 
 def test_whoever_opens_with_our_name_hears_that_we_did_not_understand(war):
     assert "No order was found" in war.says("cy", "@Fieldpost frobnicate the widgets")
+    assert "No order was found" in war.says("zed", "Hi Fieldpost, frobnicate the widgets")
+
+
+def test_an_onlooker_can_ask_for_the_score_and_hears_why_their_army_list_is_not_taken(war):
+    assert "1st: Pale Court" in war.says("zed", "@Fieldpost what's the score?")
+    assert "Not done: «create force Lance»" in war.says("zed", f"create force Lance\n{ROSTER}\nend")
+
+
+@pytest.mark.parametrize(
+    ("markup", "link"), [("bbcode", "[url={}]Big [b]Dave[/b][/url]"), ("discourse", "[Big Dave]({})")]
+)
+def test_c62_a_link_to_a_profile_stands_for_its_member_only_where_an_address_may(markup, link):
+    profile = "https://forum.club.example/memberlist.php?mode=viewprofile&u=12"
+    post = read_post(f"invite {link.format(profile)}, smf:3\nchallenge {link.format(profile)}", markup)
+    assert [line.text for line in post.lines] == [f"invite {profile}, smf:3", "challenge Big Dave"]
 
 
 def test_a_newcomer_joins_in_their_own_words(make_forum_club):
     war = make_forum_club()
     war.club.create()
     war.tick()
+    assert "«Blue Tide»" in war.says("di", "Hi Fieldpost, I'd like to play as Blue Tide please 😀")
     assert "What is your army called" in war.says("cy", "@Fieldpost can I join?")
     assert "Red Tide joined" in war.says("cy", war.quoting(war.thread[-1]) + "Sign me up as Red Tide, playing Raiders")
     assert war.club.campaign.armies["Red Tide"].player == war.identity("cy") and "Welcome" in war.inbox("cy")[0]
@@ -95,7 +122,7 @@ def test_a_private_message_is_always_for_us_and_is_answered_in_private(war):
 
 
 def test_one_post_answers_all_that_a_poll_found_across_pages(make_forum_club):
-    war = make_forum_club()
+    war = make_forum_club(SmfStandIn)
     war.club.create()
     war.tick()
     war.posts("cy", "join ford as Rust Host")
@@ -136,6 +163,15 @@ def test_c56_an_edit_never_runs_and_is_remarked_on_only_if_it_would_have_mattere
     assert "make a new post" in war.tick()[0] and war.tick() == []
 
 
+def test_c56_an_edit_does_not_run_after_the_inbox_has_forgotten_the_post(war):
+    order = war.posts("cy", "story The Ford\nIt rained.\nend")
+    war.tick()
+    with war.club.app.database.writing() as connection:
+        connection.execute(delete(tables.inbox))
+    war.forum.edit(order, "story The Ford\nIt poured.\nend")
+    assert war.tick() == [] and len(war.club.events("story")) == 1
+
+
 def just_before_the_deadline(war):
     war.club.now = war.club.campaign.battles[1].deadline
     war.tick(minutes=-10)
@@ -149,7 +185,8 @@ def test_c56_a_post_counts_from_when_it_was_made(war):
 
 
 @pytest.mark.parametrize("why", ["edited", "moderated"])
-def test_c56_a_post_that_was_edited_or_moderated_counts_from_first_sight(war, why):
+def test_c56_a_post_that_was_edited_or_moderated_counts_from_first_sight(smf_war, why):
+    war = smf_war
     just_before_the_deadline(war)
     post = war.posts("cy", "I won", held=why == "moderated")
     if why == "moderated":
@@ -182,6 +219,14 @@ def test_c57_deadlines_wait_for_a_forum_that_is_down_and_the_referee_is_told(war
     assert reported_winners(war) == ["Rust Host"] and war.club.mail("ref", "can be read again")
 
 
+def test_c57_the_referee_is_told_of_a_forum_that_asks_us_to_stay_away_for_hours(smf_war):
+    smf_war.forum.mishaps["/index.php"] = (429, "", {"Retry-After": "18000"})
+    smf_war.tick()
+    asked = len(smf_war.forum.requests)
+    smf_war.tick(minutes=61)
+    assert smf_war.club.mail("ref", "cannot be read") and len(smf_war.forum.requests) == asked
+
+
 def test_c57_a_deadline_waits_only_so_long_and_other_campaigns_not_at_all(make_forum_club):
     war = make_forum_club(wait_hours=6).open_war()
     deadline = war.club.campaign.battles[1].deadline
@@ -203,7 +248,7 @@ def test_a_picture_in_a_post_is_an_attachment(war):
     assert "added photo 1" in war.says("cy", "report win", pictures={"table.jpg": photo()})
     war.forum.requests.clear()
     war.says("cy", "Look at my new tank", pictures={"tank.jpg": photo()})
-    assert not any("dlattach" in request for request in war.forum.requests)
+    assert not any("tank" in request for request in war.forum.requests)
 
 
 def test_a_stranger_gets_only_so_many_answers(make_forum_club):

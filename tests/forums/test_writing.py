@@ -1,5 +1,7 @@
 """What we post, and what we do when a forum will not take it."""
 
+import re
+
 import pytest
 
 from gateway.admin.forums import check_forums
@@ -63,11 +65,11 @@ def test_news_that_is_taken_back_is_retracted_and_what_was_never_told_is_not(war
     war.club.does("ref", "extend battle 1 by 2 days")
     assert "extended battle 1" in war.tick()[0]
     war.club.does("ref", "undo")
-    assert "took back" in war.tick()[0]
+    assert "No longer so: A referee extended battle 1" in war.tick()[0]
 
 
 def test_without_orders_a_forum_gets_digests_and_is_never_read(make_forum_club):
-    war = make_forum_club(orders=False)
+    war = make_forum_club(SmfStandIn, orders=False)
     club = war.club.create()
     club.enlist("ann", "Rust Host")
     club.enlist("bo", "Pale Court")
@@ -76,7 +78,8 @@ def test_without_orders_a_forum_gets_digests_and_is_never_read(make_forum_club):
     assert ["week 1" in post for post in war.tick(days=7)] == [True] == [True for _ in war.thread]
 
 
-def test_smfs_attachments_do_not_pile_up(war):
+def test_smfs_attachments_do_not_pile_up(smf_war):
+    war = smf_war
     for _ in range(3):
         war.tick(days=7)
     with_pictures = [post.partition("\n")[0] for post in war.thread if post.post.pictures]
@@ -95,7 +98,8 @@ def test_a_standing_post_that_is_deleted_is_made_again(war):
 
 
 @pytest.mark.parametrize("mishap", ["hang up", "crash"])
-def test_a_post_that_got_through_unanswered_is_not_posted_again(war, monkeypatch, mishap):
+def test_a_post_that_got_through_unanswered_is_not_posted_again(smf_war, monkeypatch, mishap):
+    war = smf_war
     war.posts("cy", "I won")
     if mishap == "hang up":
         war.forum.drop_after_taking = True
@@ -117,7 +121,8 @@ def test_a_post_that_got_through_unanswered_is_not_posted_again(war, monkeypatch
         ("theme", "default theme"),
     ],
 )
-def test_an_obstacle_loses_nothing_and_the_referee_hears_once_what_to_ask(war, obstacle, advice):
+def test_an_obstacle_loses_nothing_and_the_referee_hears_once_what_to_ask(smf_war, obstacle, advice):
+    war = smf_war
     war.posts("cy", "I won")
     war.forum.obstacles.add(obstacle)
     assert war.tick() == war.tick(hours=2) == []
@@ -128,7 +133,8 @@ def test_an_obstacle_loses_nothing_and_the_referee_hears_once_what_to_ask(war, o
     assert sum("Done: «I won»" in post for post in war.tick(hours=2)) == 1 and forum_faults(war) == []
 
 
-def test_after_a_held_post_no_other_is_made_until_it_is_approved(war):
+def test_after_a_held_post_no_other_is_made_until_it_is_approved(smf_war):
+    war = smf_war
     war.forum.obstacles.add("held")
     war.says("cy", "I won")
     war.says("cy", "standings")
@@ -142,7 +148,7 @@ def test_after_a_held_post_no_other_is_made_until_it_is_approved(war):
 
 
 def test_a_refused_password_is_not_tried_again_until_it_changes(make_forum_club):
-    war = make_forum_club(password="wrong-one")
+    war = make_forum_club(SmfStandIn, password="wrong-one")
     war.club.create()
     war.tick()
     tried = len(war.forum.requests)
@@ -167,14 +173,56 @@ def test_c59_a_battle_waits_for_a_member_who_cannot_be_sent_their_pairing(make_f
     assert sum("This is battle 1" in message for message in war.inbox("cy")) == 1
 
 
-def test_a_post_goes_without_its_pictures_if_the_board_has_no_room(war):
+@pytest.mark.parametrize("trouble", ["their inbox", "a captcha"])
+def test_c59_a_linked_member_gets_by_mail_what_the_forum_will_not_take(war, trouble):
+    code = re.search(r"«link (.+?)»", war.writes("cy", "link"))[1]
+    war.club.does("cy", f"link {code}")
+    war.tick()
+    war.writes("cy", "confirm")
+    war.writes("cy", "use forum")
+    war.forum.closed_inboxes.add(war.id("cy")) if trouble == "their inbox" else war.forum.obstacles.add(
+        "message_captcha"
+    )
+    war.club.does("bo", "I won")
+    war.tick()
+    assert "Pale Court" in war.club.mail("cy")[-1] and "comes by mail" in war.club.mail("cy")[-1]
+    war.club.reply("cy", "Yes, that's right")
+    assert war.club.events("battle_settled")
+    war.forum.closed_inboxes.clear()
+    war.forum.obstacles.clear()
+    before = len(war.inbox("cy"))
+    war.tick(hours=2)
+    assert len(war.inbox("cy")) == before
+
+
+def test_a_forum_that_is_down_delays_no_other(make_forum_club):
+    with DiscordStandIn() as discord:
+        war = make_forum_club(SmfStandIn, settings=discord.settings_toml("twins"))
+        discord.obstacles.add("down")
+        war.club.create("twins").create()
+        war.tick()
+        assert "Rust Host joined" in war.says("cy", "join ford as Rust Host")
+        assert len(war.faults) == 1 and "Discord" in war.faults[0] and "Twin" not in "".join(war.thread)
+
+
+def test_a_long_direct_message_has_its_title_on_each_part(make_forum_club):
+    war = make_forum_club(DiscordStandIn)
+    war.club.create()
+    war.tick()
+    war.says("cy", "join ford as Rust Host")
+    assert re.match(r"# Welcome to .* \(1/\d\)", war.inbox("cy")[0])
+
+
+def test_a_post_goes_without_its_pictures_if_the_board_has_no_room(smf_war):
+    war = smf_war
     war.forum.obstacles.add("no_attachments")
     (digest,) = war.tick(days=7)
     assert "week 1" in digest and "[img" not in digest.post.text
     assert "attachment space" in war.club.mail("ref", "takes no pictures")[0]
 
 
-def test_members_of_another_site_are_not_taken_for_the_old_ones(war):
+def test_members_of_another_site_are_not_taken_for_the_old_ones(smf_war):
+    war = smf_war
     old = war.forum.url
     restart(war, f'url = "{old}"', f'url = "{old}/new"')
     war.tick()

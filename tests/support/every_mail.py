@@ -132,6 +132,7 @@ def meet_trouble(club):
         "crowded": {"army": "Map", "places": 2, "armies": 3},
         "scripted": {"text": "start", "refusal": Refusal("C6", TooFewArmies())},
         "key_replaced": {"held": ["resign"]},
+        "rerouted": {"title": "Battle 1", "text": "You are attacked.", "forum": "forum.club.example"},
         "edited": {"was_for_us": True},
         "deadline_moved": {"battle": None, "deadline": club.now},
         "unreachable": {"army": club.campaign.armies["Map"], "battle": club.campaign.battles[1], "deadline": None},

@@ -1,14 +1,23 @@
 """A club whose campaign has a thread on a stand-in forum. Both run on the club's clock."""
 
+import shutil
+from copy import deepcopy
 from datetime import timedelta
+from functools import cache
 
 from gateway.channels.forum.backends import pace
 from gateway.publishing import pictures
 from gateway.service.deadlines import fire_due
 from gateway.service.rounds import read_forums, send_everything, take_earlier_mail
 from parser.posts.reader import read_post
-from tests.support.club import ROSTER
+from tests.support.club import ROSTER, Club
+from tests.support.forums.direct import DirectBackend
 from tests.support.photos import small_png
+
+
+@cache
+def _words_of(text, markup):
+    return "\n".join(line.text for line in read_post(text, markup, ()).lines).replace("\u00a0", " ")
 
 
 class Shown(str):
@@ -16,8 +25,7 @@ class Shown(str):
 
     def __new__(cls, post, kind):
         markup = "bbcode" if kind in ("smf", "phpbb") else "markdown"
-        lines = read_post(post.text, markup, ()).lines
-        shown = super().__new__(cls, "\n".join(line.text for line in lines).replace("\u00a0", " "))
+        shown = super().__new__(cls, _words_of(post.text, markup))
         shown.post = post
         return shown
 
@@ -25,12 +33,12 @@ class Shown(str):
 class ForumClub:
     """Members are short names, as mail players are: "cy" is shown as Cy."""
 
-    def __init__(self, make_club, forum, monkeypatch, *, settings="", draws=False, **entry):
-        self.forum, self.members, self.faults = forum, {}, []
+    def __init__(self, make_club, forum, monkeypatch, *, settings="", draws=False, direct=False, **entry):
+        self.forum, self.members, self.faults, self.is_direct = forum, {}, [], direct
         self.club = club = make_club(f"{settings}\n{forum.settings_toml(entry.pop('campaign', 'ford'), **entry)}")
         forum.clock.source = lambda: club.now.timestamp()
-        for post in forum.thread:
-            post.made = club.now.timestamp() - 3600
+        forum.thread[0].made = club.now.timestamp() - 3600
+        club.app.stand_in_forum = DirectBackend(forum) if direct else None
         monkeypatch.setattr(
             pace, "REAL_TIME", pace.Pace(forum.clock.now, lambda seconds: self.pass_time(seconds=seconds))
         )
@@ -111,3 +119,22 @@ class ForumClub:
         self.club.does("ref", "start")
         self.tick()
         return [fleet["name"] for fleet in self.club.state["fleets"]]
+
+
+class SavedWar:
+    """A closed club and what its forum held, from which each test takes a copy. The server stays, with its address."""
+
+    def __init__(self, war):
+        self._war = war
+        self._machinery = {name: vars(war.forum)[name] for name in ("_server", "lock", "clock", "pace", "_ids")}
+        passing = (*self._machinery, "request")
+        self._state = deepcopy({name: value for name, value in vars(war.forum).items() if name not in passing})
+
+    def restored(self, home, monkeypatch):
+        saved, forum = self._war, self._war.forum
+        vars(forum).clear()
+        vars(forum).update(deepcopy(self._state) | self._machinery)
+        shutil.copytree(saved.club.home, home)
+        war = ForumClub(lambda settings: Club(home, settings), forum, monkeypatch, direct=saved.is_direct)
+        war.members, war.club.now, war.club.slug = dict(saved.members), saved.club.now, saved.club.slug
+        return war

@@ -17,7 +17,7 @@ class Member(Struct, frozen=True):
     name: str  # as shown today; it can change, and another member can take it
 
 
-class PictureLink(Struct, frozen=True):
+class FileLink(Struct, frozen=True):
     name: str
     url: str
 
@@ -36,7 +36,7 @@ class Post(Struct, frozen=True):
     may_have_changed: bool = False  # it is marked as edited or moderated, or could have been edited unseen
     is_for_us: bool = False  # the forum itself says that it replies to us or mentions us
     mentions: Sequence[Member] = ()  # the others, whom it stands for as `@NAME` in `source`
-    pictures: Sequence[PictureLink] = ()  # uploaded to the forum, and outside any quote
+    files: Sequence[FileLink] = ()  # uploaded to the forum, and outside any quote
 
 
 class Reading(Struct, frozen=True):
@@ -90,7 +90,7 @@ class Backend(Writer, Protocol):
     def clear_inbox(self, stored: Sequence[Post]) -> None:
         """Make room, on a forum whose inbox fills up."""
 
-    def fetch(self, picture: PictureLink, most_bytes: int) -> bytes | None:
+    def fetch(self, file: FileLink, most_bytes: int) -> bytes | None:
         """From the forum's own servers only. None if it is too large or gone."""
 
     def edit(self, id: str, draft: Draft) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from gateway.app import App
 from gateway.channels.forum.accounts import Account, accounts_of
 from gateway.channels.forum.alerts import label_of
-from gateway.channels.forum.intake.poller import poll
+from gateway.channels.forum.intake.poller import has_yet_to_begin, poll
 from gateway.channels.forum.intake.stored_posts import SOURCE
 from gateway.channels.forum.outgoing.bundles import bundle
 from gateway.channels.forum.outgoing.failures import give_up
@@ -76,13 +76,15 @@ def _read(app: App, account: Account) -> list[str]:
         if session is None:
             return []
         session.login.polled = app.clock()
-        return poll(session) if account.with_orders and not session.is_resting else []
+        return poll(session) if account.with_orders else []
 
 
 def _write(app: App, account: Account, is_stopping: Callable[[], bool] = bool, *, gathers: bool = True) -> None:
     with forum_session(app, account) as session:
         if session is None or session.is_resting:
             return
+        if has_yet_to_begin(session):  # or an answer to our first post would be taken for the thread's history
+            poll(session)
         post_ready(session, is_stopping)  # a queue that has been held up may now move, and then more can join it
         if gathers:
             bundle(app, account)

@@ -198,6 +198,8 @@ def _units(filling: Filling) -> list[str]:
 
 
 def _rule(filling: Filling) -> list[str]:
+    if filling.text.every("standings"):  # "what is the score?"
+        return []
     said = " ".join(re.findall(r"\w+", fold(filling.text.typed[filling.cue_end : filling.cued.whole.end])))
     topic = _AROUND_A_TOPIC.sub("", said).split()
     if not 0 < len(topic) <= 3 or not filling.situation.is_rule(" ".join(topic)):

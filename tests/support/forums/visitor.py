@@ -51,7 +51,7 @@ class Visitor:
         return Draft(f"fp-{secrets.token_hex(6)}", "News of the campaign", text, pictures or {})
 
     def files_of(self, post):
-        return {link.name: self.backend.fetch(link, MEBIBYTE) for link in post.pictures}
+        return {link.name: self.backend.fetch(link, MEBIBYTE) for link in post.files}
 
 
 def as_stored(value):

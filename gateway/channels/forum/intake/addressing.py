@@ -9,8 +9,12 @@ from engine.core.names import fold
 from engine.core.orders.requests import Confirm
 from gateway.channels.forum.intake.stored_posts import StoredPost
 from parser.english.sentences import read_line
+from parser.orders.model import Statement
 from parser.posts.model import PostText, Quotation
 from parser.posts.reader import read_post
+
+_HELLO = r"(?:(?:hi|hello|hey|dear),? )?"
+_ADVICE = re.compile(r"\W*\w+ (?:your|yours|yourself|his|her|their|those|these|them|closer|over|back|up)\b")
 
 
 def is_addressed(stored: StoredPost, text: PostText) -> bool:
@@ -33,8 +37,13 @@ def opens_with_our_name(stored: StoredPost) -> bool:
     lines = read_post(stored.post.source, stored.markup, ()).lines
     first = next((line.text for line in lines if line.role == "typed" and line.text.strip()), "")
     names = "|".join(map(re.escape, stored.our_names))
-    is_mention = re.match(rf"\s*<@!?{re.escape(stored.us.id)}>", stored.post.source)
-    return bool(is_mention or re.match(rf"(?i)\s*(?:@(?:{names})(?!\w)|(?:{names})[,:])", first))
+    is_mention = re.match(rf"(?i)\s*{_HELLO}<@!?{re.escape(stored.us.id)}>", stored.post.source)
+    return bool(is_mention or re.match(rf"(?i)\s*{_HELLO}(?:@(?:{names})(?!\w)|(?:{names})[,:])", first))
+
+
+def is_advice(statement: Statement) -> bool:
+    """ "Move your tanks to the left" has the form of an order, and is said to another member."""
+    return not statement.block and _ADVICE.match(statement.text) is not None
 
 
 def without_bare_answers(text: PostText) -> PostText:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine import steps
 from engine.core.actions import Accept, Approve, Cancel, Decline, DisputeReport
 from engine.rulesets import declaration_of
-from gateway.channels.forum.intake.addressing import opens_with_our_name
+from gateway.channels.forum.intake.addressing import is_advice, opens_with_our_name
 from gateway.channels.forum.intake.contexts import awaited_answer, campaign_meant, context_of, last_entry_seen
 from gateway.channels.forum.intake.incoming import IncomingPost
 from gateway.channels.forum.names import thread_channel
@@ -59,8 +59,10 @@ def _has_order(transaction: GameTransaction, incoming: IncomingPost, requester: 
     """An onlooker's "I won" is about a game of their own, and a player's "Close game" is no referee's order."""
     request = Request(transaction, requester, requester.context)
     campaign, person = request.campaign_if_any, requester.person
-    actions = [statement.action for statement in incoming.script.statements if statement.action]
-    if not members.takes_part(transaction.connection, person):
+    statements = incoming.script.statements
+    actions = [statement.action for statement in statements if statement.action and not is_advice(statement)]
+    has_block = any(statement.action and statement.block for statement in statements)
+    if not (has_block or members.takes_part(transaction.connection, person)):  # nobody talks in blocks
         actions = [action for action in actions if declaration_of(type(action)).role in ("anyone", "reader")]
     return any(campaign is None or not steps.is_chat(campaign, person, action) for action in actions)
 

@@ -19,13 +19,13 @@ _STRANGERS_BYTES = 2 * 1024 * 1024
 
 def with_files(app: App, backend: Backend, stored: StoredPost) -> StoredPost:
     """Of a stranger's, only the first, which may be their emblem or their army list."""
-    if not stored.post.pictures or not _may_be_for_us(stored):
+    if not stored.post.files or not _may_be_for_us(stored):
         return stored
     with app.database.reading() as connection:
         is_member = bool(members.of_person(connection, people.look_up(connection, stored.identity).person.id))
     limits = app.settings.limits
     room, files = limits.mail_bytes if is_member else _STRANGERS_BYTES, []
-    for link in stored.post.pictures[: limits.photos_per_mail + 1 if is_member else 1]:
+    for link in stored.post.files[: limits.photos_per_mail + 1 if is_member else 1]:
         files.append(File(link.name, backend.fetch(link, min(room, limits.photo_bytes)) if room else None))
         room -= len(files[-1].content or b"")
     return replace(stored, files=files)

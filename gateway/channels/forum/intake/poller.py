@@ -28,6 +28,7 @@ _MOST_ROUNDS = 20  # of a feed that has more to give, in one poll
 _CLOCK_STEP = timedelta(seconds=1)  # forums give whole seconds
 _OF_ONE_THREAD = ("no_thread", "no_content")
 _RECENT_WRITERS = 20
+_RESTING = TryLater(None, "It has asked us to wait.")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ def poll(session: ForumSession) -> list[str]:
     """Gives what could not be read, and why."""
     read = session.account.with_orders
     sources = [_Source(forum_states.thread_of(forum), [forum], False) for forum in read]
-    faults, failure = [], None
+    faults: list[str] = []
+    failure: Failure | None = _RESTING if session.is_resting else None
     for source in [*sources, _Source(forum_states.inbox_of(read[0]), read, True)]:
         poller = _FeedPoller(session, source)
         if failure is None or obstacle_of(failure) in _OF_ONE_THREAD:  # or the next would only meet it again
@@ -50,6 +52,12 @@ def poll(session: ForumSession) -> list[str]:
             poller.note_failure(failure)
             faults.append(f"{label_of(read[0])} could not be read. {failure.why}")
     return list(dict.fromkeys(faults))
+
+
+def has_yet_to_begin(session: ForumSession) -> bool:
+    with session.app.database.reading() as connection:
+        names = map(forum_states.thread_of, session.account.with_orders)
+        return any(forum_states.read(connection, name, Feed) is None for name in names)
 
 
 class _FeedPoller:
@@ -140,8 +148,9 @@ class _FeedPoller:
     def _add(self, connection: Connection, stored: StoredPost) -> None:
         for member in (stored.author, *stored.post.mentions):
             forum_members.note(connection, Identity(stored.channel, member.id), member.name)
-        at = self._counts_from(stored.post)
-        if inbox.add_once(connection, SOURCE, stored.identity, stored.key, stored_posts.encoded(stored), at) is None:
+        at, raw = self._counts_from(stored.post), stored_posts.encoded(stored)
+        is_known = stored.post.id in self._feed.known  # which outlasts the inbox's memory of it
+        if is_known or inbox.add_once(connection, SOURCE, stored.identity, stored.key, raw, at) is None:
             edit = stored_posts.encoded(replace(stored, is_edit=True))
             key = f"{stored.key} {stored.post.version}"
             inbox.add_once(connection, SOURCE, stored.identity, key, edit, self._began)

@@ -15,12 +15,12 @@ from gateway.app import App
 from gateway.channels.forum.accounts import Account
 from gateway.channels.forum.intake.stored_posts import markup_of
 from gateway.channels.forum.names import thread_channel
-from gateway.channels.forum.outgoing.documents import document_of
+from gateway.channels.forum.outgoing.documents import document_of, without_addresses
 from gateway.channels.forum.outgoing.news import take_news
 from gateway.identity import Identity
 from gateway.messages import ReplyContext
 from gateway.publishing.forum_parts import posts_of
-from gateway.settings.model import Forum
+from gateway.settings.model import Discord, Forum
 from gateway.storage import campaigns, forum_messages, forum_posts, people, sent_words
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.forum_messages import EVERYONE, Content, ForumMessage
@@ -63,7 +63,7 @@ def _for_thread(
 
     def worded(template: str, **facts: object) -> Document:
         text = app.wording.render(template, {"rules": row.rules, "zone": campaign.zone} | facts)
-        return document_of(app, text.rstrip(), campaign=campaign)
+        return document_of(app, without_addresses(app, text.rstrip()), campaign=campaign)
 
     foot = worded(
         "forum/thread_foot.txt",
@@ -89,7 +89,11 @@ def _for_member(app: App, connection: Connection, forum: Forum, queue: Queue, me
     foot = document_of(app, app.wording.render("forum/private_foot.txt", {}))
     colours = {army: colour for one in documents for army, colour in one.colours.items()}
     whole = Document("", [*_between_rules(documents if len(documents) == 1 else headed), *foot.blocks], colours)
-    _queue(app, connection, forum, queue, whole, messages, app.wording.phrase("forum/phrases", "private_title", facts))
+    title = app.wording.phrase("forum/phrases", "private_title", facts)
+    lacks_subject = isinstance(forum, Discord) and len(documents) == 1
+    if lacks_subject or len(posts_of(whole, forum, app.settings)) > 1:  # each part is numbered beside its title
+        whole = replace(whole, title=title)
+    _queue(app, connection, forum, queue, whole, messages, title)
 
 
 def _between_rules(documents: Sequence[Document | None]) -> list[Block]:

@@ -55,12 +55,11 @@ class ThreadChannel:
         assert content.document is not None
         title: list[Block] = [Heading(content.document.title)] if _own_document(message) else []
         blocks = [Paragraph(_salutation(message)), *title, *content.document.blocks]
-        context = message.context
         content = replace(
             content,
             document=replace(content.document, title="", blocks=blocks),
             events=message.facts.get("events", []),
-            asks=message.kind == "public_answer" and (context.hold is not None or not context.is_answer),
+            asks=message.kind == "public_answer" and message.facts["asks"],
         )
         forum_messages.add(connection, reader.identity, self._forum.thread, content, now)
 

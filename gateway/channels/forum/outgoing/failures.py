@@ -3,14 +3,15 @@
 from datetime import timedelta
 
 from gateway.channels.forum.accounts import Account
-from gateway.channels.forum.alerts import advice_on, obstacle_of, tell_referees
+from gateway.channels.forum.alerts import advice_on, label_of, obstacle_of, tell_referees
 from gateway.channels.forum.outcomes import Blocked, Failure, Refused, TryLater, Unknown, Unreachable
+from gateway.channels.forum.outgoing.by_mail import send_by_mail
 from gateway.channels.forum.outgoing.documents import document_of
 from gateway.identity import Identity
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import GameTransaction
 from gateway.settings.model import Discord, Forum
-from gateway.storage import forum_members, forum_messages, forum_posts, members
+from gateway.storage import campaigns, forum_members, forum_messages, forum_posts, members, people
 from gateway.storage.forum_messages import EVERYONE, Content
 from gateway.storage.forum_posts import QueuedPost
 from gateway.storage.leases import back_off
@@ -30,7 +31,11 @@ def after_failure(
     is_webhook = isinstance(forum, Discord) and bool(forum.webhook_url)
     is_blocked = isinstance(failure, Blocked)
     has_waited_enough = transaction.now - post.created > _PATIENCE and not (forum.orders and is_blocked)
-    if is_webhook and isinstance(failure, Unknown):  # it cannot be asked, and must not post twice
+    is_lasting = is_blocked or has_waited_enough or isinstance(failure, Refused | Unreachable)
+    if post.queue.recipient and is_lasting and send_by_mail(transaction, post.queue, label_of(forum)):
+        if is_blocked:
+            _tell(transaction, account.with_orders, post, failure)
+    elif is_webhook and isinstance(failure, Unknown):  # it cannot be asked, and must not post twice
         give_up(transaction, post, failure.why, forum.format, is_unsure=True)
     elif isinstance(failure, Refused) or (is_webhook and is_blocked) or has_waited_enough:
         give_up(transaction, post, failure.why, forum.format)
@@ -57,16 +62,26 @@ def _tell(transaction: GameTransaction, forums: list[Forum], post: QueuedPost, f
         forum_messages.mark_unreachable(connection, post.part.external_id)
         member = Identity(post.queue.forum, post.queue.recipient)
         facts["member"] = forum_members.name_of(connection, member) or str(member)
-        if tell_referees(transaction, forums, "member_unreachable", "", str(member), **facts):
-            _note_in_thread(transaction, forums[0], "member_unreachable", facts)
+        own = _threads_of(transaction, member, forums)
+        if tell_referees(transaction, own, "member_unreachable", "", str(member), **facts):
+            _note_in_thread(transaction, own[0], "member_unreachable", facts)
     elif obstacle:
         is_news = tell_referees(
             transaction, forums, "forum_blocked", obstacle, **facts, is_private=bool(post.queue.recipient)
         )
         if is_news and obstacle in _OF_PRIVATE_MESSAGES:
-            _note_in_thread(
-                transaction, forums[0], "no_messages", {"advice": advice_on(transaction.app, forums[0], obstacle)}
-            )
+            for forum in forums:
+                _note_in_thread(
+                    transaction, forum, "no_messages", {"advice": advice_on(transaction.app, forum, obstacle)}
+                )
+
+
+def _threads_of(transaction: GameTransaction, member: Identity, forums: list[Forum]) -> list[Forum]:
+    """Those of the member's own campaigns, if they are in any."""
+    connection = transaction.connection
+    ids = {one.campaign for one in members.of_person(connection, people.look_up(connection, member).person.id)}
+    own = [forum for forum in forums if (row := campaigns.by_slug(connection, forum.campaign)) and row.id in ids]
+    return own or forums
 
 
 def _note_in_thread(transaction: GameTransaction, forum: Forum, phrase: str, facts: dict[str, str]) -> None:

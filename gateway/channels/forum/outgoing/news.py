@@ -35,10 +35,12 @@ def take_news(connection: Connection, forum: Forum, row: CampaignRow, *, told: I
     repeated, part = [*map(_as_stored, told)], news.before
     for record in list(campaigns.records(connection, row.id, after=state.entry, until=row.entry)):
         for event in () if record.void else record.events:
+            undone = _news_undone_by(connection, row.id, event, state.entry)
             if _as_stored(event) in repeated:
                 part = news.after
-            elif _is_news(event, record) or _undoes_news(connection, row.id, event, state.entry):
+            elif undone or _is_news(event, record):
                 part.append(event)
+            part += [Event("retracted", {"event": one}) for one in undone]
     return news
 
 
@@ -51,9 +53,10 @@ def _as_stored(event: Event) -> bytes:
     return msgspec.json.encode((event.kind, event.facts), order="sorted")
 
 
-def _undoes_news(connection: Connection, id: int, event: Event, told_until: int) -> bool:
+def _news_undone_by(connection: Connection, id: int, event: Event, told_until: int) -> list[Event]:
+    """An entry's number means nothing to a thread, so what it was told is named."""
     undid = event.read(Undid)
     if undid is None:
-        return False
+        return []
     records = list(campaigns.records(connection, id, after=min(undid.entries) - 1, until=told_until))
-    return any(one.is_news for record in records if record.number in undid.entries for one in record.events)
+    return [one for record in records if record.number in undid.entries for one in record.events if one.is_news]

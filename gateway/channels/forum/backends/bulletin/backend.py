@@ -8,7 +8,7 @@ from gateway.channels.forum.backends.bulletin.browser import TooLarge
 from gateway.channels.forum.backends.bulletin.login import Login
 from gateway.channels.forum.backends.bulletin.shown import ShownPost
 from gateway.channels.forum.outcomes import Blocked, Failed
-from gateway.channels.forum.protocol import Draft, Member, PictureLink, Place, Post, Reading
+from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
 
 HELD = Blocked("held", "Our posts wait for a moderator's approval.")
 
@@ -74,12 +74,12 @@ class BulletinBackend:
         if ids := [post.id for post in stored if post.is_private]:
             self._inbox.clear(ids)
 
-    def fetch(self, picture: PictureLink, most_bytes: int) -> bytes | None:
+    def fetch(self, file: FileLink, most_bytes: int) -> bytes | None:
         browser = self._login.browser
-        if not browser.owns(picture.url):
+        if not browser.owns(file.url):
             return None
         try:
-            page = browser.get(picture.url, most_bytes)
+            page = browser.get(file.url, most_bytes)
         except Failed as failure:
             leads_elsewhere = isinstance(failure.outcome, Blocked) and failure.outcome.obstacle == "no_thread"
             if isinstance(failure, TooLarge) or leads_elsewhere:

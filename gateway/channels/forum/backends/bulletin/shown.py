@@ -8,7 +8,7 @@ from bs4.element import NavigableString, PageElement, Tag
 from msgspec import Struct
 
 from gateway.channels.forum.backends.bulletin.browser import Page
-from gateway.channels.forum.protocol import Member, PictureLink
+from gateway.channels.forum.protocol import FileLink, Member
 
 # The board's own words, some of which change by themselves, such as "Today" and "Viewed 3 times".
 _ADDED_CLASSES = {"codeheader", "quoteheader", "inline-attachment", "signature"}
@@ -24,7 +24,7 @@ class ShownPost(Struct, frozen=True):
     made: float | None = None
     is_edited: bool = False
     is_held: bool = False
-    files: Sequence[PictureLink] = ()
+    files: Sequence[FileLink] = ()
 
     @property
     def version(self) -> str:
@@ -49,17 +49,17 @@ def member_of(link: Tag | None) -> Member | None:
     return Member(found[1], link.get_text().strip()) if link and found else None
 
 
-def files_in(page: Page, post: Tag, selector: str, download: str) -> list[PictureLink]:
+def files_in(page: Page, post: Tag, selector: str, download: str) -> list[FileLink]:
     """Each upload once, by the first link or image that names it outside a quote.
 
     `download` must end the address, and gives the file's id. A member can link to any page, our own messages too.
     """
-    files: dict[str, PictureLink] = {}
+    files: dict[str, FileLink] = {}
     for element in post.select(selector):
         url = re.sub(r"&sid=\w+|PHPSESSID=\w+&", "", page.address(element.get("href") or element.get("src")))
         name = element.get_text().strip() or str((element.img or element).get("alt", ""))
         if (found := re.fullmatch(rf"[^?;]*/{download}", url)) and name and not element.find_parent("blockquote"):
-            files.setdefault(found[1], PictureLink(name, url))
+            files.setdefault(found[1], FileLink(name, url))
     return list(files.values())
 
 

@@ -15,7 +15,7 @@ from gateway.channels.forum.backends.discord.messages import Message, User, nonc
 from gateway.channels.forum.backends.discord.permissions import NO_CONTENT, NO_HISTORY, Channel
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Obstacle, Refused, Unreachable
-from gateway.channels.forum.protocol import Draft, Member, PictureLink, Place, Post, Reading
+from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
 from gateway.settings.model import Discord
 
 _PAGE = 100
@@ -101,10 +101,10 @@ class DiscordBackend:
     def clear_inbox(self, stored: Sequence[Post]) -> None:
         """It never fills up."""
 
-    def fetch(self, picture: PictureLink, most_bytes: int) -> bytes | None:
+    def fetch(self, file: FileLink, most_bytes: int) -> bytes | None:
         own = [*_PICTURE_SERVERS, origin_of(self._api.url)]
         return self._api.connection.download(
-            picture.url, most_bytes, lambda url: USER_AGENT if origin_of(url) in own else None
+            file.url, most_bytes, lambda url: USER_AGENT if origin_of(url) in own else None
         )
 
     def post(self, draft: Draft) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gateway.channels.forum.protocol import Member, PictureLink, Post
+from gateway.channels.forum.protocol import FileLink, Member, Post
 
 _LONGEST_TEXT = 2000
 _LONGEST_NONCE = 25
@@ -98,7 +98,7 @@ class Message(Struct):
             may_have_changed=self.edited_timestamp is not None,
             is_for_us=any(str(user.id) == us.id for user in addressed) or our_role in self.mention_roles,
             mentions=tuple(user.member for user in self.mentions if not user.bot and str(user.id) != us.id),
-            pictures=tuple(PictureLink(file.filename, file.url) for file in self.attachments),
+            files=tuple(FileLink(file.filename, file.url) for file in self.attachments),
         )
 
 

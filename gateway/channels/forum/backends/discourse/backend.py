@@ -12,7 +12,7 @@ from gateway.channels.forum.backends.discourse.private_topics import NO_MESSAGES
 from gateway.channels.forum.backends.discourse.site import PAGE, UNPROCESSABLE, Session, Site, external_id, is_hidden
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Refused
-from gateway.channels.forum.protocol import Draft, Member, PictureLink, Place, Post, Reading
+from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
 from gateway.settings.model import Discourse
 
 _READ_AGAIN = 15  # of the latest posts, to notice edits
@@ -78,8 +78,8 @@ class DiscourseBackend:
     def clear_inbox(self, stored: Sequence[Post]) -> None:
         """It never fills up."""
 
-    def fetch(self, picture: PictureLink, most_bytes: int) -> bytes | None:
-        return self._site.download(picture.url, most_bytes)
+    def fetch(self, file: FileLink, most_bytes: int) -> bytes | None:
+        return self._site.download(file.url, most_bytes)
 
     def post(self, draft: Draft) -> str:
         """A new topic is known by the topic's id, which the digest's later parts follow."""

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct, field
 
-from gateway.channels.forum.protocol import Member, PictureLink, Post
+from gateway.channels.forum.protocol import FileLink, Member, Post
 
 _WRITTEN = (1, 2)  # plain, or in the staff's colour. The others are whispers and notes such as "closed"
 _SAVING_TIME = timedelta(seconds=2)
@@ -86,7 +86,7 @@ class TopicPost(Struct):
             may_have_changed=is_late or self.is_edited,
             is_for_us=replies_to_us or bool(mentions_us),
             mentions=tuple(Member(str(user.id), user.username) for user in others),
-            pictures=tuple(link for link in links if link),
+            files=tuple(link for link in links if link),
         )
 
 
@@ -153,12 +153,12 @@ def _without_quotes(raw: str) -> str:
     return _QUOTED_LINE.sub("", "\n".join(kept))
 
 
-def _upload(site: str, label: str, address: str) -> PictureLink | None:
+def _upload(site: str, label: str, address: str) -> FileLink | None:
     """The label has the file's name, or for a picture that name less its ending, and then a bar."""
     file = address.rpartition("/")[2]
     stem, ending = label.partition("|")[0], PurePosixPath(file).suffix
     name = stem.removesuffix(ending) + ending if stem else file
     if re.fullmatch(r"upload://[A-Za-z0-9]+(\.[A-Za-z0-9]+)?", address):
-        return PictureLink(name, f"{site}/uploads/short-url/{file}")
+        return FileLink(name, f"{site}/uploads/short-url/{file}")
     url = site + address if address.startswith("/uploads/") else address
-    return PictureLink(name, url) if url.startswith(f"{site}/uploads/") else None
+    return FileLink(name, url) if url.startswith(f"{site}/uploads/") else None

@@ -121,7 +121,7 @@ class PhpBBInbox:
             is_private=True,
             is_ours=shown.is_by(self._login.us),
             may_have_changed=True,  # its sender could edit it until we listed the inbox, and no longer can
-            pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
+            files=[file for file in shown.files if self._login.browser.owns(file.url)],
         )
 
 

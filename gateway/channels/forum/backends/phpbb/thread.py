@@ -10,7 +10,7 @@ from gateway.channels.forum.backends.bulletin.forms import changed_theme
 from gateway.channels.forum.backends.bulletin.shown import ShownPost, ThreadPage, bbcode_of, files_in, member_of
 from gateway.channels.forum.backends.phpbb.login import PhpBBLogin, notice_of
 from gateway.channels.forum.outcomes import Blocked, Failed
-from gateway.channels.forum.protocol import PictureLink, Post
+from gateway.channels.forum.protocol import FileLink, Post
 
 _PAST_THE_END = 2**31 - 1
 _DOWNLOAD = r"download/file\.php\?id=(\d+)(?:&mode=view)?"
@@ -36,7 +36,7 @@ def quoted_source(page: Page) -> tuple[str, int] | None:
     return (quoted[2].strip("\n"), int(quoted[1])) if quoted else None
 
 
-def uploads_in(page: Page, post: Tag) -> list[PictureLink]:
+def uploads_in(page: Page, post: Tag) -> list[FileLink]:
     return files_in(page, post, "dl.file a, dl.file img, dl.thumbnail a", _DOWNLOAD)
 
 
@@ -88,5 +88,5 @@ class PhpBBThread:
             url=f"{self._script}?p={shown.id}#p{shown.id}",
             is_ours=is_ours,
             may_have_changed=shown.is_edited,
-            pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
+            files=[file for file in shown.files if self._login.browser.owns(file.url)],
         )

@@ -16,6 +16,8 @@ _NOT_THE_PASSWORD = re.compile(r"WaitTime_broken|session|token|seconds", re.IGNO
 
 def error_of(page: Page) -> str:
     """What an error page says. Its code, which is the same in every language, comes from `error_code`."""
+    if "fatal_error" not in page.text:  # which saves two walks through a whole page
+        return ""
     return page.words("#fatal_error .windowbg") or page.words("#fatal_error")
 
 

@@ -84,5 +84,5 @@ class SmfThread:
             is_ours=is_ours,
             may_have_changed=shown.is_edited or not quoted,
             mentions=mentions,
-            pictures=[file for file in shown.files if self._login.browser.owns(file.url)],
+            files=[file for file in shown.files if self._login.browser.owns(file.url)],
         )
