@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from digests.editions.documents import army_colours
 from engine.core.actions import Action, PrefixAction
 from engine.core.events import Event, Refusal
 from engine.core.facts import Facts
@@ -65,7 +66,13 @@ def public_answer(request: Request, response: Response) -> PublicAnswer | None:
     text = tidy(transaction.app.wording.render("forum/answer.txt", view | facts))
     army = campaign and campaign.army_of(request.requester.person)
     asks = is_whole and (whole.context.hold is not None or not whole.context.is_answer)
-    told = public(text=text, asks=asks, army=army.name if army else None, events=_published(lines) if is_real else [])
+    told = public(
+        text=text,
+        asks=asks,
+        army=army.name if army else None,
+        colours=army_colours(campaign) if campaign else {},
+        events=_published(lines) if is_real else [],
+    )
     answer = Message("public_answer", [told], campaign, whole.context, whole.thread)
     rest = [*receipt.notices] if receipt and is_whole else [] if is_whole else [whole]
     return PublicAnswer(answer, [replace(one, thread=None) for one in rest if is_real or one is whole])

@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import cache
 
 import pytest
 
@@ -67,21 +68,19 @@ def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, n
     war.says("ref", "start")
     people = {"cy": war.identity("cy"), "ref": war.identity("ref"), "bo": address_of("bo")}
 
-    def order_of(who):
+    @cache
+    def pools_of(who, _turn):
         campaign = club.campaign
         options = [
             one for one in steps.options(campaign, Actor(people[who]), campaign.clock) if one.title not in NOT_TRIED
         ]
         acts = [one for one in options if not one.order.question and one.order.run]
         sealing = [one for one in acts if one.order.privacy == "sealed"]
-        pool = chance.choice(
-            [ALWAYS_TRIED, *([one.example for one in some] for some in (acts, sealing, sealing) if some)]
-        )
-        return chance.choice(pool)
+        return [ALWAYS_TRIED, *([one.example for one in some] for some in (acts, sealing, sealing) if some)]
 
     for turn in range(14):
         for who in chance.choices(["cy", "cy", "bo", "ref"], k=4):
-            text = "\n".join(order_of(who) for _ in range(chance.choice((1, 2))))
+            text = "\n".join(chance.choice(chance.choice(pools_of(who, turn))) for _ in range(chance.choice((1, 2))))
             if who == "bo":
                 club.send("bo", text)
             else:

@@ -34,6 +34,8 @@ def test_an_answer_to_the_post_that_campaign_create_made_is_read(make_forum_club
 
 
 def test_c55_talk_gets_no_answer_and_does_nothing(war):
+    war.club.create("twins").does(war.identity("di"), "join twins as Far Fleet")
+    war.club.slug = "ford"
     war.club.does("bo", "I won")
     entry, ours = war.club.campaign.last_entry, war.thread[-1]
     for who, text in [
@@ -49,6 +51,7 @@ def test_c55_talk_gets_no_answer_and_does_nothing(war):
         ("cy", war.quoting(ours) + "What a lovely map"),
         ("cy", ours.post.text),
         ("zed", "I won"),
+        ("di", "I won"),
     ]:
         war.posts(who, text)
     assert war.tick() == [] and war.club.campaign.last_entry == entry

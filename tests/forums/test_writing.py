@@ -53,6 +53,7 @@ def test_news_comes_in_order_whichever_channel_caused_it_and_a_march_is_none(mak
     war.club.does("ref", "announce\nClub night is off\nend")
     war.posts("cy", "move Spear to Ford")
     (post,) = war.tick()
+    assert re.search(r"\[color=#\w+\]\[b\](\[nobbc\])?Rust Host\S* took Ford", post.post.text)
     assert post.index("Club night is off") < post.index("«move Spear to Ford»")
     war.club.does("bo", "move Veil to Ford")
     assert war.tick()[0].count("Battle 1: Pale Court attacks Rust Host") == 1

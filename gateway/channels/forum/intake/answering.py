@@ -62,7 +62,8 @@ def _has_order(transaction: GameTransaction, incoming: IncomingPost, requester: 
     statements = incoming.script.statements
     actions = [statement.action for statement in statements if statement.action and not is_advice(statement)]
     has_block = any(statement.action and statement.block for statement in statements)
-    if not (has_block or members.takes_part(transaction.connection, person)):  # nobody talks in blocks
+    own = {one.campaign for one in members.of_person(transaction.connection, person) if one.role in members.MIRRORED}
+    if not (has_block or requester.context.campaign in own):  # nobody talks in blocks
         actions = [action for action in actions if declaration_of(type(action)).role in ("anyone", "reader")]
     return any(campaign is None or not steps.is_chat(campaign, person, action) for action in actions)
 

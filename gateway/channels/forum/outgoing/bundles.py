@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from digests.document import Block, Document, Heading, Rule
+from digests.editions.documents import army_colours
 from engine.core.events import ReplyTopic
 from engine.core.ids import PersonId
 from engine.core.outputs.battle_events import BattleOpened
@@ -63,7 +64,7 @@ def _for_thread(
 
     def worded(template: str, **facts: object) -> Document:
         text = app.wording.render(template, {"rules": row.rules, "zone": campaign.zone} | facts)
-        return document_of(app, without_addresses(app, text.rstrip()), campaign=campaign)
+        return document_of(app, without_addresses(app, text.rstrip()), colours=army_colours(campaign))
 
     foot = worded(
         "forum/thread_foot.txt",

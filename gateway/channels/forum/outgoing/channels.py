@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from digests.document import Block, Document, Heading, Image, Link, Paragraph, Plain, Span, Strong
+from digests.editions.documents import army_colours
 from digests.illustration import with_sizes
 from gateway.app import App
 from gateway.channels.forum.names import thread_channel
@@ -82,7 +83,8 @@ def _content(
     document = _own_document(message)
     if document is None:
         title, text = _words(app, connection, forum, reader, message, has_map=bool(files), in_public=in_public)
-        document = document_of(app, without_addresses(app, text) if in_public else text, title, message.campaign)
+        colours = army_colours(message.campaign) if message.campaign else message.facts.get("colours")
+        document = document_of(app, without_addresses(app, text) if in_public else text, title, colours)
         document = replace(document, blocks=[*document.blocks, *(Image(name, title, None, "") for name in files)])
     blocks = [block for block in document.blocks if not isinstance(block, Image) or block.url or block.name in files]
     return Content(message.context, with_sizes(replace(document, blocks=blocks), files), files)

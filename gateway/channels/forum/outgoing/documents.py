@@ -1,18 +1,17 @@
 """Our own text as a document for a forum."""
 
 import re
+from collections.abc import Mapping
 
 from digests.document import Document
-from digests.editions.documents import army_colours
 from digests.plain_text import document_of_text
-from engine.core.state import AnyCampaign
 from gateway.app import App
 from parser.orders.disarming import disarm
 
 _ADDRESS = re.compile(r"(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 
 
-def document_of(app: App, text: str, title: str = "", campaign: AnyCampaign | None = None) -> Document:
+def document_of(app: App, text: str, title: str = "", colours: Mapping[str, str] | None = None) -> Document:
     """No line of it can run as an order, and only our own pages and the forums' become links."""
     settings = app.settings
     sites = [
@@ -21,7 +20,7 @@ def document_of(app: App, text: str, title: str = "", campaign: AnyCampaign | No
         *(getattr(one, "url", None) for one in settings.forums),
     ]
     links = [site.rstrip("/") for site in sites if site]
-    return document_of_text(disarm(text), title, colours=army_colours(campaign) if campaign else None, links=links)
+    return document_of_text(disarm(text), title, colours=colours, links=links)
 
 
 def without_addresses(app: App, text: str) -> str:

@@ -37,7 +37,8 @@ def with_mentions(source: str, us: Member) -> tuple[str, list[Member]]:
 
 def _shown(page: Page, post: Tag) -> ShownPost:
     id = str(post["id"]).removeprefix("msg")
-    body, poster, edit = (post.select_one(part) for part in (f"#msg_{id}", ".poster h4", f"#modified_{id}"))
+    # A selector that holds the id would be compiled anew for each post.
+    body, edit, poster = post.find(id=f"msg_{id}"), post.find(id=f"modified_{id}"), post.select_one(".poster h4")
     if body is None or poster is None:
         raise changed_theme("a post's text or author")
     uploads = ".attachments_bot a[href*=dlattach], .inner a[href*=dlattach], .inner img[src*=dlattach]"
