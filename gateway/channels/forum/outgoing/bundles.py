@@ -21,7 +21,7 @@ from gateway.channels.forum.outgoing.news import take_news
 from gateway.identity import Identity
 from gateway.messages import ReplyContext
 from gateway.publishing.forum_parts import posts_of
-from gateway.settings.model import Discord, Forum
+from gateway.settings.model import Forum
 from gateway.storage import campaigns, forum_messages, forum_posts, people, sent_words
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.forum_messages import EVERYONE, Content, ForumMessage
@@ -91,8 +91,7 @@ def _for_member(app: App, connection: Connection, forum: Forum, queue: Queue, me
     colours = {army: colour for one in documents for army, colour in one.colours.items()}
     whole = Document("", [*_between_rules(documents if len(documents) == 1 else headed), *foot.blocks], colours)
     title = app.wording.phrase("forum/phrases", "private_title", facts)
-    lacks_subject = isinstance(forum, Discord) and len(documents) == 1
-    if lacks_subject or len(posts_of(whole, forum, app.settings)) > 1:  # each part is numbered beside its title
+    if len(posts_of(whole, forum, app.settings)) > 1:  # each part is numbered beside its title
         whole = replace(whole, title=title)
     _queue(app, connection, forum, queue, whole, messages, title)
 
