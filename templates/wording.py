@@ -128,7 +128,9 @@ def _phrase(environment: Environment, book: str, key: str, context: Mapping[str,
         for source in (environment, _built_in()):
             template = _load(source, f"{folder}/{book}.txt")
             if template is not None and key in template.blocks:
-                return "".join(template.blocks[key](template.new_context({**template.globals, **context}, shared=True))).strip()
+                return "".join(
+                    template.blocks[key](template.new_context({**template.globals, **context}, shared=True))
+                ).strip()
     raise TemplateNotFound(f"{book}.txt has no block {key}")
 
 

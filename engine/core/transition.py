@@ -48,7 +48,13 @@ class Actor:
 
 class Transition(Generic[SetupT, GameT]):
     def __init__(
-        self, rules: AnyRuleSet, campaign: Campaign[SetupT, GameT], inputs: StepInputs, actor: Actor | None = None, *, only_asks: bool = False
+        self,
+        rules: AnyRuleSet,
+        campaign: Campaign[SetupT, GameT],
+        inputs: StepInputs,
+        actor: Actor | None = None,
+        *,
+        only_asks: bool = False,
     ) -> None:
         """One that `only_asks` shares the campaign's parts, and so must change none of them."""
         self.rules = rules

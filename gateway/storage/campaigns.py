@@ -19,8 +19,8 @@ from engine.steps import next_due
 from gateway.errors import UserError
 from gateway.storage import documents, locks, members, present_states, states
 from gateway.storage.database import HOW_TO_MEND, PASSING_FAULTS
-from gateway.storage.states import Stored
 from gateway.storage.prepared import PreparedInsert
+from gateway.storage.states import Stored
 from gateway.storage.tables import campaigns, journal, merits, past_states
 
 log = logging.getLogger(__name__)

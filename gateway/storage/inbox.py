@@ -3,7 +3,6 @@
 import hashlib
 import re
 from datetime import datetime
-from functools import cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from datetime import datetime, timedelta
-from functools import cache
 
 from sqlalchemy import Connection, bindparam, case, delete
 from sqlalchemy.sql.dml import ReturningInsert

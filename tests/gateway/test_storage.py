@@ -17,8 +17,8 @@ from gateway.channels.mail.outgoing.sender import Sender
 from gateway.service.inbox_worker import handle_waiting
 from gateway.service.startup import open_app
 from gateway.storage import documents, schema, tables
-from gateway.storage.prepared import run_on_sqlite
 from gateway.storage.arrivals import Arrival
+from gateway.storage.prepared import run_on_sqlite
 from tests.support.club import ADDRESS
 from tests.support.load import UNLIMITED, numbered_order, numbers_awarded, start_campaigns
 from tests.support.processes import at_console
@@ -89,7 +89,9 @@ def test_whichever_statement_of_a_mails_way_fails_its_order_acts_once_and_is_con
     for moment in ("before_cursor_execute", "commit"):
         event.listen(club.app.database.engine, moment, fail_in_turn)
     for module in ("database", "prepared"):
-        monkeypatch.setattr(f"gateway.storage.{module}.run_on_sqlite", lambda *call: fail_in_turn() or run_on_sqlite(*call))
+        monkeypatch.setattr(
+            f"gateway.storage.{module}.run_on_sqlite", lambda *call: fail_in_turn() or run_on_sqlite(*call)
+        )
     for number in itertools.count():
         raw, countdown = numbered_order("east", number, prompt), number
         try:
