@@ -27,6 +27,7 @@ $(BIN)/python:
 
 .venv/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q compiled digests engine gateway parser templates
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python

@@ -5,6 +5,7 @@ import sys
 
 for name in (
     "throughput",
+    "cold_start",
     "growth",
     "footprint",
     "order_bytes",

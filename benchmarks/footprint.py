@@ -1,5 +1,6 @@
-"""The memory and processor time of `serve`: idle, and over many mails and digests."""
+"""The memory and processor time of `serve`: idle, and over many mails and digests. An argument says how many digests."""
 
+import sys
 import tempfile
 import time
 from contextlib import closing
@@ -11,8 +12,7 @@ from benchmarks.rig import Home, Sink, seconds_for
 from gateway.service.startup import open_app
 from gateway.storage import campaigns, jobs
 
-IDLE_SECONDS = 60
-DIGESTS = 100
+IDLE_SECONDS = 30
 MAILS_A_DIGEST = 500
 READERS = 9  # eight players and the referee
 
@@ -25,7 +25,7 @@ def publish_digest(home: Home, sink: Sink) -> None:
     sink.wait_for(READERS)
 
 
-def main() -> None:
+def main(digests: int = 10) -> None:
     with tempfile.TemporaryDirectory() as scratch, Sink() as sink:
         home = Home(Path(scratch) / "home", sink.port)
         with home.serving() as served:
@@ -35,7 +35,7 @@ def main() -> None:
             time.sleep(IDLE_SECONDS)
             share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
             print(f"Idle, before any map: {process.memory_info().rss / 2**20:.0f} MB, {share:.2%} of a core")
-            for digest in range(1, DIGESTS + 1):
+            for digest in range(1, digests + 1):
                 seconds_for(home, sink, MAILS_A_DIGEST)
                 publish_digest(home, sink)
                 if digest == 1 or digest % 10 == 0:
@@ -47,4 +47,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -19,6 +19,10 @@ NEVER_OFFERED = {
     "confirm",
     "undo",
     "add address",
+    "link",
+    "use forum",
+    "use mail",
+    "sign in",
     "create campaign",
     "update campaign",
 }
