@@ -92,7 +92,7 @@ def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, n
         leaks += re.findall(
             r"will (?:fly|land|attack|split|take|withdraw|stand)[^\n]*|Sealed (?:as|until)[^\n]*", posted
         )
-        war.tick(days=turn % 3)
+        war.pass_time(days=turn % 3)
     war.says("ref", "end campaign")
     war.says("ref", "@Fieldpost yes")
 
