@@ -1,43 +1,171 @@
-"""Killing a real `serve` at random moments under load."""
+"""Killing real `serve` processes at random moments, while orders come by mail, on forums and by web forms."""
 
+import math
 import random
+import shutil
+import signal
 import time
-from contextlib import ExitStack, closing
+from collections import Counter
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime
+from typing import NamedTuple
 
+from sqlalchemy import func, select
+
+from gateway.service.rounds import read_forums
+from gateway.storage import tables
 from tests.support.club import Club
 from tests.support.imap_servers import imap_server
-from tests.support.load import UNLIMITED, Load, by_imap, by_smtp, start_campaigns
-from tests.support.loopback import free_port
+from tests.support.load import UNLIMITED, start_campaigns
+from tests.support.loopback import free_port, wait_until
+from tests.support.mixed_load import MixedLoad
 from tests.support.processes import Serve, add_settings
+from tests.support.senders import FormSender, ImapSender, MessageSender, PostSender, SmtpSender
 from tests.support.smtp_sink import SmtpSink
 
+_AT_THE_WEB = "ref@club.example"  # a referee of every campaign, so that campaigns share a person
+_LONGEST_WAIT_FOR_CUE = 8
+_SETTLING_SECONDS = 120
 
-def survive_kills(home, transport, kills):
-    """Gives the load, having checked that every order of it acted once and was confirmed."""
-    chance, port = random.Random(transport), free_port()
+
+class Outcome(NamedTuple):
+    faults: dict
+    kills: int
+    orders: Counter  # by way
+    in_hand: Counter  # how many kills cut each kind of work short
+    forms_sent_again: int
+
+
+def survive_kills(folder, kills, forum_kinds, *, database=None, serve=Serve, seed=0, until=math.inf):
+    """One campaign for each kind of stand-in forum. With a `database` on PostgreSQL, two processes share it."""
     with ExitStack() as stack:
-        club = stack.enter_context(closing(Club(home, UNLIMITED)))
-        club.now = datetime.now(UTC)
-        prompts = start_campaigns(club, "east", "west")
-        sink = stack.enter_context(SmtpSink())
-        add_settings(home, f"[smtp]\nport = {port}\n{sink.settings_table()}")
-        send = by_smtp(port)
-        if transport == "imap":
-            mailbox = stack.enter_context(imap_server())
-            add_settings(home, f"{mailbox.settings_table()}poll_seconds = 0.2")
-            send = by_imap(mailbox)
-        serve = stack.enter_context(Serve(home))
-        load = stack.enter_context(Load(club, prompts, sink, send))
-        for kill in range(1, kills + 1):
-            if kill % 10:
-                load.wait_for_answers(1)
-                time.sleep(chance.uniform(0, 0.3))
-            else:  # while it starts
-                time.sleep(chance.uniform(0, 1.5))
-            serve.kill()
+        sink, mailbox = stack.enter_context(SmtpSink()), stack.enter_context(imap_server())
+        forums = {kind.kind: stack.enter_context(_without_flood_waits(kind())) for kind in forum_kinds}
+        ports = [(free_port(), free_port()) for _ in range(2 if database else 1)]
+        settings = f'database = "{database}"\n' * bool(database) + UNLIMITED
+        settings += "".join(forum.settings_toml(slug, poll_seconds=0.5) for slug, forum in forums.items())
+        site = f'[web]\nport = {ports[0][1]}\nurl = "http://127.0.0.1:{ports[0][1]}"'
+        club = stack.enter_context(closing(Club(folder / "club", f"{settings}\n{site}")))
+        senders = _start_play(club, forums, sink, mailbox, ports)
+
+        homes = [shutil.copytree(club.home, folder / "other")] if database else []
+        homes.insert(0, club.home)
+        for home, (smtp_port, web_port) in zip(homes, ports, strict=True):
+            file = home / "fieldpost.toml"
+            file.write_text(file.read_text().replace(site, site.replace(str(ports[0][1]), str(web_port))))
+            add_settings(home, f"[smtp]\nport = {smtp_port}\n{sink.settings_table()}")
+            add_settings(home, f"{mailbox.settings_table()}poll_seconds = 0.5")
+        serves = [stack.enter_context(serve(home)) for home in homes]
+        forms = [sender for sender in senders if isinstance(sender, FormSender)]
+        for sender in forms:
+            sender.sign_in()
+
+        load = stack.enter_context(MixedLoad(club, senders, forums.values()))
+        killer = _Killer(club, serves, load, sink, forums.values(), random.Random(seed))
+        while killer.kills < kills and time.monotonic() < until:
+            killer.kill_some(most=kills - killer.kills)
+        load.stop_sending()
+        with suppress(AssertionError):  # the checks say what is missing
+            wait_until(load.is_settled, _SETTLING_SECONDS, pause=0.2)
+        unclean = [one.log[-2000:] for one in serves if one.stop() != 0]
+        errors = [line for one in serves for line in one.log.splitlines() if _is_error(line)]
+        faults = load.faults() | {name: cases for name, cases in [("unclean", unclean), ("errors", errors)] if cases}
+        orders = Counter(sender.way for sender in senders for _ in sender.sent)
+        return Outcome(faults, killer.kills, orders, killer.in_hand, sum(sender.again for sender in forms))
+
+
+def _is_error(line):
+    return any(words in line for words in ("Traceback", " failed", "parked", "could not", "was not made"))
+
+
+def _without_flood_waits(forum):
+    """As a forum treats its staff."""
+    forum.is_staff, forum.flood_seconds, forum.messages_an_hour = True, 0, 1_000_000
+    return forum
+
+
+def _start_play(club, forums, sink, mailbox, ports):
+    """Gives five senders for each campaign."""
+    club.now, senders = datetime.now(UTC), []
+    for index, (slug, forum) in enumerate(forums.items()):
+        member = forum.add_member("Cy")
+        prompt = start_campaigns(club, slug, more_referees=(f"{forum.kind}:{member}", _AT_THE_WEB))[slug]
+        senders += [
+            SmtpSender(slug, prompt, sink, [smtp_port for smtp_port, _ in ports]),
+            ImapSender(slug, prompt, sink, mailbox),
+            PostSender(slug, forum, member),
+            MessageSender(slug, forum, member),
+            FormSender(slug, club, _AT_THE_WEB, ports[index % len(ports)][1]),
+        ]
+    assert not read_forums(club.app)  # what is on a forum before it is first read is never run
+    return senders
+
+
+class _Killer:
+    """Each kill comes a random moment after a randomly chosen cue, so that short stages of the work get their share."""
+
+    def __init__(self, club, serves, load, sink, forums, chance):
+        self.kills, self.in_hand = 0, Counter()
+        self._club, self._serves, self._load, self._chance = club, serves, load, chance
+        self._posts_taken = 0
+        for forum in forums:
+            self._answer_late(forum)
+        self._cues = [  # each is something that changes, and the longest wait after that
+            (time.monotonic, 1.0),  # while it starts
+            (time.monotonic, 4.0),
+            (lambda: self._count(tables.inbox.c.id), 0.05),
+            (lambda: self._count(tables.journal.c.entry), 0.05),
+            (lambda: [*club.home.parent.glob("*/.mail-in-hand-*")], 0.05),
+            (lambda: len(sink.messages), 0.02),
+            (lambda: sum(len(forum.requests) for forum in forums), 0.2),
+            *[(lambda: self._posts_taken, 0.1)] * 3,
+        ]
+
+    def _answer_late(self, forum):
+        """A real forum takes a while to say that it has taken our post."""
+        answer = forum.answer
+
+        def late(request):
+            with forum.lock:
+                before = len(forum.thread) + len(forum.messages)
+                answered = answer(request)
+                is_taken = len(forum.thread) + len(forum.messages) > before
+            if is_taken:
+                self._posts_taken += 1
+                time.sleep(0.05)
+            return answered
+
+        forum.answer = late
+
+    def _count(self, column):
+        with self._club.app.database.reading() as connection:
+            return connection.scalar(select(func.count(column)))
+
+    def kill_some(self, most):
+        """One process, or now and then all."""
+        cue, longest = self._chance.choice(self._cues)
+        before, enough, arrivals = cue(), time.monotonic() + _LONGEST_WAIT_FOR_CUE, self._load.arrivals
+        for turn in range(1_000_000):
+            if cue() != before or time.monotonic() > enough:
+                break
+            time.sleep(0.02)
+            if turn % 10 == 0:
+                arrivals.look()
+        time.sleep(self._chance.uniform(0, longest))
+        victims = self._chance.sample(self._serves, min(most, len(self._serves)) if self._chance.random() < 0.25 else 1)
+        for serve in victims:
+            assert serve.kill() == -signal.SIGKILL, serve.log
+            self.kills += 1
+            self.in_hand.update(self._left_by(serve))
+        arrivals.look(is_all_dead=len(victims) == len(self._serves))
+        for serve in victims:
             serve.start()
-        load.wait_for_answers(1)
-        load.finish()
-        assert serve.stop() == 0 and "Traceback" not in serve.log, serve.log
-    return load
+
+    def _left_by(self, serve):
+        leases = {"mail out": tables.outbox, "forum visit": tables.forum_states, "post out": tables.forum_posts}
+        with self._club.app.database.reading() as connection:
+            for work, table in leases.items():
+                if connection.scalar(select(func.count()).where(table.c.leased_by.startswith(f"{serve.pid}@"))):
+                    yield work
+        if any(serve.home.glob(".mail-in-hand-*")):
+            yield "orders"

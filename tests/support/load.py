@@ -1,12 +1,12 @@
 """Referees who mail numbered orders without pause, and a count of what became of each."""
 
+import json
 import re
 import smtplib
 import threading
 import time
 from collections import defaultdict
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 
 from sqlalchemy import select
 
@@ -15,23 +15,31 @@ from gateway.storage.leases import has_work
 from tests.support.club import ADDRESS, address_of, compose
 from tests.support.loopback import wait_until
 
-UNLIMITED = "[limits]\nmails_per_sender_per_hour = 1000000\n[dkim]\nverify = false\n"
+UNLIMITED = "[limits]\nmails_per_sender_per_hour = 1000000\nforms_per_person_per_hour = 1000000\n[dkim]\nverify = false\n"
 _MOST_UNANSWERED = 30
 
 
-def start_campaigns(club, *slugs):
+def start_campaigns(club, *slugs, more_referees=()):
     """Gives a mail from each campaign for its referee to answer."""
     for slug in slugs:
-        club.create(top=f'slug = "{slug}"\nreferees = ["ref-{slug}@club.example"]')
+        club.create(top=f'slug = "{slug}"\nreferees = {json.dumps([f"ref-{slug}@club.example", *more_referees])}')
         club.enlist(f"ann-{slug}", "Red", "Spear")
         club.enlist(f"bob-{slug}", "Blue", "Shield")
         club.does(f"ref-{slug}", "start")
     return {slug: club.mail(f"ref-{slug}")[-1] for slug in slugs}
 
 
+def order_text(number):
+    return f"award 1 vp to Red for order {number}"
+
+
+def numbers_in(text):
+    return {int(number) for number in re.findall(r"\border\s(\d+)", text)}
+
+
 def numbered_order(slug, number, answering):
     headers = {"Message-ID": f"<order.{number}@players.example>"}
-    return compose(f"ref-{slug}", f"award 1 vp to Red for order {number}", answering=answering, headers=headers)
+    return compose(f"ref-{slug}", order_text(number), answering=answering, headers=headers)
 
 
 def numbers_awarded(club, slug):
@@ -50,14 +58,6 @@ def by_smtp(*ports):
             except OSError:
                 time.sleep(0.02)
         raise TimeoutError("No listener took the mail")
-
-    return send
-
-
-def by_imap(server):
-    def send(slug, number, raw):
-        for _ in range(2 if number % 10 == 0 else 1):  # now and then a sender's server delivers twice
-            server.append(raw, datetime.now(UTC))
 
     return send
 

@@ -12,12 +12,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=10):
+def wait_until(condition, seconds=10, pause=0.01):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} seconds"
-        time.sleep(0.01)
+        time.sleep(pause)
     return value
 
 

@@ -67,6 +67,7 @@ class Serve:
 
     def start(self):
         self.process = subprocess.Popen([*PROGRAM, "--home", self.home, "serve"], stderr=self._output)
+        self.pid = self.process.pid
         return self
 
     def wait_for(self, words, times=1):
@@ -78,7 +79,7 @@ class Serve:
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        return self.process.wait()
 
     def stop(self):
         """Its exit status after SIGTERM."""

@@ -80,6 +80,8 @@ class Page:
             response.text,
         )
         self.ticket = response.url.params.get("answer")
+        self.waits = "Refresh" in response.headers
+        self.reload = lambda: visitor.open(response.url)
         self.soup = BeautifulSoup(response.text.removeprefix("<?xml"), "html.parser")
         self.text = _words(self.soup.body or self.soup)
 
