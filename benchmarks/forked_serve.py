@@ -8,6 +8,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 from tests.support.processes import Serve
@@ -16,7 +17,9 @@ _LOADED_LATE = """
     gateway.cli.mail gateway.admin.monitor gateway.service.server gateway.channels.web.site
     gateway.channels.mail.transports.poller gateway.channels.forum.rounds gateway.channels.forum.outgoing.standing_posts
     gateway.channels.forum.backends.discourse gateway.channels.forum.backends.smf gateway.channels.forum.backends.phpbb
-    sqlalchemy.dialects.postgresql.psycopg psycopg httpcore anyio._backends._asyncio
+    gateway.service.startup gateway.channels.forum.outgoing.channels gateway.channels.forum.intake.reader
+    gateway.channels.web.reader gateway.admin.forums
+    sqlalchemy.dialects.postgresql.psycopg psycopg alembic httpcore anyio._backends._asyncio typer._adapters
 """
 
 
@@ -53,7 +56,8 @@ def main() -> None:
     from templates.wording import _built_in
 
     for name in _LOADED_LATE.split():
-        import_module(name)
+        with suppress(ImportError):  # this only saves time
+            import_module(name)
     opening_words()
     templates = _built_in()
     for name in templates.list_templates(("txt", "html")):

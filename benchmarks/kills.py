@@ -1,6 +1,7 @@
 """SIGKILL `serve` 1,000 times while orders come by mail, on forums and by forms. It fails if any check does."""
 
 import argparse
+import logging
 import math
 import sys
 import tempfile
@@ -41,6 +42,8 @@ def main() -> None:
     options.add_argument("--seed", type=int, default=0)
     options.add_argument("--minutes", type=float, default=math.inf, help="after which it kills no more, and checks")
     asked = options.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger(survive_kills.__module__).setLevel(logging.INFO)
     databases = [asked.only] if asked.only else DATABASES
     passed = [run(database, asked.kills, asked.seed, asked.minutes) for database in databases]
     sys.exit(not all(passed))

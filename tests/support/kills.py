@@ -1,5 +1,6 @@
 """Killing real `serve` processes at random moments, while orders come by mail, on forums and by web forms."""
 
+import logging
 import math
 import random
 import shutil
@@ -22,6 +23,8 @@ from tests.support.mixed_load import MixedLoad
 from tests.support.processes import Serve, add_settings
 from tests.support.senders import FormSender, ImapSender, MessageSender, PostSender, SmtpSender
 from tests.support.smtp_sink import SmtpSink
+
+log = logging.getLogger(__name__)
 
 _AT_THE_WEB = "ref@club.example"  # a referee of every campaign, so that campaigns share a person
 _LONGEST_WAIT_FOR_CUE = 8
@@ -64,6 +67,7 @@ def survive_kills(folder, kills, forum_kinds, *, database=None, serve=Serve, see
         killer = _Killer(club, serves, load, sink, forums.values(), random.Random(seed))
         while killer.kills < kills and time.monotonic() < until:
             killer.kill_some(most=kills - killer.kills)
+            log.info("%d kills, %s", killer.kills, dict(killer.in_hand))
         load.stop_sending()
         with suppress(AssertionError):  # the checks say what is missing
             wait_until(load.is_settled, _SETTLING_SECONDS, pause=0.2)
