@@ -1,14 +1,13 @@
-"""Promise 1, against a real `serve`: a mail that was acknowledged is never lost, and takes effect exactly once."""
+"""Promise 1, against a real `serve`: an order that was acknowledged is never lost, and takes effect exactly once."""
 
 import json
 import re
 import smtplib
 from datetime import UTC, datetime
 
-import pytest
-
 from gateway.channels.mail.keys import KEY
 from tests.support.club import ADDRESS
+from tests.support.forums.discourse import DiscourseStandIn
 from tests.support.kills import survive_kills
 from tests.support.load import UNLIMITED, Load, by_smtp, numbered_order, numbers_awarded, start_campaigns
 from tests.support.loopback import free_port
@@ -16,9 +15,9 @@ from tests.support.processes import Serve, add_settings, fieldpost
 from tests.support.smtp_sink import SmtpSink
 
 
-@pytest.mark.parametrize("transport", ["smtp", "imap"])
-def test_every_order_acts_once_and_is_confirmed_however_often_serve_is_killed(tmp_path, transport):
-    assert survive_kills(tmp_path, transport, kills=2).total > 0
+def test_every_order_acts_once_and_is_answered_however_often_serve_is_killed(tmp_path):
+    outcome = survive_kills(tmp_path, 2, [DiscourseStandIn])
+    assert outcome.faults == {} and len(outcome.orders) == 5
 
 
 def test_the_console_cron_backup_and_restore_all_work_beside_a_running_serve(make_club, tmp_path):

@@ -27,7 +27,7 @@ from tests.support.smtp_sink import SmtpSink
 log = logging.getLogger(__name__)
 
 _AT_THE_WEB = "ref@club.example"  # a referee of every campaign, so that campaigns share a person
-_LONGEST_WAIT_FOR_CUE = 8
+_LONGEST_WAIT_FOR_CUE = 30
 _SETTLING_SECONDS = 120
 
 

@@ -15,7 +15,9 @@ from gateway.storage.leases import has_work
 from tests.support.club import ADDRESS, address_of, compose
 from tests.support.loopback import wait_until
 
-UNLIMITED = "[limits]\nmails_per_sender_per_hour = 1000000\nforms_per_person_per_hour = 1000000\n[dkim]\nverify = false\n"
+UNLIMITED = (
+    "[limits]\nmails_per_sender_per_hour = 1000000\nforms_per_person_per_hour = 1000000\n[dkim]\nverify = false\n"
+)
 _MOST_UNANSWERED = 30
 
 

@@ -114,7 +114,9 @@ class Arrivals:
     def out_of_turn(self, journal):
         """Pairs in which the second counts from an earlier time, and was there before the first was taken up."""
         with self._database.reading() as connection:
-            rows = connection.execute(select(*tables.inbox.c["id", "arrived", "raw"]).order_by(tables.inbox.c.id.desc()))
+            rows = connection.execute(
+                select(*tables.inbox.c["id", "arrived", "raw"]).order_by(tables.inbox.c.id.desc())
+            )
             row_of = {number: row for row in rows for number in numbers_in(row.raw.decode("latin-1"))}
         return [
             (first, second)
