@@ -19,7 +19,7 @@ _LOADED_LATE = """
     gateway.channels.forum.backends.discourse gateway.channels.forum.backends.smf gateway.channels.forum.backends.phpbb
     gateway.service.startup gateway.channels.forum.outgoing.channels gateway.channels.forum.intake.reader
     gateway.channels.web.reader gateway.admin.forums
-    sqlalchemy.dialects.postgresql.psycopg psycopg alembic httpcore anyio._backends._asyncio typer._adapters
+    sqlalchemy.dialects.postgresql.psycopg psycopg alembic httpcore anyio._backends._asyncio
 """
 
 

@@ -15,13 +15,14 @@ from gateway.storage.rate_limits import DAY
 _REMEMBER_MAIL = timedelta(days=400)  # beyond its raw bytes, so that a mail that comes again still acts once
 _MAIL_MAY_WAIT = timedelta(days=7)  # before it is sent or echoed, even where no mail is kept
 _POSTS_MAY_WAIT = timedelta(days=7)  # a digest's later parts need the row of its first
+_FORUM_MAY_STILL_STORE = timedelta(seconds=15)  # a dead process's post, which would be looked for in vain until then
 
 
 def free_dead_leases(app: App, *, starting: bool = False) -> None:
     with app.database.writing() as connection:
         free_orphans(connection, tables.outbox, app.clock(), outbox.UNSENT, own=starting)
         free_orphans(connection, tables.jobs, app.clock(), own=starting)
-        free_orphans(connection, tables.forum_posts, app.clock(), own=starting)
+        free_orphans(connection, tables.forum_posts, app.clock() + _FORUM_MAY_STILL_STORE, own=starting)
         free_orphans(connection, tables.forum_states, app.clock(), own=starting)
 
 

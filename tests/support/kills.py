@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _AT_THE_WEB = "ref@club.example"  # a referee of every campaign, so that campaigns share a person
 _LONGEST_WAIT_FOR_CUE = 30
+_SECONDS_TO_STORE = (0.02,) * 7 + (4,)
 _SETTLING_SECONDS = 120
 
 
@@ -111,9 +112,9 @@ class _Killer:
     def __init__(self, club, serves, load, sink, forums, chance):
         self.kills, self.in_hand = 0, Counter()
         self._club, self._serves, self._load, self._chance = club, serves, load, chance
-        self._posts_taken = 0
+        self._forums_written_to = 0
         for forum in forums:
-            self._answer_late(forum)
+            self._slow_down(forum)
         self._cues = [  # each is something that changes, and the longest wait after that
             (time.monotonic, 1.0),  # while it starts
             (time.monotonic, 4.0),
@@ -122,24 +123,23 @@ class _Killer:
             (lambda: [*club.home.parent.glob("*/.mail-in-hand-*")], 0.05),
             (lambda: len(sink.messages), 0.02),
             (lambda: sum(len(forum.requests) for forum in forums), 0.2),
-            *[(lambda: self._posts_taken, 0.1)] * 3,
+            *[(lambda: self._forums_written_to, 0.15)] * 3,
         ]
 
-    def _answer_late(self, forum):
-        """A real forum takes a while to say that it has taken our post."""
-        answer = forum.answer
+    def _slow_down(self, forum):
+        """A real forum takes a while to store what it is sent, now and then longer than a restart, and to say so."""
+        answer, chance = forum.answer, random.Random(forum.kind)
 
-        def late(request):
-            with forum.lock:
-                before = len(forum.thread) + len(forum.messages)
-                answered = answer(request)
-                is_taken = len(forum.thread) + len(forum.messages) > before
-            if is_taken:
-                self._posts_taken += 1
-                time.sleep(0.05)
+        def slowly(request):
+            if request.method != "POST":
+                return answer(request)
+            self._forums_written_to += 1
+            time.sleep(chance.choice(_SECONDS_TO_STORE))
+            answered = answer(request)
+            time.sleep(0.05)
             return answered
 
-        forum.answer = late
+        forum.answer = slowly
 
     def _count(self, column):
         with self._club.app.database.reading() as connection:
