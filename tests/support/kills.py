@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
+from gateway.service.batches import MOST_ATTEMPTS
 from gateway.service.rounds import read_forums
 from gateway.storage import tables
 from tests.support.club import Club
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 _AT_THE_WEB = "ref@club.example"  # a referee of every campaign, so that campaigns share a person
 _LONGEST_WAIT_FOR_CUE = 30
 _SECONDS_TO_STORE = (0.02,) * 7 + (4,)
-_SETTLING_SECONDS = 120
+_SETTLING_SECONDS = 300
 
 
 class Outcome(NamedTuple):
@@ -141,9 +142,13 @@ class _Killer:
 
         forum.answer = slowly
 
-    def _count(self, column):
+    def _may_kill(self):
+        """One more death over the same message would park it, as it must: tests/journeys/test_fatal_mail.py."""
+        return not self._count(tables.inbox.c.due, tables.inbox.c.attempts >= MOST_ATTEMPTS - 1)
+
+    def _count(self, column, *conditions):
         with self._club.app.database.reading() as connection:
-            return connection.scalar(select(func.count(column)))
+            return connection.scalar(select(func.count(column)).where(*conditions))
 
     def kill_some(self, most):
         """One process, or now and then all."""
@@ -156,6 +161,7 @@ class _Killer:
             if turn % 10 == 0:
                 arrivals.look()
         time.sleep(self._chance.uniform(0, longest))
+        wait_until(self._may_kill, _SETTLING_SECONDS, pause=0.05)
         victims = self._chance.sample(self._serves, min(most, len(self._serves)) if self._chance.random() < 0.25 else 1)
         for serve in victims:
             assert serve.kill() == -signal.SIGKILL, serve.log
