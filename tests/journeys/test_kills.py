@@ -16,7 +16,7 @@ from tests.support.smtp_sink import SmtpSink
 
 
 def test_every_order_acts_once_and_is_answered_however_often_serve_is_killed(tmp_path):
-    outcome = survive_kills(tmp_path, 2, [DiscourseStandIn])
+    outcome = survive_kills(tmp_path, 2, [DiscourseStandIn], news=False)  # which would draw a map
     assert outcome.faults == {} and len(outcome.orders) == 5
 
 

@@ -41,14 +41,14 @@ class Outcome(NamedTuple):
     forms_sent_again: int
 
 
-def survive_kills(folder, kills, forum_kinds, *, database=None, serve=Serve, seed=0, until=math.inf):
+def survive_kills(folder, kills, forum_kinds, *, database=None, news=True, serve=Serve, seed=0, until=math.inf):
     """One campaign for each kind of stand-in forum. With a `database` on PostgreSQL, two processes share it."""
     with ExitStack() as stack:
         sink, mailbox = stack.enter_context(SmtpSink()), stack.enter_context(imap_server())
         forums = {kind.kind: stack.enter_context(_without_flood_waits(kind())) for kind in forum_kinds}
         ports = [(free_port(), free_port()) for _ in range(2 if database else 1)]
         settings = f'database = "{database}"\n' * bool(database) + UNLIMITED
-        settings += "".join(forum.settings_toml(slug, poll_seconds=0.5) for slug, forum in forums.items())
+        settings += "".join(forum.settings_toml(slug, poll_seconds=0.5, news=news) for slug, forum in forums.items())
         site = f'[web]\nport = {ports[0][1]}\nurl = "http://127.0.0.1:{ports[0][1]}"'
         club = stack.enter_context(closing(Club(folder / "club", f"{settings}\n{site}")))
         senders = _start_play(club, forums, sink, mailbox, ports)
