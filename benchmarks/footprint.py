@@ -1,4 +1,4 @@
-"""The memory and processor time of `serve`: idle, and over many mails and digests. An argument says how many digests."""
+"""The memory and processor time of `serve`: idle, and over many mails and as many digests as the argument says."""
 
 import sys
 import tempfile
