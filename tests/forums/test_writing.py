@@ -6,6 +6,7 @@ import pytest
 
 from gateway.admin.forums import check_forums
 from gateway.admin.health import faults_of
+from gateway.channels.forum.outgoing import bundles
 from gateway.service.startup import open_app
 from gateway.settings.loader import load_settings
 from gateway.storage import forum_posts
@@ -244,3 +245,10 @@ def test_entries_that_would_be_mixed_up_are_refused(tmp_path, change, fix):
     (tmp_path / "fieldpost.toml").write_text(f'address = "war@club.example"\n{entries}')
     with pytest.raises(FileMistake, match=fix):
         load_settings(tmp_path)
+
+
+def test_a_fault_while_making_a_post_stops_no_tick_and_loses_no_answer(war, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(bundles, "posts_of", lambda *_: 1 / 0)
+        assert war.says("cy", "I won") == ""
+    assert "Done: «I won»" in war.tick()[0]

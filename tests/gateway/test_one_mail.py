@@ -29,7 +29,7 @@ def test_what_is_drawn_on_request_is_its_own_answer(make_club, order, file):
     (answer,) = mails_caused(club, "ann", order)
     assert answer.subject.startswith("Re:") and any(name.endswith(file) for name in files_of(answer))
     before = len(club.mail())
-    assert "follows in a mail" in club.does("ann", order) and len(club.mail()) == before + 1
+    assert "follows in a message" in club.does("ann", order) and len(club.mail()) == before + 1
     assert len(mails_caused(club, "bo", f"{order}\nstandings")) == 2
 
 

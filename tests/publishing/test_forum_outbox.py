@@ -85,9 +85,9 @@ def test_a_post_that_got_through_unanswered_is_not_posted_again(club, discord, d
 
 def test_a_crash_after_posting_posts_nothing_twice(club, discord, discourse, monkeypatch):
     with monkeypatch.context() as crashing:
-        crashing.setattr(forum_posts, "mark_posted", lambda *_: 1 / 0)
+        crashing.setattr(forum_posts, "mark_posted", lambda *_: exit())
         for _ in (discord, discourse):
-            with pytest.raises(ZeroDivisionError):
+            with pytest.raises(SystemExit):
                 club.mail()
     assert numbers(discord) == ["(1/3)"] and numbers(discourse) == ["(1/3)"]
 

@@ -1,5 +1,7 @@
 """One forum's round: read it, and once what was read has been run, write to it."""
 
+import logging
+import traceback
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -15,7 +17,10 @@ from gateway.channels.forum.outgoing.poster import post_ready
 from gateway.channels.forum.sessions import ForumSession, forum_session
 from gateway.orders.transaction import game_transaction
 from gateway.storage import forum_posts, forum_states, inbox
+from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.forum_states import Login
+
+log = logging.getLogger(__name__)
 
 
 def read_accounts(app: App) -> list[str]:
@@ -25,7 +30,13 @@ def read_accounts(app: App) -> list[str]:
 
 def write_to_forums(app: App) -> None:
     for account in accounts_of(app):
-        _write(app, account)
+        try:
+            _write(app, account)
+        except PASSING_FAULTS:
+            raise
+        except Exception as error:  # it must not stop the other forums, and its words may quote a private message
+            where = traceback.format_tb(error.__traceback__)[-1].rstrip()
+            log.error("No post for %s could be made: %s\n%s", label_of(account.first), type(error).__name__, where)
     _give_up_orphans(app)
 
 
