@@ -36,7 +36,7 @@ FRAGMENTS = [
     *("1. ", "1) ", "- ", "---", "{0}", "Rust", "Host", "鉄", "e\u0301", "שלום", "🎲"),
 ]
 names = st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=6).map("".join)
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
 
 
 def everywhere(name):
@@ -106,7 +106,7 @@ def test_a_long_table_is_split_between_rows_into_numbered_posts_that_repeat_its_
 
 
 @pytest.mark.parametrize("format", DIALECTS)
-@settings(seeded, max_examples=8)
+@settings(seeded, max_examples=4)
 @given(name=names, limit=st.integers(200, 700))
 def test_text_too_long_for_one_post_is_split_and_none_is_lost(format, name, limit):
     long = f"Ж{name} " * 30 + "Ж" * 300

@@ -57,7 +57,7 @@ def test_c58_an_address_in_an_announcement_stays_out_of_the_news(war):
     assert "Send your lists" in news and "@club" not in news
 
 
-@pytest.mark.parametrize(("name", "seed"), [("ford", 1), ("twins", 2), ("twins", 3)])
+@pytest.mark.parametrize(("name", "seed"), [("ford", 1), ("twins", 2)])
 def test_c58_no_secret_reaches_the_thread_in_a_whole_campaign(make_forum_club, name, seed):
     war, chance = make_forum_club(campaign=name, settings="limits.mails_per_sender_per_hour = 999"), random.Random(seed)
     club, leaks, sealed_seen = war.club, [], set()

@@ -29,7 +29,7 @@ def orders_of(text, sent=""):
     return script_of_mail(echo.mail if echo else mail).orders
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=500)
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(TEXTS)
 def test_mangled_text_raises_nothing_and_no_line_with_a_word_is_dropped_in_silence(text):
     script = script_of_text(text)

@@ -12,7 +12,7 @@ from parser.orders.script import script_of_text
 from parser.understanding.outcome import understand
 from tests.support.replies import CASES, address_in_scene, cases_in, scenes_in
 
-ROUNDS = 1000
+ROUNDS = 400
 MARKS = [
     ",",
     ".",

@@ -194,7 +194,7 @@ def test_c54_an_offer_that_is_passed_over_is_not_put_again(war):
 def test_c54_a_forum_gets_each_photo_with_the_post_that_names_it(war, forum):
     war.reply("ann", "I won\nwrite-up\n" + f"{TALE}\n" * 20 + "end", files={"a.jpg": photo()})
     parts = parts_of(current_digest(war.app, 1).issue, forum, war.app.settings)
-    assert ["ford-photo-1.jpg" in part.text for part in parts if photos_of(part.pictures)] == [True]
+    assert ["Photo 1" in part.text for part in parts if photos_of(part.pictures)] == [True]
 
 
 def test_c53_old_emblems_do_not_pile_up_and_an_undo_brings_the_last_back(war):

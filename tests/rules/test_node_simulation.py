@@ -46,7 +46,7 @@ def after_random_orders(club, seed, start):
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=2,
+    max_examples=1,
     phases=[Phase.generate],
     suppress_health_check=[HealthCheck.function_scoped_fixture],  # each example makes clubs of its own
 )

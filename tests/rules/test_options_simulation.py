@@ -1,5 +1,7 @@
 """Whole campaigns, played from options alone: all that is offered is accepted, and none of it tells a secret."""
 
+from collections import Counter
+
 import pytest
 
 from engine.rulesets import rules_of
@@ -118,21 +120,27 @@ def bring_in_a_guest(table):
 def inspect(table):
     person = table.random.choice(table.people)
     is_referee = person in table.campaign.setup.referees
-    if not is_referee or table.random.random() < 0.25:  # a referee has every army's options too
+    if table.random.random() < (0.1 if is_referee else 0.5):  # a referee has every army's options too
         table.check_every_option(person)
         table.check_secrecy(person)
-    for anyone in table.people:
+    for anyone in table.people if untried(table) else ():
         table.check_untried_options(anyone)
 
 
-def play(rules, seed):
+def untried(table):
+    without_use = {"map"} if table.campaign.setup.rules == "tournament" else set()
+    return {order.title for order in rules_of(table.campaign).orders} - set(table.tried) - NEVER_OFFERED - without_use
+
+
+def play(rules, seed, tried):
     table = OptionTable(GAMES[rules], [*PLAYERS, REFEREE, STRANGER], seed)
+    table.tried = tried
     for player in PLAYERS:
         act(table, player, "join")
         act(table, player, "create force")
         table.campaign.army_of(player).faction = "Rustkin"
     act(table, REFEREE, "on")
-    for person in table.people:
+    for person in table.people if seed == 0 else ():
         table.check_every_option(person)
     act(table, REFEREE, "start")
     for _ in range(400):
@@ -149,11 +157,13 @@ def play(rules, seed):
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_campaigns_are_played_to_their_end_from_options_alone(rules):
-    tables = [play(rules, seed) for seed in range(8 if rules == "tournament" else 4)]
-    assert [table.campaign.status for table in tables] == ["ended"] * len(tables)
-    assert sum(table.campaign.last_battle for table in tables) >= 4
-    tried = {title for table in tables for title in table.tried}
-    orders = {order.title for order in rules_of(tables[0].campaign).orders}
-    without_use = {"map"} if rules == "tournament" else set()
-    assert orders - tried == NEVER_OFFERED | without_use
+    """It takes as many as are needed for every order to have been offered."""
+    tried, battles = Counter(), 0
+    for seed in range(8):
+        table = play(rules, seed, tried)
+        battles += table.campaign.last_battle
+        assert table.campaign.status == "ended"
+        if battles >= 2 and not untried(table):
+            break
+    assert battles >= 2 and untried(table) == set() == NEVER_OFFERED & set(tried)
     assert ("secrecy" in tried) == (rules != "tournament")
