@@ -19,7 +19,7 @@ from gateway.storage import tables
 from tests.support.club import Club
 from tests.support.imap_servers import imap_server
 from tests.support.load import UNLIMITED, start_campaigns
-from tests.support.loopback import free_port, wait_until
+from tests.support.loopback import lasting_port, wait_until
 from tests.support.mixed_load import MixedLoad
 from tests.support.processes import Serve, add_settings
 from tests.support.senders import FormSender, ImapSender, MessageSender, PostSender, SmtpSender
@@ -46,7 +46,7 @@ def survive_kills(folder, kills, forum_kinds, *, database=None, news=True, serve
     with ExitStack() as stack:
         sink, mailbox = stack.enter_context(SmtpSink()), stack.enter_context(imap_server())
         forums = {kind.kind: stack.enter_context(_without_flood_waits(kind())) for kind in forum_kinds}
-        ports = [(free_port(), free_port()) for _ in range(2 if database else 1)]
+        ports = [(lasting_port(), lasting_port()) for _ in range(2 if database else 1)]
         settings = f'database = "{database}"\n' * bool(database) + UNLIMITED
         settings += "".join(forum.settings_toml(slug, poll_seconds=0.5, news=news) for slug, forum in forums.items())
         site = f'[web]\nport = {ports[0][1]}\nurl = "http://127.0.0.1:{ports[0][1]}"'
@@ -61,6 +61,7 @@ def survive_kills(folder, kills, forum_kinds, *, database=None, news=True, serve
             add_settings(home, f"[smtp]\nport = {smtp_port}\n{sink.settings_table()}")
             add_settings(home, f"{mailbox.settings_table()}poll_seconds = 0.5")
         serves = [stack.enter_context(serve(home)) for home in homes]
+        stack.push(lambda _kind, error, _where: error and error.add_note("".join(one.log[-2000:] for one in serves)))
         forms = [sender for sender in senders if isinstance(sender, FormSender)]
         for sender in forms:
             sender.sign_in()

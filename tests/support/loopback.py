@@ -1,15 +1,23 @@
 """What the tests' servers share."""
 
 import asyncio
+import secrets
 import socket
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def lasting_port():
+    """For a server that is often down. It is below those that the system hands out, so no client takes it meanwhile."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", 20_000 + secrets.randbelow(12_000))) as probe:
+            return probe.getsockname()[1]
 
 
 def wait_until(condition, seconds=10, pause=0.01):
