@@ -67,7 +67,8 @@ def main() -> None:
     while sys.stdin.readline():
         if (child := os.fork()) == 0:
             cli.main()
-        print(child, flush=True)
+        with suppress(BrokenPipeError):  # if the benchmark has gone, the child must still be ended
+            print(child, flush=True)
         os.kill(child, int(sys.stdin.readline() or signal.SIGKILL))
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 
