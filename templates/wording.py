@@ -166,6 +166,7 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=kind is not _BuiltInEnvironment,
+        bytecode_cache=CompiledTemplates("plain" if kind is _BuiltInEnvironment else "sandboxed"),
     )
     environment.filters |= FILTERS
     environment.globals |= {"phrase": _phrase_in_template, "section": _section}
@@ -174,9 +175,7 @@ def _environment(kind: type[Environment], loader: BaseLoader) -> Environment:
 
 @cache
 def _built_in() -> Environment:
-    environment = _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
-    environment.bytecode_cache = CompiledTemplates()
-    return environment
+    return _environment(_BuiltInEnvironment, FileSystemLoader(BUILT_IN))
 
 
 @cache

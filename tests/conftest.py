@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -22,6 +23,12 @@ def pytest_make_collect_report():
 def pytest_collection_modifyitems(items):
     """Playwright keeps an event loop running on the main thread, so no test that starts its own may follow."""
     items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+def pytest_collection_finish():
+    """Or each full collection of garbage would walk every module and every test again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _no_skips_in_ci(report):

@@ -102,7 +102,7 @@ def test_the_grammar_is_built_once(folders, monkeypatch):
 
 def test_a_template_is_compiled_once_and_again_when_it_changes(folders):
     def started(source):
-        return Environment(loader=DictLoader({"a.txt": source}), bytecode_cache=CompiledTemplates())
+        return Environment(loader=DictLoader({"a.txt": source}), bytecode_cache=CompiledTemplates("plain"))
 
     assert started("{{ 1 + 1 }}").get_template("a.txt").render() == "2"
     later = started("{{ 1 + 1 }}")

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from gateway.storage import tables
-from parser.english import blocks
+from parser.rosters import reader
 from tests.support.club import ROSTER, compose
 from tests.support.listening import ANY_PORT, listening
 from tests.support.publishing import digest_text, open_war
@@ -29,8 +29,8 @@ def bytes_in(post, column):
 
 
 def test_no_list_is_opened_before_its_sender_is_proven(post, monkeypatch):
-    opened, read_within = [], blocks.read_within
-    monkeypatch.setattr(blocks, "read_within", lambda *given: opened.append(given[0]) or read_within(*given))
+    opened, read_within = [], reader.read_within
+    monkeypatch.setattr(reader, "read_within", lambda *given: opened.append(given[0]) or read_within(*given))
     text = f"create force Pike\nend\ncreate force Bill\n{ROSTER}\nend"
     post.send(compose("bo", text, files={"pike.csv": ROSTER.encode()}))
     post.club.wait(days=4)
