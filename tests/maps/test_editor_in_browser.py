@@ -59,6 +59,7 @@ def swipe(page, start, end):
     halfway = [(one + other) / 2 for one, other in zip(start, end, strict=True)]
     for kind, (x, y) in (("touchStart", start), ("touchMove", halfway), ("touchMove", end)):
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(150)  # the finger comes to rest, or Chromium would take the next tap as stopping a fling
     device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
@@ -176,7 +177,7 @@ def test_c42_a_referee_changes_a_running_map_by_touch_after_a_preview(tmp_path, 
         expect(page.locator("#backdrop")).to_be_visible()
         page.touchscreen.tap(*spot(page, 50, 97))
         swipe(page, spot(page, 50, 97), spot(page, 97, 97))
-        page.get_by_label("Link", exact=True).tap()
+        page.get_by_label("Link", exact=True).check()
         swipe(page, spot(page, 97, 97), middle(node(page, "Ford")))
         assert (axe(page), scrolls_sideways(page)) == ([], False)
         button(page, "Save the map").tap()

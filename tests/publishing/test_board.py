@@ -12,7 +12,7 @@ from engine.core.dice import dice_from, hash_of
 from gateway.channels.mail.keys import KEY
 from gateway.publishing.board import publish_board, refresh_board
 from gateway.storage import campaigns
-from tests.support.browser import DESKTOP, axe, chromium, new_page, scrolls_sideways, tab_to
+from tests.support.browser import DESKTOP, axe, new_page, scrolls_sideways, tab_to
 from tests.support.club import Club
 from tests.support.publishing import digest_of, open_war
 from tests.support.stories import clash, muster
@@ -48,12 +48,6 @@ def address(published):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/board"
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as it:
-        yield it
 
 
 WORDS_ON_TWO_LINES = """() => [...document.querySelectorAll(":is(.name, .side):not(.long) > :is(a, b)")].flatMap(
