@@ -15,7 +15,8 @@ from gateway.channels.mail.dkim import sign
 from gateway.channels.mail.transports.outbound import check_smtp_login
 from gateway.channels.mail.transports.poller import check_imap_login
 from gateway.errors import UserError
-from gateway.settings.model import FILE_NAME, SECRET_KEYS, TOKEN_FILE
+from gateway.settings.model import FILE_NAME, TOKEN_FILE
+from gateway.settings.tables import SECRET_KEYS
 from gateway.storage import campaigns, home
 from gateway.storage.backups import named_files
 from gateway.storage.database import HOW_TO_MEND

@@ -10,7 +10,7 @@ from gateway.channels.forum.accounts import Account, accounts_of
 from gateway.channels.forum.alerts import advice_on, label_of, obstacle_of
 from gateway.channels.forum.outcomes import Failed, Failure
 from gateway.channels.forum.sessions import ForumSession, forum_session
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import campaigns, forum_posts, forum_states
 
 _OF_READERS_ONLY = ("no_content", "message_captcha", "no_messages", "full_inbox")

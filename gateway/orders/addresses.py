@@ -7,7 +7,7 @@ from engine.core.events import Refusal
 from gateway.identity import Identity
 from gateway.orders import refusals
 from gateway.orders.transaction import GameTransaction
-from gateway.settings.model import Discord, Forum
+from gateway.settings.forums import Discord, Forum
 from gateway.storage import forum_members, people
 
 _MEMBER_ID = re.compile(r"[?;&]u=([0-9]+)\b|/users/([0-9]+)/?$")

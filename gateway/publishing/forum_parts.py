@@ -5,7 +5,8 @@ from collections import Counter
 from digests.dialects.posts import RenderedPost, render_uploads
 from digests.document import Document
 from digests.editions.issue import Issue
-from gateway.settings.model import Forum, Settings
+from gateway.settings.forums import Forum
+from gateway.settings.model import Settings
 from gateway.storage.forum_posts import Part
 
 _LONGEST_TITLE = 240  # Discourse takes 255

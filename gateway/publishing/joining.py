@@ -3,7 +3,7 @@
 from digests.editions.joining import Channels, Thread, joining_of
 from engine.core.state import AnyCampaign
 from gateway.app import App
-from gateway.settings.model import Discourse, Forum, PhpBB, Smf
+from gateway.settings.forums import Discourse, Forum, PhpBB, Smf
 
 
 def channels_of(app: App, slug: str) -> Channels:

@@ -7,7 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from gateway.errors import UserError
-from gateway.settings.model import FILE_NAME, SECRET_KEYS, Settings
+from gateway.settings.model import FILE_NAME, Settings
+from gateway.settings.tables import SECRET_KEYS
 from parser.decoding import decode_text
 from parser.toml_files import FileMistake, convert, read_toml
 

@@ -1,25 +1,18 @@
 """The shape of fieldpost.toml, with every default. docs/settings.md describes each key."""
 
 import re
-from itertools import combinations
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
-from msgspec.structs import asdict, force_setattr
+from msgspec import Meta, field
+from msgspec.structs import force_setattr
 
+from gateway.settings.forums import Forum, check_forums
 from gateway.settings.providers import PROVIDERS, ProviderName
+from gateway.settings.tables import Count, Port, Table, Text, check_url
 
 FILE_NAME = "fieldpost.toml"
 TOKEN_FILE = "oauth-token.json"
 MEBIBYTE = 1024 * 1024
-# The database's URL counts, since PostgreSQL's holds a password.
-SECRET_KEYS = frozenset(
-    {"api_key", "bot_token", "client_secret", "database", "password", "ping_url", "refresh_token", "webhook_url"}
-)
-
-Count = Annotated[int, Meta(ge=1)]
-Port = Annotated[int, Meta(ge=0, le=65535)]
-Text = Annotated[str, Meta(min_length=1)]
 Security = Literal["tls", "starttls", "none"]
 PostFormat = Literal["smf", "phpbb", "mybb", "xenforo", "markdown", "discord"]
 
@@ -45,24 +38,9 @@ def checked_identity(key: str, text: str) -> str:
         raise ValueError(f"{error} A forum's member is written with their id, as smf:12.") from None
 
 
-def _check_url(key: str, url: str | None) -> None:
-    if url is not None and not re.fullmatch(r"https?://[^\s/]\S*", url):
-        raise ValueError(f"{key} must be a web address that starts with https://.")
-
-
 def _check_host(host: str) -> None:
     if re.search(r"[\s/@]|^[^:]*:\d+$", host):
         raise ValueError("host must be only the server's name, such as mail.club.example. The port has its own key.")
-
-
-class Table(Struct, frozen=True, forbid_unknown_fields=True):
-    """A table of the file. Its secrets stay out of logs and tracebacks."""
-
-    def __rich_repr__(self) -> list[tuple[str, object]]:
-        return [(key, "***" if key in SECRET_KEYS else value) for key, value in asdict(self).items()]
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{key}={value!r}' for key, value in self.__rich_repr__())})"
 
 
 class Smtp(Table, frozen=True):
@@ -126,8 +104,8 @@ class OAuth(Table, frozen=True):
             force_setattr(self, key, getattr(self, key) or preset)
         if not self.token_url:
             raise ValueError('Add provider = "gmail" or "microsoft", or give authorize_url and token_url.')
-        _check_url("token_url", self.token_url)
-        _check_url("authorize_url", self.authorize_url or None)
+        check_url("token_url", self.token_url)
+        check_url("authorize_url", self.authorize_url or None)
 
 
 class Dkim(Table, frozen=True):
@@ -179,7 +157,7 @@ class Monitor(Table, frozen=True):
     silent_minutes: Count = 60
 
     def __post_init__(self) -> None:
-        _check_url("ping_url", self.ping_url)
+        check_url("ping_url", self.ping_url)
 
 
 class Board(Table, frozen=True):
@@ -187,7 +165,7 @@ class Board(Table, frozen=True):
     url: str | None = None
 
     def __post_init__(self) -> None:
-        _check_url("url", self.url)
+        check_url("url", self.url)
 
 
 class Web(Table, frozen=True):
@@ -214,124 +192,6 @@ def local_url(host: str, port: int) -> str:
     """Where a browser on this computer finds what listens there."""
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
-
-
-class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
-    campaign: Text
-    orders: bool = False
-    news: bool | None = None
-    name: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9]{0,19}$")] | None = None
-    moved_from: str | None = None
-    poll_seconds: Annotated[float, Meta(gt=0)] = 60
-    wait_hours: Annotated[float, Meta(ge=0)] = 48
-
-    @property
-    def kind(self) -> str:
-        return str(self.__struct_config__.tag)
-
-    @property
-    def channel(self) -> str:
-        """What its members' identities begin with, as in smf:12."""
-        return self.name or self.kind
-
-    @property
-    def format(self) -> str:
-        """The dialect of its posts."""
-        return "markdown" if self.kind == "discourse" else self.kind
-
-    @property
-    def has_news(self) -> bool:
-        """Whether its thread gets pairings, results and a standing post, beside the digests."""
-        return self.orders if self.news is None else self.news
-
-    @property
-    def site(self) -> str:
-        """Within which a member's id means one person."""
-        return site_at(getattr(self, "url", "")) or self.kind
-
-    @property
-    def thread(self) -> str:
-        return str(getattr(self, "topic_id", None) or getattr(self, "channel_id", ""))
-
-
-def site_at(url: str) -> str:
-    return url.partition("://")[2].lower().removeprefix("www.").rstrip("/").removesuffix("/index.php")
-
-
-def _check_forums(forums: "list[Forum]") -> None:
-    for one, other in combinations((forum for forum in forums if forum.orders), 2):
-        if one.channel == other.channel and (one.kind, one.site) != (other.kind, other.site):
-            raise ValueError(
-                f"Two forums that take orders are both called {one.channel}, so their members would be mixed up. "
-                'Give the newer one a name of its own, such as name = "league".'
-            )
-        if one.site == other.site and one.channel != other.channel:
-            raise ValueError(f"The entries for {one.site} that take orders must have the same name.")
-        logins = {getattr(forum, "username", None) or getattr(forum, "bot_token", "") for forum in (one, other)}
-        if one.site == other.site and len(logins) > 1:
-            raise ValueError(f"The entries for {one.site} that take orders must log in as the same member.")
-        if (one.site, one.thread) == (other.site, other.thread):
-            raise ValueError(f"Thread {one.thread} takes orders twice. Give each campaign a thread of its own.")
-
-
-class Discord(_Forum, frozen=True, kw_only=True, tag="discord"):
-    webhook_url: str | None = None
-    bot_token: str = ""
-    channel_id: str | int = ""
-    api_url: str = "https://discord.com/api/v10"
-
-    def __post_init__(self) -> None:
-        _check_url("webhook_url", self.webhook_url)
-        _check_url("api_url", self.api_url)
-        force_setattr(self, "channel_id", str(self.channel_id).strip())
-        if bool(self.webhook_url) == bool(self.bot_token):
-            raise ValueError("Give either webhook_url, only to post, or bot_token and channel_id.")
-        if self.bot_token and not str(self.channel_id).isdecimal():
-            raise ValueError('bot_token needs a channel_id such as "123456789012345678". Copy it from the channel.')
-        if self.orders and not self.bot_token:
-            raise ValueError("A webhook cannot read. For orders = true, give bot_token and channel_id instead.")
-        if self.news and not self.bot_token:
-            raise ValueError("A webhook posts digests only. For news = true, give bot_token and channel_id instead.")
-
-
-class Discourse(_Forum, frozen=True, kw_only=True, tag="discourse"):
-    url: str
-    api_key: Text
-    username: Text
-    topic_id: Count | None = None
-    category: Count | None = None
-
-    def __post_init__(self) -> None:
-        _check_url("url", self.url)
-        if (self.topic_id is None) == (self.category is None):
-            raise ValueError("Give either topic_id, to reply in one topic, or category, for a new topic each time.")
-        if self.orders and self.topic_id is None:
-            raise ValueError("Orders are read from one topic. For orders = true, give topic_id instead of category.")
-        if self.news and self.topic_id is None:
-            raise ValueError("News is posted in one topic. For news = true, give topic_id instead of category.")
-
-
-class BulletinBoard(_Forum, frozen=True, kw_only=True):
-    """A forum with no interface for programs, which is used through its pages as a member would."""
-
-    url: str
-    username: Text
-    password: Text
-    topic_id: Count
-
-    def __post_init__(self) -> None:
-        _check_url("url", self.url)
-
-
-class Smf(BulletinBoard, frozen=True, kw_only=True, tag="smf"):
-    pass
-
-
-class PhpBB(BulletinBoard, frozen=True, kw_only=True, tag="phpbb"):
-    pass
-
-
-Forum = Discord | Discourse | Smf | PhpBB
 
 
 class Settings(Table, frozen=True):
@@ -364,7 +224,7 @@ class Settings(Table, frozen=True):
         if any(forum.channel in ("mail", "web") for forum in self.forums):
             raise ValueError('A forum cannot have the name "mail" or "web". Choose another.')
         force_setattr(self, "creators", [checked_identity("Each of creators", creator) for creator in self.creators])
-        _check_forums(self.forums)
+        check_forums(self.forums)
         if not re.match(r"sqlite(\+\w+)?:///|postgresql(\+\w+)?://", self.database):
             raise ValueError('database must be like "sqlite:///fieldpost.db" or "postgresql://user@host/name".')
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, or_, select, update
 
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import documents
 from gateway.storage.leases import LEASE, holder
 from gateway.storage.tables import forum_states

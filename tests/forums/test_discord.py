@@ -10,7 +10,7 @@ from gateway.channels.forum.backends.discord import DiscordWebhook
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Refused, TryLater, Unknown
 from gateway.channels.forum.protocol import Draft, Member
-from gateway.settings.model import Discord
+from gateway.settings.forums import Discord
 from tests.support.forums.discord import CHANNEL, OUR_ROLE, DiscordStandIn
 from tests.support.forums.stand_in import PASSWORD
 from tests.support.forums.visitor import Visitor, failure_of

@@ -8,7 +8,7 @@ from gateway.publishing.board import refresh_board
 from gateway.publishing.digests import current_digest
 from gateway.publishing.files import write_battle_post
 from gateway.publishing.forum_parts import parts_of
-from gateway.settings.model import Discord, Discourse
+from gateway.settings.forums import Discord, Discourse
 from gateway.storage import editions
 from gateway.storage.backups import write_backup
 from tests.support.club import address_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gateway.app import App
 from gateway.publishing.forum_parts import forums_of
-from gateway.settings.model import BulletinBoard, Discord, Forum
+from gateway.settings.forums import BulletinBoard, Discord, Forum
 from gateway.storage.forum_posts import QueuedPost
 
 

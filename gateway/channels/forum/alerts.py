@@ -7,7 +7,7 @@ from gateway.app import App
 from gateway.channels.forum.outcomes import Blocked, Failure
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import GameTransaction
-from gateway.settings.model import Discord, Forum
+from gateway.settings.forums import Discord, Forum
 from gateway.storage import campaigns, members, rate_limits
 
 

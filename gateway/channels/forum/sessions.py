@@ -12,7 +12,7 @@ from gateway.channels.forum.backends import pace
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.outcomes import Blocked, Failed, Failure, TryLater, Unknown
 from gateway.channels.forum.protocol import Backend, Writer
-from gateway.settings.model import Discord, Forum, site_at
+from gateway.settings.forums import Discord, Forum, site_at
 from gateway.storage import forum_states, tables
 from gateway.storage.database import PASSING_FAULTS
 from gateway.storage.forum_states import Feed, Login

@@ -12,7 +12,7 @@ import msgspec
 from gateway.channels.forum.backends.factory import open_backend
 from gateway.channels.forum.backends.pace import REAL_TIME
 from gateway.channels.forum.protocol import Draft
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 
 REAL_KINDS = [kind for kind in ("smf", "phpbb") if f"FIELDPOST_TEST_{kind.upper()}_URL" in os.environ]
 

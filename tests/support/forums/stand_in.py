@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlsplit
 import msgspec
 
 from gateway.channels.forum.backends.pace import Pace
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 
 OUR_NAME = "Fieldpost"
 PASSWORD = "s3cret-Pa55"

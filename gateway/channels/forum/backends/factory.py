@@ -6,7 +6,7 @@ from typing import Any
 
 from gateway.channels.forum.backends.pace import REAL_TIME, Pace
 from gateway.channels.forum.protocol import Backend
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 
 
 def open_backend(settings: Forum, session: Mapping[str, Any], pace: Pace = REAL_TIME) -> Backend:

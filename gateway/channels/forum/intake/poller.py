@@ -17,7 +17,7 @@ from gateway.channels.forum.protocol import Backend, Post, Reading
 from gateway.channels.forum.sessions import ForumSession
 from gateway.identity import Identity
 from gateway.orders.transaction import game_transaction
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import campaigns, forum_members, forum_states, inbox, members, people
 from gateway.storage.forum_states import Feed, Told
 from gateway.storage.rate_limits import HOUR

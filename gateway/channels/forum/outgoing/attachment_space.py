@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from gateway.settings.model import Forum, Smf
+from gateway.settings.forums import Forum, Smf
 from gateway.storage import forum_posts
 from gateway.storage.editions import SENT
 from gateway.storage.forum_posts import QueuedPost

@@ -21,7 +21,7 @@ from gateway.channels.forum.outgoing.news import take_news
 from gateway.identity import Identity
 from gateway.messages import ReplyContext
 from gateway.publishing.forum_parts import posts_of
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import campaigns, forum_messages, forum_posts, people, sent_words
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.forum_messages import EVERYONE, Content, ForumMessage

@@ -15,7 +15,7 @@ from gateway.channels.forum.outgoing.documents import document_of, without_addre
 from gateway.identity import Contact
 from gateway.messages import Channel, Message
 from gateway.rendering import render
-from gateway.settings.model import BulletinBoard, Forum
+from gateway.settings.forums import BulletinBoard, Forum
 from gateway.storage import forum_messages, forum_states, notices
 from gateway.storage.forum_messages import Content
 from gateway.storage.forum_states import Told

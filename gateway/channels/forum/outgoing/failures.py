@@ -10,7 +10,7 @@ from gateway.channels.forum.outgoing.documents import document_of
 from gateway.identity import Identity
 from gateway.orders.alerts import alert
 from gateway.orders.transaction import GameTransaction
-from gateway.settings.model import Discord, Forum
+from gateway.settings.forums import Discord, Forum
 from gateway.storage import campaigns, forum_members, forum_messages, forum_posts, members, people
 from gateway.storage.forum_messages import EVERYONE, Content
 from gateway.storage.forum_posts import QueuedPost

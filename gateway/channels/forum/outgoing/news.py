@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from engine.core.events import Event, Record
 from engine.core.outputs.events import ControlChanged
 from engine.core.outputs.undo import Undid
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import campaigns, forum_states
 from gateway.storage.campaigns import CampaignRow
 from gateway.storage.forum_states import Told

@@ -14,7 +14,7 @@ from gateway.channels.forum.protocol import Draft, Member
 from gateway.channels.forum.sessions import ForumSession
 from gateway.identity import Identity
 from gateway.orders.transaction import game_transaction
-from gateway.settings.model import Forum
+from gateway.settings.forums import Forum
 from gateway.storage import editions, forum_members, forum_messages, forum_posts, forum_states, rate_limits
 from gateway.storage.forum_posts import QueuedPost
 from gateway.storage.forum_states import Told

@@ -16,7 +16,7 @@ from gateway.channels.forum.outgoing.bundles import new_reference
 from gateway.publishing.digests import board_url, picture_cache, sources_of
 from gateway.publishing.forum_parts import posts_of
 from gateway.publishing.joining import how_to_join
-from gateway.settings.model import Discourse, Forum
+from gateway.settings.forums import Discourse, Forum
 from gateway.storage import campaigns, forum_posts, forum_states, rate_limits
 from gateway.storage.forum_posts import Part, Queue
 from gateway.storage.forum_states import Told

@@ -12,7 +12,7 @@ from gateway.channels.forum.backends.bulletin.forms import Form
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, TryLater
 from gateway.channels.forum.protocol import Member
-from gateway.settings.model import BulletinBoard
+from gateway.settings.forums import BulletinBoard
 
 _LONGEST_SLEEP_SECONDS = 20
 

@@ -11,7 +11,7 @@ import httpx
 from gateway.channels.forum.backends.connection import Connection, Rejected, before_posting, json_object, seconds_in
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Failure, TryLater, Unreachable
-from gateway.settings.model import Discord
+from gateway.settings.forums import Discord
 
 T = TypeVar("T")
 

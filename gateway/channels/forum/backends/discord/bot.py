@@ -16,7 +16,7 @@ from gateway.channels.forum.backends.discord.permissions import NO_CONTENT, NO_H
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Obstacle, Refused, Unreachable
 from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
-from gateway.settings.model import Discord
+from gateway.settings.forums import Discord
 
 _PAGE = 100
 _READ_AGAIN = 25  # of a channel's latest messages, to notice edits

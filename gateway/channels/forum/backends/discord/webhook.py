@@ -7,7 +7,7 @@ from gateway.channels.forum.backends.connection import Connection, Rejected, bef
 from gateway.channels.forum.backends.discord.api import USER_AGENT, webhook_body
 from gateway.channels.forum.outcomes import Blocked, Failed, Unknown
 from gateway.channels.forum.protocol import Draft, Member
-from gateway.settings.model import Discord
+from gateway.settings.forums import Discord
 
 
 class DiscordWebhook:

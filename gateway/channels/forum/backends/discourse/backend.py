@@ -13,7 +13,7 @@ from gateway.channels.forum.backends.discourse.site import PAGE, UNPROCESSABLE, 
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Refused
 from gateway.channels.forum.protocol import Draft, FileLink, Member, Place, Post, Reading
-from gateway.settings.model import Discourse
+from gateway.settings.forums import Discourse
 
 _READ_AGAIN = 15  # of the latest posts, to notice edits
 _LOCKED = Blocked("locked", "The topic is closed, or this account may not reply in it.")

@@ -13,7 +13,7 @@ from gateway.channels.forum.backends.discourse.model import Stream, Topic, Topic
 from gateway.channels.forum.backends.pace import Pace
 from gateway.channels.forum.outcomes import Blocked, Failed, Failure, Refused, TryLater, Unknown
 from gateway.channels.forum.protocol import Draft, Member
-from gateway.settings.model import Discourse
+from gateway.settings.forums import Discourse
 
 T = TypeVar("T")
 

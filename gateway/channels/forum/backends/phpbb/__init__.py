@@ -9,7 +9,7 @@ from gateway.channels.forum.backends.phpbb.inbox import PhpBBInbox
 from gateway.channels.forum.backends.phpbb.login import PhpBBLogin
 from gateway.channels.forum.backends.phpbb.thread import PhpBBThread
 from gateway.channels.forum.backends.phpbb.writer import PhpBBWriter
-from gateway.settings.model import PhpBB
+from gateway.settings.forums import PhpBB
 
 
 class PhpBBBackend(BulletinBackend):

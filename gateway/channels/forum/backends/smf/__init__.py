@@ -9,7 +9,7 @@ from gateway.channels.forum.backends.smf.inbox import SmfInbox
 from gateway.channels.forum.backends.smf.login import SmfLogin
 from gateway.channels.forum.backends.smf.thread import SmfThread
 from gateway.channels.forum.backends.smf.writer import SmfWriter
-from gateway.settings.model import Smf
+from gateway.settings.forums import Smf
 
 
 class SmfBackend(BulletinBackend):
