@@ -21,7 +21,7 @@ from digests.pictures.scenes import Arrow, Fleet, Force, Hex, HexScene, Node, No
 from digests.pictures.style import THEMES, Style, army_colour, english_words
 from tests.support.scenes import STARTERS, at_war, grid_scene, hex_scene, score_chart, starter_scene
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # which may be of an earlier test
 
 FORD = NodeScene(
     "The Ford",

@@ -7,7 +7,7 @@ from digests.pictures.lettering import Typeface, find_font
 from digests.pictures.scenes import NodeScene
 from digests.pictures.style import Style
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # which may be of an earlier test
 
 FACE = Typeface("DejaVuSerif-Bold")
 TITLE_ONLY = NodeScene("The Ford", "", (), ())

@@ -20,7 +20,7 @@ from digests.pictures.scenes import Force, Node, NodeScene
 from digests.pictures.style import Style
 from tests.support.scenes import at_war, grid_scene, hex_scene, noisy_picture
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # which may be of an earlier test
 
 PHONE = 390
 

@@ -77,7 +77,7 @@ REFUSED = [
     ("entities", b'<!DOCTYPE roster [<!ENTITY a "aaaa">]><roster name="&a;"/>'),
     ("too_large", zipped({"a.ros": b" " * (20 * 2**20 + 1)})),
     ("too_deep", b"<roster>" + b"<a>" * 100),
-    ("too_deep", b'{"a":' * 100_000),
+    ("too_deep", b'{"forces":[' * 100_000),
     ("too_deep", b'{"forces":[' * 100 + b"]}" * 100),
     ("too_many_parts", b"<roster>" + b"<a/>" * 400_000),
     ("too_long", b'<roster name="' + b"a" * 2**21 + b'"/>'),
