@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
-from gateway.admin.findings import Finding
+from gateway.admin.findings import Finding, printable
 from gateway.app import App
 from gateway.channels.forum.accounts import Account, accounts_of
 from gateway.channels.forum.alerts import advice_on, label_of, obstacle_of
@@ -64,7 +64,6 @@ def faults_of_forums(app: App, connection: Connection) -> Iterator[Finding]:
 
 
 def _fault(app: App, forum: Forum, words: str, obstacle: str) -> Finding:
-    """Another's server wrote some of the words, so they may not steer the terminal."""
-    safe = "".join(letter if letter.isprintable() else " " for letter in words)[:500]
+    safe = printable(words)[:500]
     advice = advice_on(app, forum, obstacle).replace("«", "`").replace("»", "`")
     return Finding("FAULT", "forum", f"{safe}\n{advice}".strip())

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, exists, select
 
 from engine import steps
 from gateway.admin import queue
-from gateway.admin.findings import Finding
+from gateway.admin.findings import Finding, printable
 from gateway.app import App
 from gateway.channels.mail.keys import without_keys
 from gateway.orders.horizon import forums_read_until, horizon_of
@@ -122,7 +122,7 @@ def _queue(connection: Connection, now: datetime) -> Iterator[Finding]:
 
 def _safe(words: str) -> str:
     """Another's server wrote them, so they may neither steer the terminal nor give a key away."""
-    return "".join(letter if letter.isprintable() else " " for letter in without_keys(words))[:400].rstrip(". ")
+    return printable(without_keys(words))[:400].rstrip(". ")
 
 
 def counted(items: list[queue.Item]) -> str:

@@ -121,7 +121,8 @@ def _line(item: "Item") -> str:
 
 def _say(lines: Iterable[str]) -> None:
     """Strangers wrote some of this, so it may neither steer the terminal nor give a key away."""
+    from gateway.admin.findings import printable
     from gateway.channels.mail.keys import without_keys
 
     for line in lines:
-        print("".join(letter if letter.isprintable() else " " for letter in without_keys(line)))
+        print(printable(without_keys(line)))

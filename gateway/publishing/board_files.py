@@ -24,7 +24,8 @@ from engine.core.renaming import in_todays_names
 from engine.core.scoring.honours import Career, careers
 from engine.core.state import AnyCampaign
 from gateway.app import App
-from gateway.publishing.digests import board_url, picture_cache, post_limits, sources_of
+from gateway.publishing.digests import board_url, picture_cache, sources_of
+from gateway.publishing.forum_parts import post_limits
 from gateway.publishing.joining import channels_of
 from gateway.storage import campaigns, editions, people
 from gateway.storage.campaigns import CampaignRow, UnreadableCampaign
@@ -64,7 +65,7 @@ class BoardFiles:
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self._site = Site(app.settings.name, board_url(app), post_limits(app), app.wording)
+        self._site = Site(app.settings.name, board_url(app), post_limits(app.settings), app.wording)
         self._folders: dict[str, tuple[object, Folder]] = {}
         self._drawing = Lock()
 
@@ -149,7 +150,7 @@ def look(app: App) -> str:
     """It changes with the version, the settings that the board shows, and the templates."""
     settings = app.settings
     threads = [channels_of(app, forum.campaign.lower()) for forum in settings.forums], bool(settings.address)
-    shown = (settings.name, board_url(app), post_limits(app), settings.font, threads)
+    shown = (settings.name, board_url(app), post_limits(app.settings), settings.font, threads)
     return fingerprint((_release(), shown, _changes_to(app.home / "templates")))
 
 

@@ -5,7 +5,8 @@ from digests.document import Document, Image
 from digests.editions.web import html_of
 from gateway.app import App
 from gateway.messages import Attachment, Message, picture_file, public
-from gateway.publishing.digests import Digest, board_url, post_limits
+from gateway.publishing.digests import Digest, board_url
+from gateway.publishing.forum_parts import post_limits
 from parser.mail.model import SENTINEL
 from parser.orders.disarming import disarm
 from parser.orders.script import script_of_text
@@ -33,7 +34,7 @@ def digest_post_message(app: App, digest: Digest, format: str) -> Message:
 
 def post_message(app: App, document: Document, stem: str, format: str) -> Message:
     """The post is attached exactly as it is. It is in the body too, unless disarming would spoil it there."""
-    posts = render_posts(document, format, post_limits(app).get(format))
+    posts = render_posts(document, format, post_limits(app.settings).get(format))
     names = file_names(stem, format, len(posts))
     # The reader takes orders from a file called .txt, so a post that holds one must not be called that.
     names = [

@@ -51,10 +51,6 @@ def board_url(app: App) -> str | None:
     return app.settings.board.url and app.settings.board.url.rstrip("/")
 
 
-def post_limits(app: App) -> dict[str, int]:
-    return {str(format): limit for format, limit in app.settings.post_limits.items()}
-
-
 def picture_cache(app: App, theme: ThemeName) -> PictureCache:
     return PictureCache(
         app.home / "cache", Style(theme, app.settings.font, app.wording.phrasebook("legend")), partial(_kept, app)

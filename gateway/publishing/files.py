@@ -20,10 +20,10 @@ from gateway.publishing.digests import (
     board_url,
     current_digest,
     picture_cache,
-    post_limits,
     stored_digest,
 )
 from gateway.publishing.disk import write_file
+from gateway.publishing.forum_parts import post_limits
 from gateway.publishing.pictures import draw
 from gateway.storage import campaigns, editions
 from gateway.storage.campaigns import CampaignRow
@@ -93,7 +93,7 @@ def _past(app: App, row: CampaignRow, number: int) -> Digest:
 
 
 def _write_posts(app: App, document: Document, format: str, out: Path, stem: str) -> list[Path]:
-    posts = render_posts(document, format, post_limits(app).get(format))
+    posts = render_posts(document, format, post_limits(app.settings).get(format))
     return [
         write_file(out / name, post) for name, post in zip(file_names(stem, format, len(posts)), posts, strict=True)
     ]

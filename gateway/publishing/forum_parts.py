@@ -24,9 +24,12 @@ def forums_of(settings: Settings, slug: str) -> dict[str, Forum]:
     return named
 
 
+def post_limits(settings: Settings) -> dict[str, int]:
+    return {str(format): limit for format, limit in settings.post_limits.items()}
+
+
 def posts_of(document: Document, forum: Forum, settings: Settings) -> list[RenderedPost]:
-    limits = {str(format): limit for format, limit in settings.post_limits.items()}
-    return render_uploads(document, forum.format, limits.get(forum.format))
+    return render_uploads(document, forum.format, post_limits(settings).get(forum.format))
 
 
 def parts_of(issue: Issue, forum: Forum, settings: Settings) -> list[Part]:

@@ -10,7 +10,8 @@ from gateway.channels.web.campaign_pages import campaign_page, offers_for
 from gateway.channels.web.problems import Problem
 from gateway.messages import picture_file
 from gateway.orders.chronicle import Chronicle
-from gateway.publishing.digests import battle_post, board_url, current_digest, post_limits
+from gateway.publishing.digests import battle_post, board_url, current_digest
+from gateway.publishing.forum_parts import post_limits
 from gateway.publishing.joining import how_to_join
 from gateway.storage import editions
 
@@ -31,7 +32,7 @@ def show_list(request: Request) -> Response:
 def show_post(request: Request) -> Response:
     document, files = _post(request)
     with offers_for(request, as_referee=True) as offers:
-        limits, usual = post_limits(offers.app), offers.campaign.setup.forum
+        limits, usual = post_limits(offers.app.settings), offers.campaign.setup.forum
         formats = sorted(DIALECTS, key=lambda format: format != usual)
         posts = {format: render_posts(document, format, limits.get(format)) for format in formats}
         return campaign_page(request, offers, "post", title=document.title, posts=posts, attachments=list(files))

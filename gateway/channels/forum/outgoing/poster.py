@@ -56,11 +56,11 @@ class _Attempt:
             log.warning("A post for %s was not made: %s", label_of(self._forum), failed.outcome.why)
             with game_transaction(app) as transaction:
                 return after_failure(transaction, self._session.account, post, failed.outcome, self._may_be_there)
-        told = self._told()
+        told = self._told() if post.part.purpose == "standing" else None
         with app.database.writing() as connection:
             forum_posts.mark_posted(connection, post, posted_as)
             forum_messages.mark_posted(connection, post.part.external_id, posted_as, app.clock())
-            if post.part.purpose == "standing" and posted_as != told.standing_id:
+            if told is not None and posted_as != told.standing_id:
                 changed = replace(told, standing_id=posted_as, standing_url="")
                 forum_states.write(connection, forum_states.told_in(self._forum), changed)
                 rate_limits.use(connection, self._new_standing_posts, _BETWEEN_NEW_STANDING_POSTS, app.clock())
