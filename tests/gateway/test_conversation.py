@@ -175,6 +175,13 @@ def test_c41_words_reach_the_referee_and_the_answer_comes_back(war):
     assert "Of course you may." in war.mail("ann")[-1] and "ref@" not in war.mail("ann")[-1].text
 
 
+def test_c41_one_of_several_referees_is_not_called_the_referee(war):
+    war.does("ref", "add referee sam@club.example")
+    assert "has gone to the referees." in war.reply("ann", "Ref, may we use the big table?")
+    war.write("ref", "Of course you may.", answering=war.mail("ref")[-1])
+    assert "a referee" in war.mail("ann")[-1].text.lower()
+
+
 def test_c41_a_reply_to_a_rivals_message_goes_back(war):
     war.does("ann", "say to Pale Court: A truce?")
     war.reply("bo", "Never, you rascal")

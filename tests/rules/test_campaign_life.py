@@ -55,6 +55,12 @@ def test_c6_people_may_join_while_it_runs_but_not_once_it_closes(club):
     club.is_refused("di", "join cross as Ash Band", "C8")
 
 
+def test_c6_a_refusal_lists_the_phases_in_which_the_order_works(club):
+    begin(club)
+    club.does("ref", "end campaign")
+    assert "only while it is in muster, running or paused." in club.is_refused("ref", "invite di@players.example")
+
+
 def test_c6_ending_by_mail_shows_its_effect_and_waits_for_confirm(club):
     begin(club)
     assert "Play is over" in club.reply("ref", "end campaign")
