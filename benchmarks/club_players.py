@@ -11,7 +11,6 @@ from engine.core.orders.offering import Options
 from engine.core.state import Battle
 from engine.core.transition import Actor
 from engine.node.factions import may_enter
-from engine.node.node_map import NodeMap
 from engine.node.state import NodeCampaign
 from tests.support.club import MONDAY
 from tests.support.engine_table import EngineTable
@@ -55,7 +54,7 @@ class Player:
 class ClubSeason:
     def __init__(self, table: EngineTable, players: list[Player], chance: random.Random) -> None:
         self.table, self.players, self.chance = table, {player.army: player for player in players}, chance
-        self._map = NodeMap(self.campaign.setup)
+        self._map = self.campaign.setup.node_map
         self._places = {place.name: place for place in self.campaign.setup.places}
         self._latest_options: dict[object, Options] = {}
         self._evenings: dict[int, datetime | None] = {}  # by battle

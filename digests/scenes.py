@@ -13,7 +13,8 @@ from engine.core.outputs.events import ControlChanged
 from engine.core.state import AnyCampaign
 from engine.hex.board import board_of
 from engine.hex.state import HexCampaign
-from engine.node.setup import Node, NodeSetup, Place
+from engine.node.node_map import Node, Place
+from engine.node.setup import NodeSetup
 from engine.node.state import NodeCampaign
 
 _MOST_NODES_ON_A_PHONE = 60
@@ -70,7 +71,7 @@ def _node_scene(campaign: NodeCampaign, events: Sequence[Event]) -> Scene:
         return scenes.Node(
             name=node.name,
             kind=node.kind,
-            symbol=_symbol(setup.place(node)),
+            symbol=_symbol(setup.node_map.place(node)),
             position=node.position,
             region=node.planet,
             owner=game.control.get(node.name),

@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 from engine.core.setup import Setup
 from engine.hex.board import Board, read_hex
 from engine.hex.setup import Drawing
-from engine.node.setup import BUILT_IN_KINDS, Node, NodeSetup, Traits
+from engine.node.node_map import BUILT_IN_KINDS, Node, Traits
+from engine.node.setup import NodeSetup
 from parser.toml_files import convert
 
 __all__ = [

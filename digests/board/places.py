@@ -7,7 +7,7 @@ from msgspec import Struct
 from digests.pictures.scenes import Hex, HexScene, Node, NodeScene, Scene
 from engine.core.state import AnyCampaign
 from engine.hex.board import board_of
-from engine.node.setup import Place
+from engine.node.node_map import Place
 
 
 class PlaceNote(Struct):

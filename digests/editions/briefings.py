@@ -14,9 +14,8 @@ from engine.core.state import AnyCampaign
 from engine.core.units import Unit
 from engine.hex.board import board_of
 from engine.hex.outputs.events import PointsChanged
-from engine.node.node_map import NodeMap
+from engine.node.node_map import Place
 from engine.node.outputs.events import Fielded
-from engine.node.setup import Place
 
 
 class Roster(Struct):
@@ -71,13 +70,9 @@ class Briefings:
     def _missions(self) -> Sequence[Any]:
         return missions_of(self._campaign.setup)
 
-    @cached_property
-    def _node_map(self) -> NodeMap:
-        return NodeMap(self._campaign.setup)
-
     def _add_forces(self, briefing: Briefing, note: BattleNote, events: list[Event]) -> None:
-        if note.place in self._node_map.nodes:
-            briefing.place = self._node_map[note.place]
+        if note.place in self._campaign.setup.node_map.nodes:
+            briefing.place = self._campaign.setup.node_map[note.place]
         met = next((opened.forces for opened in facts_of(BattleOpened, events)), UNSET) or []
         for side in briefing.sides:
             forces = self._campaign.game.forces_of(side.army)

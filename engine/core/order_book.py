@@ -45,6 +45,7 @@ class Order:
     # How it is carried out.
     question: bool = False  # changes nothing, and takes no journal entry
     drastic: bool = False  # shows its effect, and waits for `confirm`
+    for_good: bool = False  # `undo` cannot take it back, so its answer does not offer that
     personal: bool = False  # no referee may give it for a player
     referees_too: bool = False  # a player's order that a referee with no army may give
     needs_a_battle: bool = False  # acts on a battle that is under way

@@ -5,7 +5,6 @@ from engine.core.scoring.victory import score_battle
 from engine.core.state import Army
 from engine.node.factions import battle_vp_of, may_enter
 from engine.node.ground import begin_fight, enemies_at, put, release, take
-from engine.node.node_map import NodeMap
 from engine.node.outputs.draws import RetreatDraw
 from engine.node.outputs.events import Destroyed, Retreated
 from engine.node.state import Force, NodeCampaign, NodeTransition
@@ -75,7 +74,7 @@ def refuges(campaign: NodeCampaign, force: Force, here: str, contested: set[str]
 
 
 def _own_neighbours(campaign: NodeCampaign, force: Force, here: str, contested: set[str]) -> list[str]:
-    node_map = NodeMap(campaign.setup)
+    node_map = campaign.setup.node_map
     return [
         node
         for node in node_map.neighbours(here)
@@ -89,7 +88,7 @@ def _own_neighbours(campaign: NodeCampaign, force: Force, here: str, contested: 
 
 def _further_refuges(campaign: NodeCampaign, force: Force, here: str, contested: set[str]) -> list[str]:
     """N35: the nearest nodes that are its own or no one's, by a way that is clear of enemies."""
-    node_map, reach = NodeMap(campaign.setup), campaign.setup.settings.retreat_links
+    node_map, reach = campaign.setup.node_map, campaign.setup.settings.retreat_links
     if reach is None:
         return []
 

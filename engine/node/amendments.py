@@ -7,14 +7,13 @@ from msgspec.structs import replace
 from engine.core.lifecycle.amendment import publish_differences
 from engine.core.setup import SetupError
 from engine.node.ground import release
-from engine.node.node_map import NodeMap
 from engine.node.setup import NodeSetup
 from engine.node.state import NodeTransition
 
 
 def follow_setup(transition: NodeTransition, before: NodeSetup) -> None:
     game, after = transition.game, transition.setup
-    nodes = NodeMap(after).nodes
+    nodes = after.node_map.nodes
     removed = [node.name for node in before.nodes if node.name not in nodes]
     if problems := [problem for node in removed for problem in _what_stays_at(transition, node)]:
         raise SetupError("nodes", *problems)
@@ -35,7 +34,7 @@ def _what_stays_at(transition: NodeTransition, node: str) -> Iterator[str]:
 
 
 def _nodes(setup: NodeSetup) -> dict[str, object]:
-    return {node.name: (setup.place(node), replace(node, links=())) for node in setup.nodes}
+    return {node.name: (setup.node_map.place(node), replace(node, links=())) for node in setup.nodes}
 
 
 def _links(setup: NodeSetup) -> dict[str, object]:

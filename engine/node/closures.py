@@ -7,13 +7,12 @@ from engine.core.order_book import BEFORE_CLOSING, Order
 from engine.core.outputs.notices import News
 from engine.core.outputs.refusals import TooFewPlaces
 from engine.node.actions import CloseNode, Hand, OpenNode
-from engine.node.node_map import NodeMap
 from engine.node.outputs.rulings import IsClosed, IsNotClosed, NodeClosed, NodeOpened
 from engine.node.state import NodeCampaign, NodeTransition
 
 
 def names_a_node(campaign: NodeCampaign, action: CloseNode | OpenNode | Hand) -> bool:
-    return match(action.node, NodeMap(campaign.setup).nodes) is not None
+    return match(action.node, campaign.setup.node_map.nodes) is not None
 
 
 def check_open(campaign: NodeCampaign, node: str) -> None:
@@ -22,7 +21,7 @@ def check_open(campaign: NodeCampaign, node: str) -> None:
 
 
 def open_starting_nodes(campaign: NodeCampaign) -> list[str]:
-    return [node for node in NodeMap(campaign.setup).starting_nodes() if node not in campaign.game.closed]
+    return [node for node in campaign.setup.node_map.starting_nodes() if node not in campaign.game.closed]
 
 
 def check_start(campaign: NodeCampaign) -> None:
@@ -43,7 +42,7 @@ def check_start(campaign: NodeCampaign) -> None:
     names_something=names_a_node,
 )
 def close_node(transition: NodeTransition, action: CloseNode) -> None:
-    node, closed = NodeMap(transition.setup).find(action.node), transition.game.closed
+    node, closed = transition.setup.node_map.find(action.node), transition.game.closed
     opens = action.until.next_from(transition.today) if action.until else None
     if node in closed and closed[node] == opens:
         raise Refusal("N34", IsClosed(node))
@@ -64,7 +63,7 @@ def close_node(transition: NodeTransition, action: CloseNode) -> None:
     names_something=names_a_node,
 )
 def open_node(transition: NodeTransition, action: OpenNode) -> None:
-    node = NodeMap(transition.setup).find(action.node)
+    node = transition.setup.node_map.find(action.node)
     if node not in transition.game.closed:
         raise Refusal("N34", IsNotClosed(node, list(transition.game.closed)))
     _open(transition, node)

@@ -13,7 +13,6 @@ from engine.core.scoring.victory import rescore
 from engine.node.aftermath import refuges, retreat
 from engine.node.factions import battle_vp_of
 from engine.node.ground import enemies_at, occupy, put, release
-from engine.node.node_map import NodeMap
 from engine.node.outputs.events import Deployed, Destroyed, Moved, Queued, Retreated
 from engine.node.outputs.rulings import Placed, Returned, ScoredSince
 from engine.node.setup import NodeSetup
@@ -32,7 +31,7 @@ def put_right(transition: NodeTransition, correction: NodeCorrection) -> None:
         )
         rescore(transition, transition.campaign.armies[army], vp, correction.of_battle(VpChanged), now.battle.id)
     moved_nothing = now.battle.is_challenge or (before is not None and before.is_closing)  # C8
-    if was.winner != now.winner and not moved_nothing and now.battle.place in NodeMap(transition.setup).nodes:
+    if was.winner != now.winner and not moved_nothing and now.battle.place in transition.setup.node_map.nodes:
         _Ground(transition, correction).put_right()
 
 
@@ -86,7 +85,7 @@ class _Ground:
         return [
             node
             for node in self._refuges_then(force)
-            if node in NodeMap(campaign.setup).nodes
+            if node in campaign.setup.node_map.nodes
             and node not in (*self._game.fights, *self._game.closed)
             and campaign.allied(force.army, self._game.control.get(node, force.army))
             and not enemies_at(campaign, force, node)
@@ -153,7 +152,7 @@ class _Ground:
         held = takewhile(lambda record: all(map(is_still_held, record.events)), self._correction.records)
         weeks = sum(any(event.facts.get("why") == "ground" for event in record.events) for record in held)
         wrong, right = self._holder(self._correction.was.winner), self._holder(self._winner)
-        if (vp := weeks * NodeMap(self._transition.setup)[self._node].vp) and wrong != right:
+        if (vp := weeks * self._transition.setup.node_map[self._node].vp) and wrong != right:
             awards = [(army, change) for army, change in ((wrong, -vp), (right, vp)) if army]
             orders = [f"award {change} vp to {spell_name(army)} for battle {self._battle}" for army, change in awards]
             self._transition.reply(ScoredSince(node=self._node, weeks=weeks, orders=orders))

@@ -4,7 +4,8 @@ from typing import Literal
 
 from engine.core.ids import ArmyName
 from engine.core.names import match
-from engine.node.setup import Faction, Place
+from engine.node.node_map import Place
+from engine.node.setup import Faction
 from engine.node.state import NodeCampaign
 
 _PLAIN = Faction(name="none")

@@ -13,7 +13,6 @@ from engine.core.outputs.refusals import AlreadyPlayed, EmptyBlock
 from engine.core.state import Battle
 from engine.core.units import are_alike
 from engine.node.actions import Field
-from engine.node.node_map import NodeMap
 from engine.node.outputs.events import Fielded
 from engine.node.outputs.refusals import CannotField, TooManyFielded, WhichToField
 from engine.node.outputs.state import NodeBriefing
@@ -24,7 +23,7 @@ _Pick = tuple[Force, int]
 
 def briefing(campaign: NodeCampaign, battle: Battle) -> NodeBriefing:
     return {
-        "place": NodeMap(campaign.setup)[battle.place],
+        "place": campaign.setup.node_map[battle.place],
         "forces": {army: forces_to_pick_from(campaign, battle, army) for army in battle.armies},
     }
 

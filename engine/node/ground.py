@@ -8,7 +8,6 @@ from engine.core.missions import missions_of
 from engine.core.outputs.draws import MissionDraw
 from engine.core.outputs.events import ControlChanged
 from engine.core.setup import Mission
-from engine.node.node_map import NodeMap
 from engine.node.outputs.draws import DefenderDraw, SizeDraw
 from engine.node.outputs.events import Queued
 from engine.node.outputs.notices import TakenNotice
@@ -103,7 +102,7 @@ def _draw_mission(transition: NodeTransition, node: str, armies: tuple[ArmyName,
     smaller = min(sum(force.points for force in present if force.army == army) for army in armies)
     largest = max(settings.min_battle_points, min(settings.max_battle_points, smaller))
     sizes = range(settings.min_battle_points, largest + 1, settings.battle_points_step)
-    local = NodeMap(transition.setup)[node].missions
+    local = transition.setup.node_map[node].missions
     missions = [mission for mission in missions_of(transition.setup) if not local or mission.name in local]
     fitting = [mission for mission in missions if any(map(mission.suits, sizes))]
     mission = transition.pick(MissionDraw(place=node), fitting or missions, lambda mission: mission.name)

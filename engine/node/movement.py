@@ -68,7 +68,7 @@ def landing_grounds(campaign: NodeCampaign, army: ArmyName) -> list[str]:
     telltale="redeploy",
 )
 def deploy(transition: NodeTransition, action: Deploy) -> None:
-    node_map = NodeMap(transition.setup)
+    node_map = transition.setup.node_map
     force, node = read_pair(action.force, "to", action.node, lambda f, n: (own_force(transition, f), node_map.find(n)))
     check_free(transition, force)
     if force.node is not None:
@@ -93,7 +93,7 @@ def deploy(transition: NodeTransition, action: Deploy) -> None:
     ending="known name",
 )
 def move(transition: NodeTransition, action: Move) -> None:
-    node_map = NodeMap(transition.setup)
+    node_map = transition.setup.node_map
     force, route = read_pair(
         action.mover,
         "to",

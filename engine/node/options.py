@@ -19,7 +19,6 @@ from engine.node.factions import cost_of, cost_to_enter, faction_of, may_enter
 from engine.node.fielding import forces_to_pick_from
 from engine.node.forces import check_free, check_roster
 from engine.node.movement import check_may_leave, check_pace, deploy, landing_grounds, move
-from engine.node.node_map import NodeMap
 from engine.node.postdated import MOST_WAITING
 from engine.node.scoring import perform
 from engine.node.state import Force, NodeTransition
@@ -46,7 +45,7 @@ def _can_pay(transition: NodeTransition, cost: int) -> bool:
 
 def _move(transition: NodeTransition) -> Iterator[Offer]:
     """One step. A longer route is these, one after another."""
-    campaign, node_map = transition.campaign, NodeMap(transition.setup)
+    campaign, node_map = transition.campaign, transition.setup.node_map
     for force in _own_forces(transition):
         if force.node is None or not passes(check_pace, transition, force, 1):
             continue

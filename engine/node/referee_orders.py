@@ -15,7 +15,6 @@ from engine.core.outputs.notices import News
 from engine.node.actions import Hand, PlaceForce
 from engine.node.closures import check_open, names_a_node
 from engine.node.ground import arrive, is_hostile, occupy
-from engine.node.node_map import NodeMap
 from engine.node.outputs.rulings import (
     AlreadyHeld,
     AlreadyThere,
@@ -44,7 +43,7 @@ NOWHERE = ("nowhere",)
     names_something=names_a_node,
 )
 def hand(transition: NodeTransition, action: Hand) -> None:
-    campaign, game, node_map = transition.campaign, transition.game, NodeMap(transition.setup)
+    campaign, game, node_map = transition.campaign, transition.game, transition.setup.node_map
 
     def receiver(typed: str) -> ArmyName | None:
         is_nobody = fold(typed) in NOBODY and not match(typed, campaign.armies)
@@ -78,7 +77,7 @@ def hand(transition: NodeTransition, action: Hand) -> None:
     names_something=lambda campaign, action: match(action.force, campaign.game.forces) is not None,
 )
 def place(transition: NodeTransition, action: PlaceForce) -> None:
-    game, node_map = transition.game, NodeMap(transition.setup)
+    game, node_map = transition.game, transition.setup.node_map
 
     def destination(typed: str) -> str | None:
         return None if fold(typed) in NOWHERE and not match(typed, node_map.nodes) else node_map.find(typed)

@@ -23,7 +23,6 @@ from engine.node import (
     scoring,
     views,
 )
-from engine.node.node_map import NodeMap
 from engine.node.options import OFFERS
 from engine.node.postdated import postdate
 from engine.node.setup import NodeSetup
@@ -82,7 +81,7 @@ NODE = RuleSet(
     amended=amendments.follow_setup,
     resumed=closures.open_due,
     mistakes_in=mistakes_in,
-    capacity=lambda setup: len(NodeMap(setup).starting_nodes()),
+    capacity=lambda setup: len(setup.node_map.starting_nodes()),
     admit=_admit,
     check_faction=_check_faction,
     forces=lambda campaign: {name: force.army for name, force in campaign.game.forces.items()},

@@ -15,7 +15,6 @@ from engine.node.actions import Perform
 from engine.node.closures import open_due
 from engine.node.factions import faction_of
 from engine.node.forces import check_free, own_force
-from engine.node.node_map import NodeMap
 from engine.node.outputs.events import DeedPerformed
 from engine.node.outputs.refusals import DeedTooSoon, DeedUsedUp, WrongPlaceForDeed
 from engine.node.state import NodeCampaign, NodeTransition
@@ -31,7 +30,7 @@ def midnight(transition: NodeTransition, week_ended: bool) -> None:
 
 
 def _score_ground(transition: NodeTransition) -> None:
-    node_map = NodeMap(transition.setup)
+    node_map = transition.setup.node_map
     values: dict[ArmyName, list[int]] = defaultdict(list)
     for node, army in transition.game.control.items():
         if node not in transition.game.fights and (vp := node_map[node].vp):
@@ -92,7 +91,7 @@ def perform(transition: NodeTransition, action: Perform) -> None:
         action.deed, "with", action.force, lambda d, f: (deeds[find(d, deeds, "deed", "N26")], own_force(transition, f))
     )
     check_free(transition, force)
-    if force.node is None or (deed.kinds and NodeMap(transition.setup)[force.node].kind not in deed.kinds):
+    if force.node is None or (deed.kinds and transition.setup.node_map[force.node].kind not in deed.kinds):
         raise Refusal("N26", WrongPlaceForDeed(deed=deed, force=force))
     done = transition.game.deeds.setdefault(army.name, {}).setdefault(deed.name, [])
     if deed.times is not None and len(done) >= deed.times:

@@ -1,11 +1,13 @@
 """A node campaign's file: its settings, kinds of node, map and factions."""
 
-from typing import Annotated, Any, Literal
+from functools import cached_property
+from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
 from engine.core.scoring.victory import BattleVp
 from engine.core.setup import Count, Days, Name, Positive, Settings, Setup, Table
+from engine.node.node_map import Node, NodeMap, Place, Traits
 
 
 class Costs(Table, frozen=True, kw_only=True):
@@ -38,40 +40,6 @@ class NodeSettings(Settings, frozen=True, kw_only=True):
     trailing_percent: Annotated[int, Meta(ge=1, le=100)] = 50
 
 
-class Traits(Table, frozen=True, kw_only=True, omit_defaults=True):
-    """Special rules of a kind of node, or of one node (N13). What is left out comes from the kind."""
-
-    vp: Count | None = None
-    enter_ap: Count | None = None
-    start: bool | None = None
-    port: bool | None = None
-    space: bool | None = None
-    missions: tuple[str, ...] | None = None
-    text: str | None = None
-
-
-class Node(Traits, frozen=True, kw_only=True, omit_defaults=True):
-    name: Name
-    kind: str = "ground"
-    links: tuple[str, ...] = ()
-    position: tuple[float, float] | None = None
-    planet: str | None = None
-
-
-class Place(Struct, frozen=True):
-    """A node with all its traits filled in."""
-
-    name: str
-    kind: str
-    vp: int
-    enter_ap: int | None
-    start: bool
-    port: bool
-    space: bool
-    missions: tuple[str, ...]
-    text: str
-
-
 class Deed(Table, frozen=True, kw_only=True):
     name: Name
     ap: Count = 0
@@ -91,48 +59,22 @@ class Faction(Table, frozen=True, kw_only=True):
     deeds: tuple[Deed, ...] = ()
 
 
-class NodeSetup(Setup, frozen=True, kw_only=True):
+class NodeSetup(Setup, frozen=True, kw_only=True, dict=True):
     settings: NodeSettings = field(default_factory=NodeSettings)
     kinds: dict[str, Traits] = {}
     nodes: tuple[Node, ...]
     factions: tuple[Faction, ...] = ()
 
-    def place(self, node: Node) -> Place:
-        layers = (node, self.kinds.get(node.kind, Traits()), BUILT_IN_KINDS.get(node.kind, Traits()))
-
-        def trait(key: str, default: object) -> Any:
-            for layer in layers:
-                if (value := getattr(layer, key)) is not None:
-                    return value
-            return default
-
-        space = trait("space", False)
-        return Place(
-            name=node.name,
-            kind=node.kind,
-            vp=trait("vp", 0 if space else 1),  # N24, N25
-            enter_ap=trait("enter_ap", None),
-            start=trait("start", False),
-            port=trait("port", False),
-            space=space,
-            missions=trait("missions", ()),
-            text=trait("text", ""),
-        )
+    @cached_property
+    def node_map(self) -> NodeMap:
+        return NodeMap(self.nodes, self.kinds)
 
     @property
     def places(self) -> list[Place]:
-        return [self.place(node) for node in self.nodes]
+        return [self.node_map.place(node) for node in self.nodes]
 
     @property
     def weekly_vp(self) -> dict[str, int]:
         """What each kind of node scores, and each node that has a value of its own."""
-        values = {node.kind if node.vp is None else node.name: self.place(node).vp for node in self.nodes}
+        values = {node.kind if node.vp is None else node.name: self.node_map.place(node).vp for node in self.nodes}
         return dict(sorted(values.items(), key=lambda value: -value[1]))
-
-
-BUILT_IN_KINDS = {  # N7, N12, N25
-    "city": Traits(vp=3, start=True),
-    "spaceport": Traits(vp=2, port=True),
-    "space": Traits(space=True),
-    "ground": Traits(),
-}

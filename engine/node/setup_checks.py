@@ -8,7 +8,8 @@ from engine.core.missions import missions_of
 from engine.core.names import nearest
 from engine.core.setup import SetupMistake
 from engine.core.setup_checks import duplicates, unknown
-from engine.node.setup import BUILT_IN_KINDS, Node, NodeSetup
+from engine.node.node_map import BUILT_IN_KINDS, Node
+from engine.node.setup import NodeSetup
 
 _MOST_NAMED = 5
 
@@ -63,7 +64,7 @@ def _as_meant(setup: NodeSetup) -> NodeSetup:
 
 
 def _in_map(setup: NodeSetup) -> Iterator[SetupMistake]:
-    starts = [node.name for node in setup.nodes if setup.place(node).start]
+    starts = [node.name for node in setup.nodes if setup.node_map.place(node).start]
     needed = max(2, len(setup.invited))
     if len(starts) < needed:
         yield SetupMistake(

@@ -6,13 +6,12 @@ from engine.core.outputs.state import PublicState
 from engine.core.state import Army
 from engine.node.factions import cost_of, faction_of, may_enter
 from engine.node.movement import landing_grounds
-from engine.node.node_map import NodeMap
 from engine.node.outputs.state import NodeSituation, PublicForce, PublicNodeState, PublicUnit
 from engine.node.state import Force, NodeCampaign, NodeTransition
 
 
 def situation(transition: NodeTransition, army: Army) -> NodeSituation:
-    node_map = NodeMap(transition.setup)
+    node_map = transition.setup.node_map
 
     def options(force: Force) -> list[str]:
         if force.node is None:

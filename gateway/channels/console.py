@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from engine.core.orders.requests import SignIn
+from engine.core.orders.accounts import SignIn
 from gateway.app import App
 from gateway.identity import Contact, Identity
 from gateway.messages import Message, ReplyContext

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from engine.core.events import Refusal
 from engine.core.ids import PersonId
 from engine.core.orders import requests
+from engine.core.orders.accounts import AddAddress, NewKey, RemoveAddress, UseAddress, UseForum, UseMail
 from gateway.identity import MAIL, Identity
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import identity_changes, refusals, replies, third_parties
@@ -36,7 +37,7 @@ def _stop_digest(request: Request, campaign: int) -> None:
     members.choose(request.transaction.connection, request.requester.person, campaign, "muted" if takes_part else None)
 
 
-def add_address(request: Request, action: requests.AddAddress) -> Result:
+def add_address(request: Request, action: AddAddress) -> Result:
     identity = identity_meant(request.transaction, action.new_address)
     _check_free(request, identity)
     owner = people.address_of(request.transaction.connection, request.requester.person)
@@ -44,7 +45,7 @@ def add_address(request: Request, action: requests.AddAddress) -> Result:
     return Result([replies.AddressAsked(action.new_address)])
 
 
-def use_address(request: Request, action: requests.UseAddress) -> Result:
+def use_address(request: Request, action: UseAddress) -> Result:
     requester, identity = request.requester, identity_meant(request.transaction, action.new_address)
     is_linked = not identity.is_mail and identity in people.identities_of(
         request.transaction.connection, requester.person
@@ -58,14 +59,14 @@ def use_address(request: Request, action: requests.UseAddress) -> Result:
     return Result([replies.AddressAsked(action.new_address)])
 
 
-def use_forum(request: Request, _: requests.UseForum) -> Result:
+def use_forum(request: Request, _: UseForum) -> Result:
     forums = request.transaction.app.settings.forums_by_channel
     if not forums:
         raise Refusal("C62", refusals.NoForum())
     return _use_one_on(request, forums, is_mail=False)
 
 
-def use_mail(request: Request, _: requests.UseMail) -> Result:
+def use_mail(request: Request, _: UseMail) -> Result:
     if not request.transaction.app.settings.address:
         raise Refusal("C62", refusals.NoMailbox())
     return _use_one_on(request, [MAIL], is_mail=True)
@@ -81,7 +82,7 @@ def _use_one_on(request: Request, channels: Collection[str], *, is_mail: bool) -
     raise Refusal("C62", refusals.NotLinked(is_mail))
 
 
-def remove_address(request: Request, action: requests.RemoveAddress) -> Result:
+def remove_address(request: Request, action: RemoveAddress) -> Result:
     """Whoever has a leaked key can write from a newer identity, or forge any. So the oldest must always agree."""
     connection, requester = request.transaction.connection, request.requester
     target = people.look_up(connection, identity_meant(request.transaction, action.old_address))
@@ -98,7 +99,7 @@ def remove_address(request: Request, action: requests.RemoveAddress) -> Result:
     return Result([replies.RemovalAsked(str(target.identity))])
 
 
-def new_key(request: Request, _: requests.NewKey) -> Result:
+def new_key(request: Request, _: NewKey) -> Result:
     """Whoever had the key may have used it to add an identity, and that would be newer than its owner's."""
     connection, requester = request.transaction.connection, request.requester
     position = people.look_up(connection, requester.identity).position

@@ -8,6 +8,18 @@ from engine import steps
 from engine.core.actions import Action, AddPhotos, Join, RemovePhoto, RemoveWriteUp, Roster, Say, Status, WriteUp
 from engine.core.events import Refusal
 from engine.core.orders import requests
+from engine.core.orders.accounts import (
+    AddAddress,
+    CallMe,
+    Link,
+    LinkWithCode,
+    NewKey,
+    RemoveAddress,
+    SignIn,
+    UseAddress,
+    UseForum,
+    UseMail,
+)
 from engine.rulesets import declaration_of
 from gateway.orders import (
     accounts,
@@ -51,7 +63,7 @@ _HANDLERS: dict[type[Action], Handler] = {
     AddPhotos: Handler(contributions.tell_of_battle),
     RemovePhoto: Handler(contributions.remove_photo),
     RemoveWriteUp: Handler(contributions.remove_write_up),
-    requests.CallMe: Handler(names.call_me),
+    CallMe: Handler(names.call_me),
     requests.ListPlayers: Handler(listings.list_players),
     requests.ListBattles: Handler(listings.list_battles),
     requests.ListStories: Handler(listings.list_stories),
@@ -68,15 +80,15 @@ _HANDLERS: dict[type[Action], Handler] = {
     requests.Confirm: Handler(held_orders.confirm, has_side_effects=True),
     requests.Follow: Handler(accounts.follow, names_campaign=True, has_side_effects=True),
     requests.Unfollow: Handler(accounts.unfollow, names_campaign=True, has_side_effects=True),
-    requests.AddAddress: Handler(accounts.add_address, has_side_effects=True),
-    requests.UseAddress: Handler(accounts.use_address, has_side_effects=True),
-    requests.RemoveAddress: Handler(accounts.remove_address, has_side_effects=True),
-    requests.Link: Handler(links.link, has_side_effects=True),
-    requests.LinkWithCode: Handler(links.link_with_code, has_side_effects=True),
-    requests.UseForum: Handler(accounts.use_forum, has_side_effects=True),
-    requests.UseMail: Handler(accounts.use_mail, has_side_effects=True),
-    requests.SignIn: Handler(sign_in.sign_in, has_side_effects=True),
-    requests.NewKey: Handler(accounts.new_key, has_side_effects=True),
+    AddAddress: Handler(accounts.add_address, has_side_effects=True),
+    UseAddress: Handler(accounts.use_address, has_side_effects=True),
+    RemoveAddress: Handler(accounts.remove_address, has_side_effects=True),
+    Link: Handler(links.link, has_side_effects=True),
+    LinkWithCode: Handler(links.link_with_code, has_side_effects=True),
+    UseForum: Handler(accounts.use_forum, has_side_effects=True),
+    UseMail: Handler(accounts.use_mail, has_side_effects=True),
+    SignIn: Handler(sign_in.sign_in, has_side_effects=True),
+    NewKey: Handler(accounts.new_key, has_side_effects=True),
     requests.CreateCampaign: Handler(campaign_files.create_from_attachment, has_side_effects=True),
     requests.UpdateCampaign: Handler(campaign_files.update_from_attachment),
 }

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from engine.core.events import Refusal
 from engine.core.facts import Reply
-from engine.core.orders import requests
+from engine.core.orders.accounts import Link, LinkWithCode
 from gateway.identity import Identity
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import merging, refusals, replies
@@ -31,7 +31,7 @@ def code_in(script: Script) -> str | None:
     return found[0] if found else None
 
 
-def link(request: Request, _: requests.Link) -> Result:
+def link(request: Request, _: Link) -> Result:
     transaction, requester = request.transaction, request.requester
     if not transaction.app.settings.forums_by_channel:
         raise Refusal("C60", refusals.NoForum())
@@ -46,7 +46,7 @@ def link(request: Request, _: requests.Link) -> Result:
     return Result([replies.LinkCode(code, hold.lapses, requester.identity.is_mail)])
 
 
-def link_with_code(request: Request, action: requests.LinkWithCode) -> Result:
+def link_with_code(request: Request, action: LinkWithCode) -> Result:
     """Others may have seen the code, so it only asks. Nothing that this answers says whose code it was."""
     transaction, requester = request.transaction, request.requester
     connection = transaction.connection

@@ -4,7 +4,7 @@ from engine.core.actions import Action
 from engine.core.events import Refusal
 from engine.core.ids import ArmyName
 from engine.core.names import fold, validate_new_name
-from engine.core.orders import requests
+from engine.core.orders.accounts import CallMe
 from engine.core.outputs.refusals import UnknownName
 from engine.core.renaming import renamed
 from engine.core.state import NameChange
@@ -15,7 +15,7 @@ from gateway.orders.transaction import GameTransaction
 from gateway.storage import forum_members, people
 
 
-def call_me(request: Request, action: requests.CallMe) -> Result:
+def call_me(request: Request, action: CallMe) -> Result:
     transaction = request.transaction
     name = validate_new_name(action.name, [], "player", transaction.app.settings.limits.name_length)
     if "@" in name:

@@ -14,7 +14,8 @@ from engine.core.events import Refusal, passes
 from engine.core.ids import PersonId
 from engine.core.offers.campaign import SOME_TEXT
 from engine.core.options import Option
-from engine.core.orders.requests import Follow, Link, Rollback, SignIn, Undo, UseForum, UseMail
+from engine.core.orders.accounts import Link, SignIn, UseForum, UseMail
+from engine.core.orders.requests import Follow, Rollback, Undo
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor, StepInputs
 from engine.rulesets import declaration_of

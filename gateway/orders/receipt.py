@@ -79,6 +79,7 @@ def confirmation(
         last["words"] = "\n\n".join([last["words"], *(notice.body for notice in notices)])
     details = private(
         lines=lines,
+        **_tally(lines),
         notices=notices,
         with_map=any(
             notice.kind == "start" and notice.context.campaign == receipt.context.campaign for notice in receipt.notices
@@ -93,6 +94,20 @@ def confirmation(
     )
     parts = [public(events=published), details] if published else [details]
     return Message("confirmation", parts, receipt.campaign, receipt.context, requester.thread)
+
+
+def _tally(lines: list[dict[str, Any]]) -> dict[str, Any]:
+    """A `confirm` that released orders is not counted beside them."""
+    tried = [line for line in lines if line["outcome"] != "untried"]
+    tried = tried[1:] if len(tried) > 1 and tried[0]["title"] == "confirm" else tried
+    done = [line for line in tried if line["outcome"] == "done"]
+    return {
+        "tried": tried,
+        "done": sum(not line["question"] for line in done),
+        "refused": next((line for line in tried if line["outcome"] == "refused"), None),
+        "small_prints": [line["small_print"] for line in done if line["small_print"]],
+        "for_good": any(line["for_good"] for line in tried),
+    }
 
 
 def worth_listing(transaction: GameTransaction, requester: Requester, ignored: list[IgnoredLine]) -> list[IgnoredLine]:
@@ -125,11 +140,13 @@ def _worded(transaction: GameTransaction, requester: Requester, line: Line, in_p
             small_print = app.wording.render("small_print.txt", view | {"events": line.events}).strip()
     orders = rules_of(line.campaign).orders if line.campaign else every_order()
     verb = refusal.facts.get("verb") if refusal else None
+    declared = declaration_of(type(statement.action)) if statement.action else None
     return {
         "text": statement.text,
         "is_interpreted": statement.is_interpreted,
         "outcome": line.outcome,
-        "title": declaration_of(type(statement.action)).title if statement.action else verb,
+        "title": declared.title if declared else verb,
+        "for_good": bool(declared and declared.for_good),
         "words": f"{told}\n{small_print}".strip(),
         "told": told,
         "small_print": small_print,

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from engine.core.events import Refusal
-from engine.core.orders import requests
+from engine.core.orders.accounts import SignIn
 from gateway.identity import Identity
 from gateway.messages import Message, private
 from gateway.orders import refusals, replies
@@ -15,7 +15,7 @@ from gateway.storage.rate_limits import DAY, HOUR
 _HOURS_WORTH_IN_A_DAY = 2
 
 
-def sign_in(request: Request, _: requests.SignIn) -> Result:
+def sign_in(request: Request, _: SignIn) -> Result:
     """The answer goes only to the identity that asked, so this needs no proof."""
     transaction, requester = request.transaction, request.requester
     web, most = transaction.app.settings.web, transaction.app.settings.limits.sign_in_links_per_hour

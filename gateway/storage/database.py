@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, create_engine, event, make_url
@@ -32,7 +32,8 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.file = Path(self.url.database or "") if self.is_sqlite else None
         self.engine = self._sqlite(self.file) if self.file else self._postgresql()
-        self._writer = threading.RLock()
+        self._turn = threading.Lock()
+        self._writer: Connection | None = None  # on SQLite
         self._inode: int | None = None  # of the file that is open
 
     @contextmanager
@@ -47,7 +48,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One durable commit."""
-        with self._threads_turn() if self.is_sqlite else nullcontext(), self.engine.begin() as connection:
+        with self._sqlite_writer() if self.is_sqlite else self.engine.connect() as connection, connection.begin():
             connection.info.clear()
             if self.is_sqlite:
                 run_on_sqlite(connection, "BEGIN IMMEDIATE")
@@ -65,6 +66,9 @@ class Database:
             yield connection
 
     def close(self) -> None:
+        if self._turn.acquire(blocking=False):  # or a thread that is still writing would lose its connection
+            self._close_writer()
+            self._turn.release()
         self.engine.dispose()
         self._inode = None
 
@@ -77,15 +81,27 @@ class Database:
             )
 
     @contextmanager
-    def _threads_turn(self) -> Iterator[None]:
-        """SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once."""
-        if not self._writer.acquire(timeout=_LOCK_SECONDS):
+    def _sqlite_writer(self) -> Iterator[Connection]:
+        """SQLite makes a second writer sleep and poll. A lock wakes this process's own threads at once.
+
+        They share one connection, since each commit empties the page cache of every other.
+        """
+        if not self._turn.acquire(timeout=_LOCK_SECONDS):
             raise OperationalError(None, None, sqlite3.OperationalError("database is locked by another thread"))
         try:
             self.check_in_place()
-            yield
+            self._writer = self._writer or self.engine.connect()
+            yield self._writer
+        except BaseException:
+            self._close_writer()  # a commit that failed may have left its transaction open
+            raise
         finally:
-            self._writer.release()
+            self._turn.release()
+
+    def _close_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer is not None:
+            writer.close()
 
     def _sqlite(self, file: Path) -> Engine:
         # With sqlite3's own transactions a savepoint would survive a rollback, so `writing` begins them itself.

@@ -8,7 +8,6 @@ from parser.mail.text import one_line
 from parser.mail.vocabulary import FORWARD_PREFIX, REPLY_PREFIX
 
 _MAX_ADDRESS_LENGTH = 254  # RFC 5321
-_RECIPIENT_FIELDS = ("to", "cc", "delivered-to", "x-original-to")
 _QUOTED_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"?|\((?:[^()\\]|\\.|\([^()]*\))*\)?')
 _BRACKETED = re.compile(r"<([^<>]*)>")
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(?:\.[\w-]+)*")
@@ -29,7 +28,7 @@ def headers_from(fields: Fields) -> Headers:
     subject = one_line(decode_words(fields.first("subject")))
     in_reply_to = _first_id(fields.first("in-reply-to"))
     references = _MESSAGE_ID.findall(fields.first("references"))
-    recipients = addresses_in(",".join([value for name in _RECIPIENT_FIELDS for value in fields.get(name, ())]))
+    addressed = _addresses_of(fields, "to", "cc")
     sender = _sender(fields.get("from", []))
     return Headers(
         sender=sender,
@@ -37,11 +36,17 @@ def headers_from(fields: Fields) -> Headers:
         message_id=_first_id(fields.first("message-id")),
         in_reply_to=in_reply_to,
         references=references,
-        recipients=list(dict.fromkeys(recipients)),
+        recipients=list(dict.fromkeys(addressed + _addresses_of(fields, "delivered-to", "x-original-to"))),
         is_reply=bool(in_reply_to or references or REPLY_PREFIX.match(subject) or FORWARD_PREFIX.match(subject)),
         sender_name=_display_name(fields.first("from")) if sender else "",
         date=fields.first("date")[:100],
+        addressed=addressed,
     )
+
+
+def _addresses_of(fields: Fields, *names: str) -> list[str]:
+    values = [value for name in names for value in fields.get(name, ())]
+    return list(dict.fromkeys(addresses_in(",".join(values)))) if values else []
 
 
 def addresses_in(value: str) -> list[str]:

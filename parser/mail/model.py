@@ -53,6 +53,8 @@ class Headers(Struct):
     sender_name: str = ""
     """The display name in From, first name first; empty if there is only an address. Anyone can forge it."""
     date: str = ""
+    addressed: list[str] = []
+    """Those of the recipients who are in To or Cc, and so were sent the mail."""
 
 
 class Hint(Struct, frozen=True):

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from engine.core.names import fold
-from engine.node.setup import BUILT_IN_KINDS, Node, NodeSetup, Traits
+from engine.node.node_map import BUILT_IN_KINDS, Node, Traits
+from engine.node.setup import NodeSetup
 from engine.node.setup_checks import mistakes_in
 from parser.spreadsheets.columns import Columns, find_columns
 from parser.spreadsheets.grids import MOST_ROWS, grids_in

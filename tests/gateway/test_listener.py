@@ -141,6 +141,20 @@ def test_a_slow_store_stalls_no_other_client_and_outlives_a_hang_up(tmp_path, st
     assert [arrival.raw for arrival in stored] == [MAIL, MAIL + b"map\r\n"]
 
 
+def test_a_fault_within_a_run_of_mails_is_a_451_and_the_run_goes_on(tmp_path, stored):
+    def store(arrival):
+        if b"map" in arrival.raw:
+            raise ConnectionResetError("the database went away")
+        stored.append(arrival)
+
+    with listening(tmp_path, store) as port, dial(port) as client:
+        client.sendmail(ANN, ADDRESS, MAIL)
+        with pytest.raises(smtplib.SMTPDataError) as refused:
+            client.sendmail(ANN, ADDRESS, MAIL + b"map\r\n")
+        client.sendmail(ANN, ADDRESS, MAIL + b"help\r\n")
+    assert (refused.value.smtp_code, [arrival.raw for arrival in stored]) == (451, [MAIL, MAIL + b"help\r\n"])
+
+
 def test_starttls_is_offered_when_there_is_a_certificate(tmp_path, stored):
     write_certificates(tmp_path)
     with listening(tmp_path, stored.append, 'certificate_file = "tls.pem"') as port, dial(port) as client:

@@ -24,7 +24,7 @@ from engine.node.outputs.events import Scouted
 @Order(Scout, "player", RUNNING, title="scout", usage="scout NODE with FORCE", example="scout Mill with Spear",
        help="Looks at a node.", ending="known name")
 def scout(transition, action):
-    force, node = own_force(transition, action.force), NodeMap(transition.setup).find(action.node)
+    force, node = own_force(transition, action.force), transition.setup.node_map.find(action.node)
     transition.emit(Scouted(army=force.army, node=node))
 """
 ADDITIONS = {

@@ -44,6 +44,7 @@ def test_headers_are_unfolded_decoded_and_made_bare():
     )
     recipients = ["orders+k1@club.example", "bo@x.example", "cy@x.example"]
     expected = Headers("ann@players.example", "Jäger go", "<A@x>", "<b@x>", ["<c@x>", "<b@x>"], recipients, True, "Ann")
+    expected.addressed = recipients
     assert read_headers(raw) == expected
 
 

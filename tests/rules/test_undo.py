@@ -89,6 +89,14 @@ def test_c35_others_orders_and_dice_and_income_stay_and_a_rollback_does_not_brin
     assert (where(club, "Spear"), club.state["battles"]) == ("Karsk", fight)
 
 
+def test_c35_undo_is_offered_only_after_what_it_can_take_back(club):
+    begin(club)
+    start = club.campaign.last_entry
+    assert "«undo»" in club.does("ann", "move Spear to Mill")
+    assert "«undo»" not in club.does("ann", "call me Ann Oake")
+    assert "«undo»" not in club.does("ref", f"rollback to {start}")
+
+
 def test_c35_two_people_undo_in_either_order(club):
     begin(club)
     before = club.state

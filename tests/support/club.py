@@ -13,7 +13,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from uuid import uuid4
 
-from sqlalchemy import delete
+from sqlalchemy import delete, event
 from sqlalchemy.util import LRUCache
 
 from engine.core.public import public_state
@@ -117,13 +117,14 @@ def _empty_database():
         return (Path(folder) / "fieldpost.db").read_bytes()
 
 
-def _speed_up(engine):
+def _speed_up(database):
     """Clubs share their compiled statements. Those are kept by dialect, so that is shared too."""
+    engine = database.engine
     engine.dialect = _DIALECTS.setdefault(engine.name, engine.dialect)
     engine.update_execution_options(compiled_cache=_COMPILED)
-    if engine.name == "sqlite":  # the tests kill processes, not the machine
-        with engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA synchronous = OFF")
+    if database.is_sqlite:  # the tests kill processes, not the machine
+        database.close()
+        event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = OFF"))
 
 
 class Club:
@@ -139,7 +140,7 @@ class Club:
             (home / "fieldpost.db").touch(0o600)
             (home / "fieldpost.db").write_bytes(_empty_database())
         self.app = open_app(home)
-        _speed_up(self.app.database.engine)
+        _speed_up(self.app.database)
         self.app.clock, self.app.lookup = lambda: self.now, no_dns
         self.app.is_rehearsal, self.app.draws_maps = True, drawing
         self.app.dice_from = lambda _: self._draw

@@ -8,7 +8,6 @@ import re
 
 from engine.node.factions import faction_of
 from engine.node.movement import landing_grounds
-from engine.node.node_map import NodeMap
 from gateway.starters.files import starter_text
 from tests.support.club import ROSTER
 
@@ -40,7 +39,7 @@ class Season:
 
     def muster(self):
         setup = self.table.campaign.setup
-        armies = list(self.tempers)[: len(NodeMap(setup).starting_nodes())]
+        armies = list(self.tempers)[: len(setup.node_map.starting_nodes())]
         for army in armies:
             self._join(army)
         if self.luck.random() < 0.3:
@@ -96,7 +95,7 @@ class Season:
         return self.luck.choice(words).format(f"battle {battle.id}")
 
     def _force_order(self, campaign, force):
-        node_map, choose = NodeMap(campaign.setup), self.luck.choice
+        node_map, choose = campaign.setup.node_map, self.luck.choice
         if force.node is None:
             return f"deploy {force.name} to {choose(landing_grounds(campaign, force.army))}"
         route = [force.node]

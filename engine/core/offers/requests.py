@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.options import Blank, Offer, between
 from engine.core.orders import requests
+from engine.core.orders.accounts import CallMe, Link, SignIn, UseForum, UseMail
 from engine.core.orders.offering import never
 from engine.core.ruleset import OfferTable
 from engine.core.transition import AnyTransition
@@ -37,16 +38,16 @@ OFFERS: OfferTable[AnyTransition] = {
     requests.Help: lambda _: [Offer("help")],
     requests.Digest: lambda _: [Offer("digest")],
     requests.ListStories: lambda _: [Offer("stories")],
-    requests.CallMe: lambda _: [Offer("call me {name}", name=Blank("person", "Sam"))],
+    CallMe: lambda _: [Offer("call me {name}", name=Blank("person", "Sam"))],
     requests.Follow: _follow,
     requests.Unfollow: _unfollow,
     requests.PostBattle: _post_battle,
     requests.Rollback: _rollback,
     requests.Undo: never,  # it needs the journal, so the gateway offers it
-    requests.Link: never,  # these three need a forum, so the gateway offers them
-    requests.UseForum: never,
-    requests.UseMail: never,
-    requests.SignIn: never,  # it needs a site, so the gateway offers it
+    Link: never,  # these three need a forum, so the gateway offers them
+    UseForum: never,
+    UseMail: never,
+    SignIn: never,  # it needs a site, so the gateway offers it
     requests.Confirm: never,  # it needs held orders
     requests.CreateCampaign: never,  # these two need a file
     requests.UpdateCampaign: never,

@@ -1,6 +1,7 @@
 """The orders that every rule set has."""
 
 from engine.core.orders import (
+    accounts,
     armies,
     consent,
     contributions,
@@ -38,4 +39,5 @@ COMMON_ORDERS = (
     *settings.ORDERS,
     scripts.schedule,
     *requests.ORDERS,
+    *accounts.ORDERS,
 )

@@ -91,6 +91,7 @@ def add_photos_to_battle(transition: AnyTransition, action: AddPhotos) -> None:
     help="Erases a photo that you sent. A referee can remove anyone's.",
     personal=True,
     telltale="remove (?:photo|picture)s?",
+    for_good=True,
 )
 def remove_photo(transition: AnyTransition, action: RemovePhoto) -> None:
     _remove(transition, PhotoRemoved(_owner(transition, action.army), action.number))
@@ -107,6 +108,7 @@ def remove_photo(transition: AnyTransition, action: RemovePhoto) -> None:
     personal=True,
     ending="known name",
     telltale="remove write-up",
+    for_good=True,
 )
 def remove_write_up(transition: AnyTransition, action: RemoveWriteUp) -> None:
     assert action.battle is not None
@@ -153,6 +155,7 @@ def choose_emblem(transition: AnyTransition, _: ChooseEmblem) -> None:
     usage="remove emblem",
     example="remove emblem",
     help="Erases your army's emblem. A referee sends it behind `as ARMY:`.",
+    for_good=True,
 )
 def remove_emblem(transition: AnyTransition, _: RemoveEmblem) -> None:
     army = transition.army

@@ -43,6 +43,7 @@ def _everyone_else(transition: AnyTransition) -> list[PersonId]:
     ending="free text",
     block="prose",
     privacy="private",
+    for_good=True,
 )
 def say(transition: AnyTransition, action: Say) -> None:
     speaker = transition.army.name
@@ -90,6 +91,7 @@ def story(transition: AnyTransition, action: Story) -> None:
     everyday=False,
     block="prose",
     takes_photos=True,
+    for_good=True,
 )
 def announce(transition: AnyTransition, action: Announce) -> None:
     text = text_of(action)

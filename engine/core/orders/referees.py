@@ -29,6 +29,7 @@ MOST_INVITED_AT_ONCE = 50
     help="Lets people join, and mails them how.",
     everyday=False,
     privacy="private",
+    for_good=True,
 )
 def invite(transition: AnyTransition, action: Invite) -> None:
     campaign, people = transition.campaign, dict.fromkeys((action.address, *(action.others or ())))

@@ -44,35 +44,6 @@ class History(Action, frozen=True, tag="History"): ...
 class Check(Action, frozen=True, tag="Check"): ...
 
 
-class AddAddress(Action, frozen=True, tag="AddAddress"):
-    new_address: str
-
-
-class UseAddress(Action, frozen=True, tag="UseAddress"):
-    new_address: str
-
-
-class RemoveAddress(Action, frozen=True, tag="RemoveAddress"):
-    old_address: str
-
-
-class Link(Action, frozen=True, tag="Link"): ...
-
-
-class LinkWithCode(Action, frozen=True, tag="LinkWithCode"):
-    code: str
-
-
-class UseForum(Action, frozen=True, tag="UseForum"): ...
-
-
-class UseMail(Action, frozen=True, tag="UseMail"): ...
-
-
-class CallMe(Action, frozen=True, tag="CallMe"):
-    name: str
-
-
 class ListPlayers(Action, frozen=True, tag="ListPlayers"): ...
 
 
@@ -81,12 +52,6 @@ class ListBattles(Action, frozen=True, tag="ListBattles"): ...
 
 class ListStories(Action, frozen=True, tag="ListStories"):
     number: int | None
-
-
-class SignIn(Action, frozen=True, tag="SignIn"): ...
-
-
-class NewKey(Action, frozen=True, tag="NewKey"): ...
 
 
 class Rollback(Action, frozen=True, tag="Rollback"):
@@ -142,6 +107,7 @@ ORDERS = (
         usage="follow SLUG",
         example="follow marches",
         help="Sends you the weekly digest.",
+        for_good=True,
     ),
     Order(
         Unfollow,
@@ -152,6 +118,7 @@ ORDERS = (
         example="unfollow",
         help="Stops the digests that you follow.",
         everyday=False,
+        for_good=True,
     ),
     Order(
         Confirm,
@@ -164,109 +131,6 @@ ORDERS = (
         everyday=False,
         takes_remark=True,
         telltale="confirmed",
-    ),
-    Order(
-        CallMe,
-        "anyone",
-        ALWAYS,
-        title="call me",
-        usage="call me NAME",
-        example="call me Ann Oake",
-        help="Gives the name that referees and opponents see for you, in place of the one on your mail.",
-        ending="new name",
-    ),
-    Order(
-        AddAddress,
-        "anyone",
-        ALWAYS,
-        title="add address",
-        usage="add address ADDRESS",
-        example="add address ann@work.example",
-        help="Lets you write from a second address, once that one confirms.",
-        telltale="add address",
-        privacy="private",
-    ),
-    Order(
-        UseAddress,
-        "anyone",
-        ALWAYS,
-        title="use address",
-        usage="use address ADDRESS",
-        example="use address ann@work.example",
-        help="Moves all your mail to that address, once it confirms.",
-        telltale="use address",
-        privacy="private",
-    ),
-    Order(
-        RemoveAddress,
-        "anyone",
-        ALWAYS,
-        title="remove address",
-        usage="remove address ADDRESS",
-        example="remove address ann@work.example",
-        help="Removes an address or a forum account. An older one must confirm. A referee can remove a player's.",
-        telltale="remove address",
-        privacy="private",
-    ),
-    Order(
-        Link,
-        "anyone",
-        ALWAYS,
-        title="link",
-        usage="link",
-        example="link",
-        help="Gives a code with which to join your forum account and your mail address.",
-        privacy="private",
-    ),
-    Order(
-        LinkWithCode,
-        "anyone",
-        ALWAYS,
-        title="link",
-        usage="link CODE",
-        example="link K7QM3XP4D",
-        help="Sent from the other one, by mail or on the forum. The first is then asked to confirm.",
-    ),
-    Order(
-        UseForum,
-        "anyone",
-        ALWAYS,
-        title="use forum",
-        usage="use forum",
-        example="use forum",
-        help="Sends your notices to you on the forum, once you are linked.",
-        privacy="private",
-    ),
-    Order(
-        UseMail,
-        "anyone",
-        ALWAYS,
-        title="use mail",
-        usage="use mail",
-        example="use mail",
-        help="Sends your notices by mail again.",
-        privacy="private",
-    ),
-    Order(
-        SignIn,
-        "anyone",
-        ALWAYS,
-        title="sign in",
-        usage="sign in",
-        example="sign in",
-        help="Answers with a link that signs you in to your page on the web, if the club has a site.",
-        question=True,
-        privacy="private",
-    ),
-    Order(
-        NewKey,
-        "anyone",
-        ALWAYS,
-        title="new key",
-        usage="new key",
-        example="new key",
-        help="Revokes your reply keys, signs you out of the site, and removes your addresses newer than this one.",
-        privacy="private",
     ),
     Order(
         ShowMap,
@@ -361,6 +225,7 @@ ORDERS = (
         help="Takes back your last message, unless a die was rolled, someone acted on it, or a deadline passed.",
         everyday=False,
         privacy="private",
+        for_good=True,
     ),
     Order(
         Rollback,
@@ -372,6 +237,7 @@ ORDERS = (
         help="Goes back to just after journal entry N, and pauses.",
         drastic=True,
         everyday=False,
+        for_good=True,
     ),
     Order(
         CreateCampaign,
@@ -383,6 +249,7 @@ ORDERS = (
         help="Creates a campaign from the attached file, if the host allows you to.",
         everyday=False,
         privacy="private",
+        for_good=True,
     ),
     Order(
         UpdateCampaign,
@@ -393,5 +260,6 @@ ORDERS = (
         example="update campaign",
         help="Changes the campaign to the attached file. After the start, you see the changes first.",
         privacy="private",
+        for_good=True,
     ),
 )

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from engine.core.ids import ArmyName
 from engine.core.outputs.state import PublicState
-from engine.node.setup import Deed, Place
+from engine.node.node_map import Place
+from engine.node.setup import Deed
 from engine.node.state import Force
 
 

@@ -13,9 +13,10 @@ from engine.core.ids import ArmyName, PersonId
 from engine.core.lifecycle.amendment import spell
 from engine.core.options import Blank, Option, Value, one_of, spell_name
 from engine.core.order_book import Order
+from engine.core.orders.accounts import Link, UseForum, UseMail
 from engine.core.orders.dispatch import objection
 from engine.core.orders.offering import Options
-from engine.core.orders.requests import Follow, History, Link, Undo, Unfollow, UpdateCampaign, UseForum, UseMail
+from engine.core.orders.requests import Follow, History, Undo, Unfollow, UpdateCampaign
 from engine.core.orders.settings import settable
 from engine.core.state import AnyCampaign
 from engine.core.transition import Actor

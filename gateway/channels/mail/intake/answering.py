@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from engine.core.actions import Join
-from engine.core.orders.requests import CreateCampaign, Follow, Help, LinkWithCode, ListCampaigns
+from engine.core.orders.accounts import LinkWithCode
+from engine.core.orders.requests import CreateCampaign, Follow, Help, ListCampaigns
 from gateway.channels.mail.bounces import clear_bounces
 from gateway.channels.mail.intake.caps import may_answer, may_refuse_again, times_repeated
 from gateway.channels.mail.intake.incoming import IncomingMail

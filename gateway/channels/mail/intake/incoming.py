@@ -46,7 +46,7 @@ class IncomingMail:
 def examine(app: App, connection: Connection, stored: StoredMessage) -> IncomingMail:
     mail = read_mail(stored.raw, app.mail_limits, envelope_sender=stored.envelope_sender)
     sender = people.look_up(connection, Identity(MAIL, stored.sender))
-    keys = quoted_keys(app, connection, _where_keys_are(stored, mail), stored.raw, sender.person)
+    keys = quoted_keys(app, connection, _where_keys_are(stored, mail), mail.headers.addressed, sender.person)
     blank_keys(mail)
     script = script_of_mail(mail, None)
     summary = summary_of(mail, script)

@@ -11,8 +11,6 @@ from gateway.channels.mail.keys import Keyring
 from gateway.identity import Person
 from gateway.messages import ReplyContext
 from gateway.storage import people
-from parser.mail.fields import read_fields, with_line_feeds
-from parser.mail.headers import addresses_in
 
 
 @dataclass(frozen=True)
@@ -23,25 +21,26 @@ class QuotedKeys:
     shown_to: list[str] = field(default_factory=list)
 
 
-def quoted_keys(app: App, connection: Connection, texts: Iterable[str], raw: bytes, person: Person) -> QuotedKeys:
+def quoted_keys(
+    app: App, connection: Connection, texts: Iterable[str], addressed: list[str], person: Person
+) -> QuotedKeys:
     """A key that is revoked singly proves nothing and releases nothing, but still says which battle is meant."""
     keys = Keyring(app.secret).keys_in(texts, person)
     if not keys:
         return QuotedKeys()
     revoked = people.revoked_among(connection, person, keys)
     live = [key for key in keys if key not in revoked]
-    shown_to = _others_addressed(app, connection, raw, person) if live else []
+    shown_to = _others_addressed(app, connection, addressed, person) if live else []
     first, context = next(iter(keys.items()))
     if first in revoked:
         return QuotedKeys(live, replace(context, hold=None), context, shown_to)
     return QuotedKeys(live, context, None, shown_to)
 
 
-def _others_addressed(app: App, connection: Connection, raw: bytes, person: Person) -> list[str]:
+def _others_addressed(app: App, connection: Connection, addressed: list[str], person: Person) -> list[str]:
     """A list that relays to us counts, since its other members have the mail too."""
-    settings, fields = app.settings, read_fields(with_line_feeds(raw))[0]
-    addressed = addresses_in(",".join([*fields.get("to", ()), *fields.get("cc", ())]))
-    others = [address for address in dict.fromkeys(addressed) if not settings.is_ours(address)]
+    settings = app.settings
+    others = [address for address in addressed if not settings.is_ours(address)]
     if not others:
         return []
     own = [str(identity) for identity in people.identities_of(connection, person.id)]

@@ -28,7 +28,7 @@ _TRY_LATER = "451 4.3.0 We could not store this mail; please try again later"
 
 
 async def start_listener(settings: Settings, store: Callable[[Arrival], None]) -> asyncio.Server:
-    """Listen until the server is closed. `store` blocks until the mail is safe; it is called on a single thread."""
+    """Listen until the server is closed. `store` blocks until the mail is safe."""
     smtp, loop = settings.smtp, asyncio.get_running_loop()
     reception, tls = _Reception(settings, store), _server_tls(smtp)
     conversation = _LmtpConversation if smtp.protocol == "lmtp" else _Conversation
@@ -103,11 +103,15 @@ class _Reception:
         log.warning("A mail was not taken, and its sender will try again: %s", summary(error))
         return _TRY_LATER
 
-    async def take(self, envelope: Envelope, raw: bytes) -> None:
+    async def take(self, envelope: Envelope, raw: bytes, *, follows_another: bool) -> None:
+        """Handing over to a thread costs as much as the commit, so a lone client's run of mails is stored here."""
         sender = "" if envelope.mail_from == "<>" else _storable(envelope.mail_from or "")
         arrival = Arrival(raw, sender, _storable(envelope.rcpt_tos[0]), None, "smtp")
         try:
-            await asyncio.get_running_loop().run_in_executor(self._storekeeper, self._store, arrival)
+            if follows_another and len(self.conversations) == 1:
+                self._store(arrival)
+            else:
+                await asyncio.get_running_loop().run_in_executor(self._storekeeper, self._store, arrival)
         except ConnectionResetError as error:  # the database's, which aiosmtpd would take for the client's
             raise OSError(str(error)) from error
 
@@ -119,6 +123,7 @@ def _storable(address: str) -> str:
 class _Conversation(SMTP):
     event_handler: _Reception
     line_length_limit = 64 * 1024  # only the size of a read, since smtp_DATA does not count lines
+    _has_sent_mail = False
 
     def connection_lost(self, error: Exception | None) -> None:
         self.event_handler.conversations.discard(self)
@@ -142,7 +147,8 @@ class _Conversation(SMTP):
         if raw is None:
             await self.push(f"552 5.3.4 This mail is over our limit of {self.data_size_limit} bytes; attach less")
             return
-        await self.event_handler.take(envelope, raw)
+        await self.event_handler.take(envelope, raw, follows_another=self._has_sent_mail)
+        self._has_sent_mail = True
         await self.push("250 OK")
 
 

@@ -29,7 +29,7 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
     game, setup = situation.campaign.game, situation.campaign.setup
     if not (isinstance(game, NodeGame) and isinstance(setup, NodeSetup) and situation.me):
         return
-    forces, node_map = game.forces_of(situation.me.name), NodeMap(setup)
+    forces, node_map = game.forces_of(situation.me.name), setup.node_map
     at = {force.name: force.node for force in forces}
     for group in _joined(with_fragments(text, _VERBS, _VALUES, _DETAILS), text):
         if forces and (meaning := _march(group, text, situation, forces, node_map, at)):
