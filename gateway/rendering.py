@@ -70,7 +70,7 @@ def _contact_of(app: App, connection: Connection, written: str) -> str:
         "id": identity.handle,
         "name": forum_members.name_of(connection, identity),
         "kind": forum.kind if forum else identity.channel,
-        "site": urlsplit(getattr(forum, "url", "")).hostname,
+        "site": urlsplit(forum.address).hostname if forum else None,
     }
     return app.wording.phrase("people", "member", facts)
 

@@ -51,10 +51,6 @@ class Settlement(Struct):
     def result_for(self, army: ArmyName) -> Literal["win", "draw", "loss"]:
         return "draw" if self.winner is None else "win" if self.winner == self.battle.side_of(army) else "loss"
 
-    def scored_by(self, army: ArmyName) -> int:
-        """At the table. It is 0 if no score was given."""
-        return self.score[self.battle.sides.index(army)] if self.score else 0
-
 
 class Correction(Struct, Generic[SetupT, GameT]):
     """A settled battle, and the result that it should have had (C44)."""

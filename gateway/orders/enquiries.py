@@ -29,7 +29,7 @@ def show_help(request: Request, action: requests.Help) -> Result:
         orders = list({order.action: order for order in orders if order.role == "anyone"}.values())
     elif request.requester.person not in campaign.setup.referees:
         orders = [order for order in orders if order.role != "referee"]
-    return Result([replies.Help(None, orders)])
+    return Result([replies.Help(None, orders, action.topic)])
 
 
 def _rules_explained(topic: str, campaign: AnyCampaign | None) -> list[replies.RuleHelp]:

@@ -8,6 +8,7 @@ from digests.scenes import has_map
 from engine.core.colours import colours_of
 from engine.core.events import Refusal
 from engine.core.facts import Reply
+from engine.core.ids import PersonId
 from engine.core.orders import requests
 from engine.core.state import Army
 from gateway.orders import refusals
@@ -59,8 +60,13 @@ def list_players(request: Request, _: requests.ListPlayers) -> Result:
         address = people.address_of(connection, army.player) if may_write else ""
         return PlayerLine(army, colours.get(army.name, ""), name, address)
 
-    names = (people.name_of(connection, referee) for referee in campaign.setup.referees)
-    referees = [name for name in names if name and "@" not in name] if is_referee or campaign.setup.show_names else []
+    def name_of_referee(referee: PersonId) -> str:
+        name = people.name_of(connection, referee)
+        if is_referee:
+            return name or people.address_of(connection, referee)
+        return name if campaign.setup.show_names and "@" not in name else ""
+
+    referees = list(filter(None, map(name_of_referee, campaign.setup.referees)))
     return Result([Players([*map(line, campaign.armies.values())], referees, people.name_of(connection, reader))])
 
 

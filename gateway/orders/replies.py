@@ -15,6 +15,7 @@ from gateway.storage.passed_words import Remark
 class Help(Reply, frozen=True, tag="help"):
     topic: str | None
     orders: list[Order]
+    unknown: str | None = None  # the topic that was asked for, if nothing is called that
 
 
 class RuleHelp(Reply, frozen=True, tag="rule_help"):

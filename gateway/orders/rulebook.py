@@ -14,7 +14,7 @@ _IN_A_CHECKOUT = Path(__file__).parents[2] / "docs"
 
 _RULE = re.compile(r"(?ms)^\*\*([A-Z]\d{1,2})\. ([^*]+?)\.\*\* (.*?)(?=^\*\*[A-Z]\d|^#|\Z)")
 _RULE_IN_A_TABLE = re.compile(r"(?m)^\| \*\*([A-Z]\d{1,2})\*\* \| (.+?) \| (.+?) \| (.+?) \|$")
-_MARK = re.compile(r"(?i)\*(?:fixed|our ruling):\* |\((?:fixed|our ruling)\) ")
+_MARK = re.compile(r"(?i)\*(?:fixed|our ruling):\* ")
 _NUMBER = re.compile(r"(?:rule )?([a-z]) ?(\d{1,3})")
 _LETTERS = {"node": "CN", "hex": "CH", "tournament": "CT"}
 _SMALL_WORDS = {

@@ -40,7 +40,17 @@ class _Forum(Table, frozen=True, kw_only=True, tag_field="kind"):
     @property
     def site(self) -> str:
         """Within which a member's id means one person."""
-        return site_at(getattr(self, "url", "")) or self.kind
+        return site_at(self.address) or self.kind
+
+    @property
+    def address(self) -> str:
+        """Its `url`. Discord has none."""
+        return getattr(self, "url", "")
+
+    @property
+    def login(self) -> str:
+        """Our own member's name there. A Discord bot's is not in the settings."""
+        return getattr(self, "username", "")
 
     @property
     def thread(self) -> str:
@@ -120,7 +130,7 @@ def check_forums(forums: list[Forum]) -> None:
             )
         if one.site == other.site and one.channel != other.channel:
             raise ValueError(f"The entries for {one.site} that take orders must have the same name.")
-        logins = {getattr(forum, "username", None) or getattr(forum, "bot_token", "") for forum in (one, other)}
+        logins = {forum.bot_token if isinstance(forum, Discord) else forum.login for forum in (one, other)}
         if one.site == other.site and len(logins) > 1:
             raise ValueError(f"The entries for {one.site} that take orders must log in as the same member.")
         if (one.site, one.thread) == (other.site, other.thread):

@@ -3,7 +3,7 @@ import pytest
 from gateway.publishing.board import refresh_board
 from parser.orders.script import script_of_text
 from tests.support.publishing import digest_text
-from tests.support.stories import begin, clash, last_mail
+from tests.support.stories import TWO_REFEREES, begin, clash, last_mail
 
 
 def named(club):
@@ -26,6 +26,13 @@ def test_c50_names_are_for_referees_and_opponents(club):
         assert all(words in players for words in shown) and not any(words in players for words in hidden), players
     club.does("bo", "I lost")
     assert "Bo Reed" in club.does("ann", "players") and "bo@" not in club.does("ann", "players")
+
+
+def test_c50_a_referee_with_no_name_is_counted_and_only_referees_see_the_address(club):
+    begin(club, top=f"{TWO_REFEREES}\nshow_names = true")
+    club.does("ref", "call me Dave")
+    assert "The referees are Dave and ref2@club.example." in club.does("ref", "players")
+    assert "The referees are Dave and 1 other." in club.does("ann", "players")
 
 
 def test_c50_show_names_puts_them_in_the_digest_and_on_the_board(make_club):

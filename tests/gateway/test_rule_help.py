@@ -39,7 +39,9 @@ def test_an_order_is_still_explained_and_other_rule_sets_names_are_not(club):
     HexTable(club)
     answer = club.does("ann", "help casualties")
     assert "«casualties [battle N]" in answer and "Rule H19" in answer
-    assert "Rule N" not in club.does("ann", "help stacking")
+    unknown = club.does("ann", "help stacking")
+    assert "Rule N" not in unknown and "No order or rule here is called «stacking»" in unknown
+    assert "is called" not in club.does("ann", "help")
     assert "no rule H99" in club.is_refused("ann", "help H99")
 
 

@@ -81,6 +81,13 @@ def test_c42_after_the_start_an_update_is_shown_first_and_then_made(club):
     club.does("ann", "move Spear to Isle")
 
 
+def test_c42_a_referee_whom_the_file_leaves_out_is_told(club):
+    begin(club)
+    club.does("ref", "add referee ref2@club.example")
+    assert "now has 1 referee" in update(club, CROSS)
+    assert told(club, "no longer a referee") == ["ref2"]
+
+
 def test_c42_an_update_may_not_strand_a_force_or_a_battle(club):
     begin(club)
     club.does("ann", "move Spear to Mill")

@@ -11,8 +11,8 @@ from engine.core.lifecycle.creation import take_effect
 from engine.core.lifecycle.room import warn_of_invitations
 from engine.core.missions import missions_of
 from engine.core.outputs.amendments import EndChanged, ListChanged, SettingChanged
-from engine.core.outputs.events import Updated
-from engine.core.outputs.notices import News
+from engine.core.outputs.events import RefereesChanged, Updated
+from engine.core.outputs.notices import News, StoodDownNotice
 from engine.core.setup import Setup, SetupError
 from engine.core.transition import AnyTransition
 
@@ -32,6 +32,9 @@ def update(transition: AnyTransition, setup: Setup) -> None:
     transition.emit(Updated(keys=changed))
     changes_play = any(key in _KEYS_OF_PLAY or key not in Setup.__struct_fields__ for key in changed)
     transition.entry.is_drastic = changes_play and transition.campaign.status != "muster"
+    if set(setup.referees) != set(before.referees):
+        transition.emit(RefereesChanged(count=len(set(setup.referees))))
+        transition.notify([one for one in before.referees if one not in setup.referees], StoodDownNotice())
     amend(transition, setup)
     if changed:
         warn_of_invitations(transition)

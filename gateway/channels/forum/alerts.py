@@ -20,7 +20,7 @@ def obstacle_of(failure: Failure) -> str:
 
 
 def advice_on(app: App, forum: Forum, obstacle: str) -> str:
-    facts = {"kind": forum.kind, "channel": forum.channel, "account": getattr(forum, "username", "the bot")}
+    facts = {"kind": forum.kind, "channel": forum.channel, "account": forum.login or "the bot"}
     return app.wording.phrase("forum/obstacles", obstacle, facts) if obstacle else ""
 
 

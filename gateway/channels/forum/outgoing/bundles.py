@@ -68,7 +68,7 @@ def _for_thread(
 
     foot = worded(
         "forum/thread_foot.txt",
-        name=getattr(forum, "username", app.settings.name),
+        name=forum.login or app.settings.name,
         asks=any(answer.content.asks for answer in answers),
         has_pairing=forum.orders and any(event.is_a(BattleOpened) for event in (*news.before, *events, *news.after)),
     )

@@ -17,7 +17,7 @@ def document_of(app: App, text: str, title: str = "", colours: Mapping[str, str]
     sites = [
         settings.board.url,
         settings.web and settings.web.url,
-        *(getattr(one, "url", None) for one in settings.forums),
+        *(one.address for one in settings.forums),
     ]
     links = [site.rstrip("/") for site in sites if site]
     return document_of_text(disarm(text), title, colours=colours, links=links)

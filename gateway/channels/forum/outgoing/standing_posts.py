@@ -67,7 +67,7 @@ def _standing_post(app: App, forum: Forum, id: int) -> Part:
         "how_to_join": how_to_join(app, campaign, in_thread=forum.orders),
         "board_url": board_url(app),
         "takes_orders": forum.orders,
-        "our_name": getattr(forum, "username", app.settings.name),
+        "our_name": forum.login or app.settings.name,
     }
     posts: list[RenderedPost] = []
     for rows in _ROWS_TO_TRY:
