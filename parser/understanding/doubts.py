@@ -104,11 +104,12 @@ class _Remark:
     def _is_set_aside(self, term: Term) -> bool:
         """What the writer has decided against: "Bob says attack G8. Fleet to F5", and "to E7, not F5"."""
         clause = self._clause
-        if not self._is_behind:
-            is_unmeant = not clause.asserts(term) or clause.denies(term) or clause.is_hedged
-            return is_unmeant and not clause.is_heading and not term.means("unplayed")
         values = term.value if isinstance(term.value, tuple) else (term.value,)
         is_in_the_order = any(str(value).casefold() in self._meaning.order.casefold() for value in values)
+        if not self._is_behind:
+            is_unmeant = not clause.asserts(term) or clause.denies(term) or clause.is_hedged
+            is_unmeant |= term.means("node") and is_in_the_order  # "I fancy the Ford. March there"
+            return is_unmeant and not clause.is_heading and not term.means("unplayed")
         return term.value is not None and not is_in_the_order and clause.denies(term)
 
     @property

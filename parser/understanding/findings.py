@@ -21,6 +21,7 @@ from parser.english.interpreter.readers import (
     members,
     offers,
     openings,
+    pauses,
     readiness,
     refereeing,
     reports,
@@ -48,6 +49,7 @@ _READERS: tuple[Reader, ...] = (
     offers.read,
     members.read,
     refereeing.read,
+    pauses.read,
     awards.read,
     enquiries.read,
 )

@@ -16,6 +16,7 @@ _TAIL_OF_A_NAME = re.compile(
       | \w{3}[.;,]\ +\w | \ [-–—]\ | \ \(
       | \ (?:and|but|so|because|though|if)\ (?:I\b|(?!the\ [A-Z])[a-z]+\ \w)
       | [A-Z]\w+\ (?:as\ \w+|again|then|too|this\ \w+|for\ (?:me|now)|I\ [a-z]+|obviously|of\ course|lol|mate)$
+      | \b(?:something|anything|whatever)\ [a-z]
       | (?i:\b(?:thanks|cheers|please)\ \w)""",
     re.VERBOSE,
 )

@@ -23,7 +23,6 @@ _CONDITIONS = (
     "as long as",
     "in case",
     "should",
-    "one more",
 )
 _LEADS_ON = listed("is to from with by determiner request conjunction future not everything mark")
 _LONGEST_LABEL = 3
@@ -112,6 +111,11 @@ class Clause:
         is_barred = any(one.means(*_BARS_THE_CLAUSE) for one in self.terms if one is not term)
         return not (barring or is_barred or self.is_question or self.is_under_condition)
 
+    def guesses(self, term: Term) -> bool:
+        """Whether the writer says this, if only as likely: "I probably won"."""
+        sure = replace(self, terms=[one for one in self.terms if one is term or not one.means("likely")])
+        return self.asserts(term) or (not sure.has("supposing") and sure.asserts(term))
+
     def _is_no_inversion(self, term: Term) -> bool:
         """ "Is that so" asks, and "my ruling is that" does not."""
         is_inverted = term.means("asking") and term.text.startswith(("is ", "was ", "has ", "does"))
@@ -149,7 +153,7 @@ class Clause:
         supposing = [term for term in self.every("supposing") if not self._is_courtesy(term)]
         return (
             bool(supposing)
-            or self.has("hedge", "hearsay")
+            or self.has("hedge", "likely", "hearsay")
             or (self.has("permission") and not self.has_please)
             or self.is_in_marks
         )
@@ -210,7 +214,7 @@ def _split(terms: Iterable[Term]) -> Iterator[Clause]:
 def _begins_afresh(clause: Clause, term: Term) -> bool:
     """Where dictation leaves a comma out: before a new subject, or a second thought."""
     if not clause.strays() or clause.has(
-        *_BARS_WHAT_FOLLOWS, *_BARS_THE_CLAUSE, "hedge", "permission", "tell", "show", "approve"
+        *_BARS_WHAT_FOLLOWS, *_BARS_THE_CLAUSE, "hedge", "likely", "permission", "tell", "show", "approve"
     ):
         return False
     last = clause.terms[-1]
@@ -248,6 +252,8 @@ def _casts_doubt_below(clause: Clause) -> bool:
 
 
 def _is_condition(clause: Clause) -> bool:
+    if clause.terms[0].text == "one more":  # "One more no-show and he is out", but not "One more thing, attack"
+        return not clause.ending
     opening = next((term for term in clause.terms if not term.is_neutral), None)
     is_advice = opening is not None and opening.text == "should" and opening is not clause.terms[0]
     return opening is not None and opening.text in _CONDITIONS and not is_advice

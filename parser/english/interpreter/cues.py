@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from engine.core.colours import colour_names
 from engine.core.orders.settings import settable
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.frames import Frame, cue_words
-from parser.english.interpreter.lexicon import Phrases, listed, senses
+from parser.english.interpreter.lexicon import Phrases, listed, senses, spelling
 from parser.english.interpreter.meanings import Text
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
@@ -23,6 +24,7 @@ _KINDS = {
     "battle_number": "BATTLE",
     **{sense: sense.upper() for sense in listed("node hex date days number address colour setting")},
 }
+_NAMES = ("army", "named_force", "named_fleet", "node", "hex")
 _IN_A_FRAGMENT = (*_KINDS, "points", "until", "correction", "amounting")
 
 
@@ -48,39 +50,105 @@ class Passage:
 
     clauses: list[Clause]
     words: list[_Word]
+    is_as_typed: bool = True  # or else its pronouns stand for the names before them
 
     @cached_property
     def _texts(self) -> list[str]:
         return [word.text for word in self.words]
 
     def cued_by(self, frame: Frame) -> Cued | None:
-        starts = (start for start, text in enumerate(self._texts) if text in frame.cues.words)
-        found = [(start, *match) for start in starts if (match := frame.cues.at(self._texts, start))]
+        found = list(self._matches(frame.cues))
         if not found:
             return None
-        start, length, is_plain = max(found, key=lambda one: one[1])
-        said = self.words[start : start + length]
-        cue = [word.term if word.text.isupper() else replace(word.alone, senses=frozenset({CUE})) for word in said]
-        broken = {word.term for word in said}
+        places, is_plain = max(found, key=lambda one: len(one[0]))
+        return self._cued(places, is_plain=is_plain and self.is_as_typed)
+
+    def hinted_by(self, frame: Frame) -> Cued | None:
+        hints = (hint for hint in frame.hints if not any(part.words.isdisjoint(self._texts) for part in hint))
+        found = [places for hint in hints if (places := self._places_of(hint))]
+        return self._cued(max(found, key=len), is_plain=False) if found else None
+
+    def _matches(self, phrases: Phrases[bool]) -> Iterator[tuple[range, bool]]:
+        for start, text in enumerate(self._texts):
+            if text in phrases.words and (match := phrases.at(self._texts, start)):
+                yield range(start, start + match[0]), match[1]
+
+    def _places_of(self, hint: Sequence[Phrases[bool]]) -> list[int]:
+        """Empty unless each part has words of its own."""
+        places: set[int] = set()
+        for part in hint:
+            free = [span for span, _ in self._matches(part) if places.isdisjoint(span)]
+            if not free:
+                return []
+            longest = max(free, key=len)
+            places.update(longest)
+        return sorted(places)
+
+    def _cued(self, places: Sequence[int], *, is_plain: bool) -> Cued:
+        said = {place: self.words[place] for place in places}
+        cue = {
+            place: word.term if word.text.isupper() else replace(word.alone, senses=frozenset({CUE}))
+            for place, word in said.items()
+        }
+        broken = {word.term for word in said.values()}
         rest = [word.alone if word.term in broken else word.term for word in self.words]
-        terms = list(dict.fromkeys([*rest[:start], *cue, *rest[start + length :]]))
+        terms = list(dict.fromkeys(cue.get(place, term) for place, term in enumerate(rest)))
         whole = replace(self.clauses[0], terms=terms, ending=self.clauses[-1].ending)
-        return Cued(self.clauses, whole, cue, is_plain)
+        return Cued(self.clauses, whole, list(cue.values()), is_plain)
 
 
-def passages_in(text: Text, situation: Situation) -> Iterator[Passage]:
+def passages_in(text: Text, situation: Situation) -> list[Passage]:
     groups: list[list[Clause]] = []
     for clause in (one for one in text.clauses if not one.is_signature):
-        last = groups[-1] if groups and groups[-1][-1].sentence == clause.sentence else []
+        is_amount = _is_fragment(clause) and not clause.has(*_NAMES, "me", "address")  # "I challenge Bob. 750 points"
+        last = groups[-1] if groups and (groups[-1][-1].sentence == clause.sentence or is_amount) else []
         is_hyphenated = bool(last) and text.typed[last[-1].end : clause.start] == "-"
         if last and (is_hyphenated or _is_fragment(clause) or all(map(_is_fragment, last))):
             last.append(clause)
         else:
             groups.append([clause])
     values = _other_values(situation)
-    for group in groups:
-        words = [word for clause in group for term in clause.terms for word in _words(term, text.typed)]
-        yield Passage(group, list(_with_values(words, values)))
+    typed = (
+        [word for clause in group for term in clause.terms for word in _words(term, text.typed)] for group in groups
+    )
+    return [
+        Passage(group, list(_with_values(_without_articles(words), values)))
+        for group, words in zip(groups, typed, strict=True)
+    ]
+
+
+def with_pronouns_named(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """Each passage in which a pronoun can stand for the last name of its kind: "Bob is ill. I'll cover for him"."""
+    named: dict[str, Term] = {}
+    for passage in passages:
+        words, own = [], {word.text for word in passage.words}
+        for word in passage.words:
+            kinds = [kind for kind in _pronouns().get(word.text, ()) if kind in named and kind not in own]
+            if kinds:
+                term = replace(word.alone, senses=named[kinds[0]].senses, value=named[kinds[0]].value)
+                own.add(kinds[0])
+            words.append(_Word(kinds[0], term, term) if kinds else word)
+        named |= {word.text: word.term for word in passage.words if word.text.isupper() and not word.term.means("me")}
+        if words != passage.words:
+            yield Passage(passage.clauses, words, is_as_typed=False)
+
+
+def whole_sentences(passages: Sequence[Passage]) -> Iterator[Passage]:
+    """Those of more than one passage."""
+    for _, group in groupby(passages, lambda one: one.clauses[0].sentence):
+        if len(parts := list(group)) > 1:
+            yield Passage([c for one in parts for c in one.clauses], [word for one in parts for word in one.words])
+
+
+@cache
+def _pronouns() -> dict[str, list[str]]:
+    return {word: kinds.split() for word, kinds in spelling()["pronouns"].items()}
+
+
+def _without_articles(words: Sequence[_Word]) -> list[_Word]:
+    """ "Shut the Deep Mines"."""
+    pairs = zip_longest(words, words[1:])
+    return [word for word, name in pairs if not (word.text == "the" and name and name.term.means(*_NAMES))]
 
 
 def _is_fragment(clause: Clause) -> bool:

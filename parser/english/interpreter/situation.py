@@ -1,6 +1,6 @@
 """All that the interpreter knows besides the message: who writes, what they answer, and the campaign's names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -16,7 +16,7 @@ from engine.core.state import AnyCampaign, Army, Battle
 from engine.hex.board import Board, board_of
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
-from engine.node.setup import NodeSetup
+from engine.node.setup import Node, NodeSetup
 from engine.node.state import NodeGame
 from parser.english.interpreter.lexicon import Phrase, Phrases, senses
 from parser.english.interpreter.words import phrase_of
@@ -95,6 +95,7 @@ class Situation:
         if isinstance(game, NodeGame) and isinstance(setup, NodeSetup):
             yield from ((f.name, _PROPER, {"named_force", self._side(f.army)}, f.name) for f in game.forces.values())
             yield from ((node.name, _PROPER, {"node"}, node.name) for node in setup.nodes)
+            yield from ((node.kind, _FACTION, {"node"}, node.name) for node in _only_ones_of_their_kind(setup))
             yield from ((d.name, _FACTION, {"deed"}, d.name) for faction in setup.factions for d in faction.deeds)
         if isinstance(game, HexGame) and isinstance(setup, HexSetup):
             yield from ((f.name, _FACTION, {"named_fleet", self._side(f.army)}, f.name) for f in game.fleets)
@@ -117,6 +118,12 @@ class Situation:
         if isinstance(game, NodeGame) and name in game.forces:
             return game.forces[name].army
         return next((f.army for f in game.fleets if f.name == name), None) if isinstance(game, HexGame) else None
+
+
+def _only_ones_of_their_kind(setup: NodeSetup) -> list[Node]:
+    """ "The spaceport"."""
+    count = Counter(node.kind for node in setup.nodes)
+    return [node for node in setup.nodes if count[node.kind] == 1 and node.kind not in senses().words]
 
 
 def _ways_to_say(name: str, *, has_parts: bool) -> Iterator[tuple[Phrase, bool]]:

@@ -64,10 +64,22 @@ def _names(*senses: str) -> Callable[[Filling], list[str]]:
 
 
 def _values(sense: str) -> Callable[[Filling], list[object]]:
-    """Of two, the later is the likelier: "1300, sorry, 1100"."""
-    return lambda filling: [
-        term.value for term in reversed(filling.take(one for one in filling.free(sense) if not one.is_neutral))
-    ]
+    """Of two, the later is the likelier: "1300, sorry, 1100". One that is set aside is not meant: "750, not 500"."""
+
+    def values(filling: Filling) -> list[object]:
+        terms = filling.take(one for one in filling.free(sense) if not one.is_neutral)
+        return [term.value for term in reversed(terms) if not filling.cued.whole.denies(term)]
+
+    return values
+
+
+def _force(filling: Filling) -> list[str]:
+    """By its name, or by its army's: "Cy's force"."""
+    game = filling.situation.campaign.game
+    if (named := _names("named_force")(filling)) or not isinstance(game, NodeGame):
+        return named
+    armies = armies_in(filling.take(filling.free("army")), filling.situation)
+    return [spell_name(force.name) for army in armies for force in game.forces_of(army)]
 
 
 def _army(filling: Filling, *, is_own_too: bool) -> list[str]:
@@ -107,7 +119,7 @@ def _settled(filling: Filling) -> list[int]:
         return [number for number in named if number not in situation.campaign.battles]
     armies = set(armies_in(text.every("army"), situation))
     may_be_open = any(armies <= set(battle.sides) for battle in situation.campaign.battles.values())
-    is_correcting = bool(text.every("correction", "wrong", "correct"))
+    is_correcting = bool(text.every("correction", "wrong", "correct", "amend"))
     return [one.battle for one in filling.options if one.battle and is_correcting and not may_be_open]
 
 
@@ -212,7 +224,7 @@ _SLOTS: dict[str, Callable[[Filling], Iterable[object]]] = {
     "army": lambda filling: _army(filling, is_own_too=True),
     "rival": lambda filling: _army(filling, is_own_too=False),
     "armies": _armies,
-    "force": _names("named_force"),
+    "force": _force,
     "own_force": _own_force,
     "node": _names("node"),
     **{sense: _values(sense) for sense in ("hex", "number", "address", "colour", "setting", "battle_number")},

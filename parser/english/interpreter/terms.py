@@ -39,7 +39,7 @@ class Term:
 
 def terms_of(text: str, situation: Situation, start: int = 0, end: int | None = None) -> list[Term]:
     words = [Word(w.text, w.start + start, w.end + start) for w in words_of(text[start:end])]
-    words = list(_rejoined(words, situation))
+    words = list(_rejoined(_without_hyphens(words), situation))
     texts = [without_slip(word.text, situation.names.words) for word in words]
     terms, place = [], 0
     while place < len(words):
@@ -52,6 +52,17 @@ def terms_of(text: str, situation: Situation, start: int = 0, end: int | None = 
         terms.append(Term(said, of_it, words[place].start, words[place + length - 1].end, value, is_capitalised))
         place += length
     return terms
+
+
+def _without_hyphens(words: list[Word]) -> list[Word]:
+    """The hyphen of "un-ready" or "no-show" ends no clause."""
+    inside = {
+        mark
+        for first, mark, second in zip(words, words[1:], words[2:], strict=False)
+        if mark.text == "-" and second.start - first.end == 1
+        if first.text == "not" or ((phrase := senses().at([first.text, second.text], 0)) and phrase[0] == 2)
+    }
+    return [word for word in words if word not in inside]
 
 
 def _rejoined(words: list[Word], situation: Situation) -> Iterator[Word]:

@@ -32,10 +32,14 @@ def agreements_in(text: Text) -> list[Agreement]:
 
 def _agreement(clause: Clause) -> Agreement | None:
     strays = clause.strays(*_OF_A_BATTLE)
+    if (leanings := clause.every("grudging", "scorn")) and not clause.strays("grudging", "scorn", "yes", "no"):
+        return Agreement(leanings[0].means("grudging"), [clause], "bare", is_doubtful=True)
+    if clause.terms[0].means("them") and [term.text for term in clause.terms[1:]] in (["did"], ["did", "not"]):
+        return Agreement(not clause.has("not"), [clause], "bare", is_doubtful=True)
     words = [
         term
         for term in clause.every(*_FOR, *_AGAINST)
-        if clause.asserts(term)
+        if clause.guesses(term)
         and (_opens_as_order(clause, term) or any(term.means(k) and len(strays) <= n for k, n in _MOST_STRAYS.items()))
     ]
     if words:

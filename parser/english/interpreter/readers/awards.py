@@ -32,6 +32,10 @@ def _awards(own: list[Clause], clause: Clause, unit: Term, text: Text, situation
     amounts, is_changed = corrected(own, "number")
     amounts = [term for term in amounts if term in terms]
     armies = [spell_name(army) for army in armies_in(terms, situation)]
+    is_by_pronoun = not armies and any(term.text in ("him", "her") for term in terms)
+    if is_by_pronoun:
+        earlier = [term for term in text.every("army") if term.start < clause.start]
+        armies = [spell_name(army) for army in armies_in(earlier[-1:], situation)]
     if not armies and any(term.means("everyone") for term in terms):
         armies = ["all"] if unit.means("ap") else [spell_name(army.name) for army in situation.campaign.active_armies]
     if not armies or not (amounts or any(term.text in ("a", "an") for term in clause.before(unit))):
@@ -39,13 +43,15 @@ def _awards(own: list[Clause], clause: Clause, unit: Term, text: Text, situation
     amount = (amounts[-1].value if amounts else 1) * (-1 if _is_fine(terms, text) else 1)
     why = f" for {text.typed[reason.end : clause.end].strip()}" if reason and unit.means("vp") else ""
     story = " story" if any(term.means("story") for term in terms) else ""
+    when = "".join([f"on {term.value}: " for term in terms if term.means("date")][-1:])
     orders = [
-        f"give {amount} ap to {army}" if unit.means("ap") else f"award {amount}{story} vp to {army}{why}"
+        when + (f"give {amount} ap to {army}" if unit.means("ap") else f"award {amount}{story} vp to {army}{why}")
         for army in armies
     ]
     strays = [term for term in terms if not term.is_neutral and not term.means(*_GIVING)]
     is_given = any(term.means("give", "dock") and term.text not in ("has", "have") for term in terms)
     is_doubtful = is_changed or len(amounts) > 1 or clause.is_hedged or len(strays) > 3 * is_given
+    is_doubtful |= is_by_pronoun or bool(when)
     is_doubtful |= not is_given and any(term.means("is") or term.text in ("has", "have") for term in terms)
     is_doubtful |= any(term.means("not", "caution") and not term.means("harmless") for term in strays)
     if any(len(term.value) > 1 for term in terms if term.means("army")):

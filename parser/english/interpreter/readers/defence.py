@@ -32,7 +32,11 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         if stance == "stand":
             orders = [f"stand at {place}" + "".join(f" with {term.value}" for term in amounts[-1:]) for place in places]
         else:
-            orders = [order for place in places for order in _withdrawals(place, refuges, retreats)]
+            earlier = [
+                one.value for one in text.every("hex") if one.start < group[0].start and one.value not in attacked
+            ]
+            orders = [order for place in places for order in _withdrawals(place, refuges or earlier, retreats)]
+            is_changed |= bool(earlier) and not refuges
         is_doubtful = len(orders) > 1 or is_changed or is_recounted or (stance == "stand" and bool(refuges))
         is_doubtful |= is_loose(group, *_ANSWERING, spare=2 * bool(hexes or numbers))
         is_doubtful |= any(term.text.startswith("match") for clause in group for term in clause.terms)
@@ -47,7 +51,7 @@ def _stance(group: list[Clause], *, has_refuge: bool) -> str | None:
         verbs = [term for term in clause.every("stand", "withdraw") if clause.asserts(term)]
         if verbs and (clause.is_of_someone_else(verbs[0]) or _is_a_thing(clause)):
             return None
-        if verbs:
+        if verbs := [verb for verb in verbs if not clause.denies(verb)] or verbs:  # "Run rather than fight"
             is_retreat = verbs[-1].means("withdraw")
             if not clause.denies(verbs[-1]):
                 return "withdraw" if is_retreat else "stand"

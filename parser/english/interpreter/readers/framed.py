@@ -1,14 +1,14 @@
 """The orders that frames describe: "Ford is closed until Friday", "I'll stand in for Ann", "Who is playing?"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
 from engine.core.order_book import Order
 from engine.rulesets import rules_of
 from parser.english.interpreter.clauses import PARTIES, Clause
-from parser.english.interpreter.cues import CUE, Cued, passages_in
+from parser.english.interpreter.cues import CUE, Cued, Passage, passages_in, whole_sentences, with_pronouns_named
 from parser.english.interpreter.frames import Frame, frames
 from parser.english.interpreter.meanings import Meaning, Text, is_loose
 from parser.english.interpreter.situation import Situation
@@ -18,20 +18,41 @@ _SLOT = re.compile(r"{(\w+)}")
 _OPTIONAL = re.compile(r"\[([^]]*)]")
 _IN_ANY_ORDER = (CUE, "yes", "campaign", "permission")
 _WATCHED = ("date", "days", "number", "node", "hex", "address")  # a second one, in a remark, puts the order in doubt
+_LEFT_OUT = {"number": ("number",), "until": ("date", "days")}  # so does the first, if the order went without
 _MOST_STRAYS = 2
 _MOST_CHOICES = 9
 _MOST_CUES = 40
+_MOST_HINTS = 8
+_LONGEST_HINTED = 30  # words. In more than that, the parts of a hint meet by chance
 
 
 def among(others: list[Meaning], text: Text, situation: Situation) -> list[Meaning]:
-    """A cue says more than a verb, so it displaces other readings of its words, unless they are part of a wider one."""
+    """A cue says more than a verb, so it displaces other readings of its words, unless they are part of a wider one.
+
+    A hint says less, so it is looked for only in words that have no other reading.
+    """
+    passages, read = passages_in(text, situation), _Reader(text, situation)
     own = [
         meaning
-        for meaning in read(text, situation)
+        for meaning in read(passages, Passage.cued_by, _MOST_CUES)
         if meaning.owns_clauses or not any(_is_part_of(meaning, other) for other in others)
     ]
     taken = {clause for meaning in own for clause in meaning.clauses}
-    return [*(other for other in others if other.owns_clauses or taken.isdisjoint(other.clauses)), *own]
+    meanings = [*(other for other in others if other.owns_clauses or taken.isdisjoint(other.clauses)), *own]
+    named = list(with_pronouns_named(passages))
+    for stretches, find in (
+        (named, Passage.cued_by),
+        (passages, Passage.hinted_by),
+        (named, Passage.hinted_by),
+        (whole_sentences(passages), Passage.hinted_by),
+    ):
+        taken = {clause for meaning in meanings for clause in meaning.clauses}
+        meanings += read((one for one in stretches if _is_open_to_hints(one, taken)), find, _MOST_HINTS)
+    return meanings
+
+
+def _is_open_to_hints(passage: Passage, taken: set[Clause]) -> bool:
+    return len(passage.words) <= _LONGEST_HINTED and taken.isdisjoint(passage.clauses)
 
 
 def _is_part_of(meaning: Meaning, other: Meaning) -> bool:
@@ -40,17 +61,24 @@ def _is_part_of(meaning: Meaning, other: Meaning) -> bool:
     return own < others or (own == others and other.order.startswith("dispute"))
 
 
-def read(text: Text, situation: Situation) -> Iterator[Meaning]:
-    """Of the frames that fit a passage, the one with the longest cue has it."""
-    orders = {order.title: order for order in rules_of(situation.campaign).orders if _may_give(order, situation)}
-    usable = [one for one in frames() if one.title in orders and one.rules in (None, situation.campaign.setup.rules)]
-    found = (
-        [(frame, cued) for frame in usable if (cued := one.cued_by(frame))] for one in passages_in(text, situation)
-    )
-    for fitting in islice(filter(None, found), _MOST_CUES):
-        fitting.sort(key=lambda one: -len(one[1].cue))
-        meanings = (_meaning(frame, orders[frame.title], cued, text, situation) for frame, cued in fitting)
-        yield from islice(filter(None, meanings), 1)
+class _Reader:
+    def __init__(self, text: Text, situation: Situation) -> None:
+        self._text, self._situation = text, situation
+        self._orders = {one.title: one for one in rules_of(situation.campaign).orders if _may_give(one, situation)}
+        rules = situation.campaign.setup.rules
+        self._frames = [one for one in frames() if one.title in self._orders and one.rules in (None, rules)]
+
+    def __call__(
+        self, passages: Iterable[Passage], find: Callable[[Passage, Frame], Cued | None], most: int
+    ) -> Iterator[Meaning]:
+        """Of the frames that fit a passage, the one with the longest cue has it."""
+        found = ([(frame, cued) for frame in self._frames if (cued := find(one, frame))] for one in passages)
+        for fitting in islice(filter(None, found), most):
+            fitting.sort(key=lambda one: -len(one[1].cue))
+            meanings = (
+                _meaning(frame, self._orders[frame.title], cued, self._text, self._situation) for frame, cued in fitting
+            )
+            yield from islice(filter(None, meanings), 1)
 
 
 def _may_give(order: Order, situation: Situation) -> bool:
@@ -80,12 +108,22 @@ def _meaning(frame: Frame, order: Order, cued: Cued, text: Text, situation: Situ
         return None if said.denies(cued.cue[0]) else Meaning(orders[0], clauses, orders[0])
     if not _is_meant(said, cued, order):
         return None
+    if len(orders) > 1 and _is_for_each_node(filling, orders):
+        orders = ["\n".join(orders)]
     is_doubtful = not cued.is_plain or filling.is_doubtful or len(orders) > 1 or said.is_hedged
     is_doubtful |= _may_be_narration(rest, cued)
     is_doubtful |= is_loose([replace(rest, terms=rest.terms or cued.cue[:1])], *expected)
     reads = tuple(sense for sense in _WATCHED if any(term.means(sense) for term in filling.taken))
+    reads += tuple(sense for slot in _SLOT.findall(frame.gives) for sense in _LEFT_OUT.get(slot, ()))
     subject = " ".join([frame.title, *(term.text for term in filling.taken if term.means("node", "hex", "army"))])
     return Meaning(orders[0], clauses, subject, "anchored", is_doubtful, orders[1:], reads, filling.has_lines)
+
+
+def _is_for_each_node(filling: Filling, orders: list[str]) -> bool:
+    """ "Ford and Oris" are both meant, and are no choice."""
+    whole, nodes = filling.cued.whole, [term for term in filling.taken if term.means("node")]
+    is_list = any(term.text == "and" for term in whole.terms) and not whole.has("correction", "not")
+    return is_list and len(nodes) == len(orders)
 
 
 def _is_meant(said: Clause, cued: Cued, order: Order) -> bool:

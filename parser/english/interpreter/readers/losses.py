@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine.core.ids import ArmyName
 from engine.core.options import spell_name
 from engine.core.state import Battle
+from engine.hex.state import HexGame
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, corrected, is_loose
-from parser.english.interpreter.readers.results import DETAILS, PARTIES, VERBS, Result, side_named
+from parser.english.interpreter.readers.results import DETAILS, PARTIES, SHARES, VERBS, Result, side_named
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
 
@@ -52,6 +53,8 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
         is_result = any(clause in result.clauses for result in results) and not amounts
         is_about_losses |= clause.has("losses", "no_losses") and not is_result
         is_guess = clause.has("points") and bool(results or battle.report)
+        is_guess |= battle.report is not None and clause.has("me") and not clause.strays(*_LOSS_DETAILS)
+        yield from () if amounts else _shares(clause, situation, battle)
         if not (clause.has("losses", "no_losses") or is_fragment or is_guess) or clause.has("future"):
             continue
         for amount in amounts:
@@ -64,6 +67,20 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
             for army in _whose(clause, amount, amounts, situation, battle):
                 order = f"losses {amount.value or 0} battle {battle.id} of {spell_name(army)}"
                 yield Meaning(order, [clause], f"losses {army}", "anchored", is_doubtful, reads=("number", "no_losses"))
+
+
+def _shares(clause: Clause, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    """ "I lost the lot" and "lost about half", of what was fielded."""
+    game = situation.campaign.game
+    for verb in [term for term in clause.affirmed("losses") if not clause.is_future(term)][:1]:
+        behind = clause.after(verb)[:3]
+        shares = [(term, share) for term in behind for sense, share in SHARES.items() if term.means(sense)]
+        if shares and isinstance(game, HexGame) and not clause.strays(*_LOSS_DETAILS, *SHARES):
+            term, share = shares[0]
+            for army in _whose(clause, term, [term], situation, battle):
+                points = round(game.assault_in(battle.id).fielded_by(army) * share)
+                order = f"losses {points} battle {battle.id} of {spell_name(army)}"
+                yield Meaning(order, [clause], f"losses {army}", "anchored", True, reads=("number", "no_losses"))
 
 
 def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situation, battle: Battle) -> list[ArmyName]:

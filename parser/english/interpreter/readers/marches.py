@@ -31,10 +31,25 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
         return
     forces, node_map = game.forces_of(situation.me.name), setup.node_map
     at = {force.name: force.node for force in forces}
-    for group in _joined(with_fragments(text, _VERBS, _VALUES, _DETAILS), text):
+    groups = [one for group in with_fragments(text, _VERBS, _VALUES, _DETAILS) for one in _by_force(group)]
+    for group in _joined(groups, text):
         if forces and (meaning := _march(group, text, situation, forces, node_map, at)):
             yield meaning
     yield from _deeds(text, situation)
+
+
+def _by_force(group: list[Clause]) -> list[list[Clause]]:
+    """A clause with a force and a node of its own is another march: "First Spear to Ford, Second Spear to Oris"."""
+    groups: list[list[Clause]] = [[]]
+    for clause in group:
+        if _is_a_march(clause.terms) and _is_a_march([term for one in groups[-1] for term in one.terms]):
+            groups.append([])
+        groups[-1].append(clause)
+    return groups
+
+
+def _is_a_march(terms: list[Term]) -> bool:
+    return _names_force(terms) and any(term.means("node") for term in terms)
 
 
 def _joined(groups: list[list[Clause]], text: Text) -> Iterator[list[Clause]]:
@@ -82,11 +97,12 @@ def _march(
     is_alone = not strays and all(
         not clause.strays() or clause.is_signature for clause in text.clauses if clause not in group
     )
+    is_afterthought = not strays and any(term.start < group[0].start for term in text.every("correction"))
     if (
         not nodes
         or not _is_meant(group)
         or len(strays) > _MOST_STRAYS
-        or not (has_verb or is_directed or is_alone or _names_force(terms))
+        or not (has_verb or is_directed or is_alone or is_afterthought or _names_force(terms))
     ):
         return None
     if not has_verb and strays and not any(term.means("named_force", "force") for term in terms):

@@ -26,9 +26,9 @@ def _single_words(text: Text, situation: Situation) -> Iterator[Meaning]:
     for clause in text.clauses:
         for sense in ("unfollow", "follow") if situation.answers_question else ("undo", "unfollow", "follow"):
             expected = (sense, "campaign", "digest", "permission", "correction", "game", "move", "report")
-            is_after_order = sense == "undo" and any(
-                one.strays("correction") for one in text.clauses if one.start < clause.start
-            )
+            earlier = [one for one in text.clauses if one.start < clause.start and sense == "undo"]
+            said = [term for one in earlier for term in one.strays("correction", "undo")]
+            is_after_order = bool(said) and not any(term.means("wrong", "retraction") for term in said)
             if (
                 any(map(partial(_is_own_wish, clause), clause.affirmed(sense)))
                 and not clause.strays(*expected)
@@ -39,7 +39,7 @@ def _single_words(text: Text, situation: Situation) -> Iterator[Meaning]:
                     f"follow {situation.campaign.setup.slug}" if sense == "follow" else sense,
                     [clause],
                     sense,
-                    is_doubtful=not is_exact or clause.is_hedged,
+                    is_doubtful=not is_exact or clause.is_hedged or bool(said),
                 )
 
 

@@ -7,6 +7,7 @@ from engine.core.options import spell_name
 from engine.hex.state import HexGame
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, armies_in, is_loose
+from parser.english.interpreter.readers.pauses import with_its_end
 from parser.english.interpreter.readers.rulings import extensions_in
 from parser.english.interpreter.situation import Situation
 
@@ -34,7 +35,8 @@ def read(text: Text, situation: Situation) -> Iterator[Meaning]:
     if not situation.is_referee:
         return
     for clause in text.clauses:
-        yield from _switches(clause, situation)
+        for meaning in _switches(clause, situation):
+            yield with_its_end(meaning, text, situation) if meaning.order == "pause" else meaning
         yield from _people(clause, text, situation)
         if clause.affirmed("roll_back") and (entries := clause.every("entry_number", "number")):
             yield Meaning(f"rollback to {entries[-1].value}", [clause], "rollback", is_doubtful=True)
@@ -73,7 +75,12 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
         ):
             continue
         strays = clause.strays(
-            switch.verb, switch.object, "ready", "yes", *(("until", "date", "days") if switch.order == "pause" else ())
+            switch.verb,
+            switch.object,
+            "ready",
+            "yes",
+            "everyone",
+            *(("until", "date", "days") if switch.order == "pause" else ()),
         )
         if (
             (not strays or (has_object and len(strays) <= 3))
@@ -81,13 +88,15 @@ def _switches(clause: Clause, situation: Situation) -> Iterator[Meaning]:
             and not clause.has("army")
         ):
             is_word = not has_object and verbs[0].text != switch.order and " " not in verbs[0].text
-            is_dated = clause.has("date") and not clause.has("until")
+            # "I am taking a break" may not be about the campaign.
+            is_personal = not has_object and any(term.text.split()[0] == "i" for term in clause.terms)
             yield Meaning(
-                switch.order + "".join(f" until {term.value}" for term in clause.every("date")[-1:] if not is_dated),
+                switch.order,
                 [clause],
                 "phase",
                 "anchored" if has_object else "plain",
-                bool(strays) or is_word or is_dated or clause.is_hedged,
+                bool(strays) or is_word or is_personal or clause.is_hedged,
+                reads=("date", "days"),
             )
             return
 
@@ -102,8 +111,10 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
     if addresses and armies and clause.affirmed("replace"):
         yield Meaning(f"replace {armies[0]} with {addresses[0]}", [clause], "replace", is_doubtful=True)
     elif addresses and any(term.value is None for term in clause.every("referee")):
-        verb = "remove" if clause.has("stand_down") else "add"
-        yield from (Meaning(f"{verb} referee {address}", [clause], address, is_doubtful=True) for address in addresses)
+        for address in addresses:
+            is_one = address in situation.campaign.setup.referees
+            verb = "remove" if clause.has("stand_down") or (is_one and _takes_away(clause)) else "add"
+            yield Meaning(f"{verb} referee {address}", [clause], address, is_doubtful=True)
     elif (
         addresses
         and not clause.is_signature
@@ -115,7 +126,12 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
         )
     elif addresses and not any(one.strays("address") for one in text.clauses):  # a bare list
         yield from (Meaning(f"invite {address}", [clause], address, is_doubtful=True) for address in addresses)
-    elif armies and clause.affirmed("kick") and len(clause.strays("kick", "army", "campaign", "resign", "force")) <= 1:
+    elif (
+        armies
+        and clause.affirmed("kick")
+        and not clause.has("node", "hex")
+        and len(clause.strays("kick", "army", "campaign", "resign", "force")) <= 1
+    ):
         yield Meaning(
             f"retire army {armies[0]}",
             [clause],
@@ -123,6 +139,10 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
             is_doubtful=True,
             others=[f"retire army {army}" for army in armies[1:]],
         )
+
+
+def _takes_away(clause: Clause) -> bool:
+    return clause.has("not", "kick", "resign") or any(term.text in ("off", "from") for term in clause.terms)
 
 
 def _ready_for(text: Text, situation: Situation) -> Iterator[Meaning]:

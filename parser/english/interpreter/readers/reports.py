@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from engine.core.ids import ArmyName
 from engine.core.state import Battle
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.meanings import Meaning, Text, battles_meant, for_each_battle, is_loose
 from parser.english.interpreter.readers.agreement import Agreement, agreements_in
 from parser.english.interpreter.readers.losses import losses_in, margin_in
-from parser.english.interpreter.readers.results import VERBS, Result, results_in, score_in
+from parser.english.interpreter.readers.results import PARTIES, VERBS, Result, results_in, score_in
 from parser.english.interpreter.situation import Situation
 
 _LONGEST_REASON = 1500
@@ -44,6 +45,7 @@ def _read(text: Text, situation: Situation, battle: Battle) -> list[Meaning]:
     if battle.report is not None and battle.awaits(situation.me.name):
         return _answer(text, situation, battle, results, losses)
     reports = [_report(result, text, situation, battle) for result in results if not result.is_denied]
+    reports = reports or [one for result in results[-1:] for one in _other_outcomes(result, situation, battle)]
     return [*reports, *losses, *(_roll(text, situation, battle) if battle.report is None else ())]
 
 
@@ -54,6 +56,15 @@ def _report(result: Result, text: Text, situation: Situation, battle: Battle) ->
     order = f"report battle {battle.id} {outcome}{margin}{score_in(text, result)}"
     reads = (*VERBS, "unplayed", *(("number", "losses") if situation.board else ()))
     return Meaning(order, result.clauses + clauses, "result", result.support, is_doubtful, reads=reads)
+
+
+def _other_outcomes(denied: Result, situation: Situation, battle: Battle) -> Iterator[Meaning]:
+    """ "I didn't win" leaves two."""
+    (clause,) = denied.clauses
+    if denied.winner and any(term.text in ("did", "did not") for term in clause.terms) and len(clause.strays()) == 2:
+        outcome = "loss" if denied.winner == situation.own_side(battle) else "win"
+        first, second = (f"report battle {battle.id} {one}" for one in (outcome, "draw"))
+        yield Meaning(first, [clause], "result", is_doubtful=True, others=[second], reads=(*VERBS, "unplayed"))
 
 
 def _answer(
@@ -69,7 +80,12 @@ def _answer(
     winner = battle.winner(battle.report.outcome)
     telling = [one for one in results if not one.is_denied or one.winner == winner]
     said += [
-        Agreement(one.winner == winner and not one.is_denied, one.clauses, one.support, one.is_doubtful)
+        Agreement(
+            one.winner == winner and not one.is_denied,
+            one.clauses,
+            one.support,
+            one.is_doubtful or _may_be_an_echo(one, winner),
+        )
         for one in telling
     ]
     margin, clauses, _ = margin_in(text, situation)
@@ -99,6 +115,12 @@ def _answer(
             meaning.clauses += [clause for clause in text.clauses if not clause.has("retraction", "later", "supposing")]
     is_disputed = any(meaning.order == dispute for meaning in meanings)
     return meanings + [one for one in losses if one not in theirs and not (is_disputed and one.is_doubtful)]
+
+
+def _may_be_an_echo(result: Result, winner: ArmyName | None) -> bool:
+    """ "A win, eh" names no one, so the win may be the one that was reported."""
+    (clause, *_), is_decided = result.clauses, None not in (winner, result.winner)
+    return is_decided and not clause.has(*PARTIES) and (result.winner != winner or clause.terms[0].text == "a")
 
 
 def _is_as_filed(losses: Meaning, battle: Battle) -> bool:

@@ -15,6 +15,7 @@ VERBS = ("won", "lost", "beat", "drew")
 PARTIES = ("me", "them", "army", "named_force", "named_fleet")
 _ANCHORS = ("game", "score", "battle_number", "army", "named_force")
 DETAILS = (*_ANCHORS, *VERBS, "total", "marginal", "points", "force", "report", "passive", "no_losses")
+SHARES = {"everything": 1, "half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4}
 _HIGHEST_SCORE = 200
 _TAKE_OBJECTS = ("won", "win", "wins", "lost", "lose", "drew", "draw", "i one", "concede", "conceded")
 _LEADS_TO_A_THING = ("at", "with", "in", "best", "that")
@@ -48,7 +49,7 @@ def side_named(term: Term, situation: Situation, battle: Battle) -> ArmyName | N
 
 def _result(clause: Clause, text: Text, situation: Situation, battle: Battle) -> Result | None:
     verbs = [
-        verb for verb in clause.every(*VERBS) if clause.asserts(verb) and _is_of_this_game(clause, verb, situation)
+        verb for verb in clause.every(*VERBS) if clause.guesses(verb) and _is_of_this_game(clause, verb, situation)
     ]
     if not verbs or clause.is_future(verbs[0]) or len(clause.strays(*DETAILS, "number")) > _MOST_STRAYS:
         return None
@@ -90,7 +91,7 @@ def _may_have_object(clause: Clause, verb: Term) -> bool:
 def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
     """Not "lost my keys", "won at darts", "Scotland won", "I am lost", "lost 350" or "victory will be mine"."""
     before, after = clause.before(verb), clause.after(verb)
-    if after and (verb.text == "w" or after[0].means("future")):
+    if after and (verb.text == "w" or after[0].means("future") or after[0].text == "would"):
         return False
     if verb.text == "lost" and any(term.text == "am" or term.text.endswith(" am") for term in before[-3:]):
         return False
@@ -98,6 +99,7 @@ def _is_of_this_game(clause: Clause, verb: Term, situation: Situation) -> bool:
         verb.means("losses", "lost") and not verb.means("beat") and any(one.means("number") for one in after[:2])
     )
     is_losses |= situation.board is not None and verb.text in ("loss", "lost") and clause.has("number")
+    is_losses |= situation.board is not None and verb.text == "lost" and any(one.means(*SHARES) for one in after[:2])
     return not (
         (is_losses and not clause.has("game", "by"))
         or _has_other_object(clause, verb)

@@ -127,6 +127,9 @@ def _forfeit(text: Text, situation: Situation, battle: Battle) -> Iterator[Meani
             is_for = (clause.has("won") and clause.terms[-1] not in first) or any(
                 term.means("to") for one in first for term in clause.before(one)[-1:]
             )
+            is_for |= (
+                verbs[0].means("walkover") and not clause.has("lost", "losses", "by") and len(sides) == 1 == len(first)
+            )
             army = battle.opponent_of(sides[0]) if is_for else sides[0]
             is_doubtful = is_for or is_loose([clause], "forfeit", *_OF_THE_BATTLE, spare=2)
             yield Meaning(

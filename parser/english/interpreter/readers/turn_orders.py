@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from engine.core.ids import ArmyName
 from engine.core.options import spell_name
 from engine.core.orders.sealed import sealed_by
 from engine.core.state import Sealed
@@ -68,6 +69,15 @@ def amend_last_order(parts: Parts, plan: Plan) -> Parts | None:
             parts.source, parts.target = stored.get("source"), stored.get("target") or stored.get("hex")
             return parts
     return None
+
+
+def aim_at_armies(parts: Parts, armies: list[ArmyName], plan: Plan) -> None:
+    """ "Attack Bob with all of G7", where just one of Bob's hexes is in reach."""
+    source = parts.source or parts.target
+    sources = [name for name in plan.held if source in (None, name)]
+    targets = {one for name in sources for one in plan.board.planets_beside(name) if plan.game.owner_of(one) in armies}
+    if len(targets) == 1:
+        parts.source, parts.target, parts.is_doubtful = source, targets.pop(), True
 
 
 def orders_for(parts: Parts, plan: Plan) -> list[str]:

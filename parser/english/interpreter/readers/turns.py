@@ -6,8 +6,23 @@ from itertools import dropwhile, pairwise
 
 from parser.english.interpreter.clauses import Clause
 from parser.english.interpreter.lexicon import listed
-from parser.english.interpreter.meanings import Meaning, Text, corrected, is_loose, term_before, with_fragments
-from parser.english.interpreter.readers.turn_orders import Parts, Plan, amend_last_order, orders_for, plan_of
+from parser.english.interpreter.meanings import (
+    Meaning,
+    Text,
+    armies_in,
+    corrected,
+    is_loose,
+    term_before,
+    with_fragments,
+)
+from parser.english.interpreter.readers.turn_orders import (
+    Parts,
+    Plan,
+    aim_at_armies,
+    amend_last_order,
+    orders_for,
+    plan_of,
+)
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import Term
 
@@ -108,6 +123,8 @@ def _parts(group: list[Clause], text: Text, plan: Plan) -> Parts | None:
     (hexes, is_changed), (numbers, is_recounted) = corrected(group, "hex"), corrected(group, "number")
     numbers = [term for term in numbers if not term.is_neutral]
     _place_hexes(parts, group, hexes, plan)
+    if parts.verb == "attack" and (parts.target is None or (parts.target in plan.held and parts.source is None)):
+        aim_at_armies(parts, armies_in((term for term in terms if not term.means("me")), plan.situation), plan)
     parts.points = numbers[-1].value if numbers else None
     parts.share = 0.5 if _has(terms, "half") else 1 if _has(terms, "everything", "the_rest") else None
     parts.mentions_fleet = _has(terms, "fleet", "named_fleet")
@@ -128,7 +145,9 @@ def _parts(group: list[Clause], text: Text, plan: Plan) -> Parts | None:
         parts.target, parts.is_doubtful = next(reversed(earlier), None), True
     if len(strays) > _MOST_STRAYS:
         return None
-    if hexes and (parts.verb or parts.mentions_fleet or len(hexes) == 2 or parts.points or is_directed):
+    if (hexes or parts.target) and (
+        parts.verb or parts.mentions_fleet or len(hexes) == 2 or parts.points or is_directed
+    ):
         return parts
     if not strays and parts.verb in ("split", "land") and (parts.points or parts.share):
         return parts
