@@ -16,7 +16,8 @@ from engine.core.state import AnyCampaign, Army, Battle
 from engine.hex.board import Board, board_of
 from engine.hex.setup import HexSetup
 from engine.hex.state import HexGame
-from engine.node.setup import Node, NodeSetup
+from engine.node.node_map import Node
+from engine.node.setup import NodeSetup
 from engine.node.state import NodeGame
 from parser.english.interpreter.lexicon import Phrase, Phrases, senses
 from parser.english.interpreter.words import phrase_of
