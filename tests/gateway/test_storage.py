@@ -111,7 +111,7 @@ def test_a_full_disk_loses_and_parks_nothing(make_club):
     prompt, sender, engine = start_campaigns(club, "east")["east"], Sender(club.app), club.app.database.engine
     with club.app.database.reading() as connection:
         pages = connection.exec_driver_sql("PRAGMA page_count").scalar()
-    event.listen(engine, "checkout", lambda connection, *_: connection.execute(f"PRAGMA max_page_count = {pages}"))
+    event.listen(engine, "begin", lambda connection: run_on_sqlite(connection, f"PRAGMA max_page_count = {pages}"))
     refusals = 0
     for number in range(20):
         while True:  # the disk gains a page after each refusal, so that it fills at every step of the way

@@ -125,6 +125,7 @@ def _speed_up(database):
     if database.is_sqlite:  # the tests kill processes, not the machine
         database.close()
         event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = OFF"))
+        engine.connect().close()
 
 
 class Club:
