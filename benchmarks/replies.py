@@ -7,13 +7,13 @@ from pathlib import Path
 from statistics import median, quantiles
 from unittest.mock import patch
 
-from gateway.orders import interpretation
-from parser.understanding.outcome import understand
-from tests.support.replies import CASES, cases_in, scenes_in, summary
+from parser.understanding import outcome
+from tests.support.later_scenes import every_scene
+from tests.support.replies import CASES, cases_in, summary
 
 
 def main() -> None:
-    seconds = []
+    seconds, understand = [], outcome.understand
 
     def timed(script, situation):
         start = time.process_time()
@@ -21,14 +21,17 @@ def main() -> None:
         seconds.append(time.process_time() - start)
         return understanding
 
-    files = [Path(name) for name in sys.argv[1:]] or sorted(CASES.glob("*.jsonl"))
+    files = [Path(name) for name in sys.argv[1:]] or sorted(CASES.rglob("*.jsonl"))
     with tempfile.TemporaryDirectory() as scratch:
-        scenes = scenes_in(Path(scratch))
+        scenes = every_scene(Path(scratch))
         scenes["pairing"].reply("We drew, I think")  # loads the vocabulary
         for file in files:
             cases = cases_in(file)
-            with patch.object(interpretation, "understand", timed):
+            with patch.object(outcome, "understand", timed):
                 verdicts = [scenes[case["scene"]].judge(case["text"], case["want"]) for case in cases]
+            for case, verdict in zip(cases, verdicts, strict=True):
+                if verdict in ("wrong", "missed"):
+                    print(f"  {verdict}, in {case['scene']}: {case['text']!r} for {case['want']!r}")
             print(f"{file.stem}: {summary(cases, verdicts)}")
     usual, slow = median(seconds) * 1000, quantiles(seconds, n=100)[-1] * 1000
     print(f"Understanding a reply takes {usual:.1f} ms (median), and {slow:.1f} ms at the 99th percentile")
