@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from engine.core.actions import Say
+from engine.core.actions import ActFor, Action, PrefixAction, Say
 from engine.core.events import Refusal
-from engine.core.outputs.refusals import NotAReferee
+from engine.core.outputs.refusals import NotAReferee, UnknownName
 from engine.core.outputs.undo import CannotUndo, NothingToUndo
+from engine.rulesets import declaration_of
 from gateway.orders.interpretation import script_of_orders, understand_in
 from gateway.orders.questions import Choice, rehearsed
 from gateway.orders.receipt import Receipt
@@ -38,7 +39,7 @@ def mend(request: Request, receipt: Receipt) -> Mended | None:
         )
         appeal = Statement("say to referee", Say("referee", lines=lines), block=list(lines))
         return Mended(choices, is_sure=False) if (choices := _possible(request, [[appeal]])) else None
-    readings, is_sure = _as_a_sentence(request, statement)
+    readings, is_sure = _as_a_sentence(request, statement, refusal)
     below = [line.statement for line in receipt.lines[place + 1 :]]
     for candidates in (readings, _as_suggested(request, statement, refusal)):
         changed = [[*one, *below] for one in candidates if [s.action for s in one] != [statement.action]]
@@ -51,13 +52,28 @@ def _possible(request: Request, readings: list[list[Statement]]) -> list[Choice]
     return [choice for choice in rehearsed(request, readings) if not choice.rehearsal.failed]
 
 
-def _as_a_sentence(request: Request, statement: Statement) -> tuple[list[list[Statement]], bool]:
+def _as_a_sentence(request: Request, statement: Statement, refusal: Refusal) -> tuple[list[list[Statement]], bool]:
     if statement.action is None or statement.block:
         return [], False
     line = script_of_orders(request, [statement.text])
     understanding = understand_in(request, Script(line.source))
     readings = [script_of_orders(request, orders).statements for orders in understanding.choices]
+    readings = [one for one in readings if all(_keeps_prefix(statement.action, new.action, refusal) for new in one)]
     return readings, not understanding.is_doubtful and understanding.words is None
+
+
+def _keeps_prefix(refused: Action, reading: Action | None, refusal: Refusal) -> bool:
+    """An order for an army, or for a later day, stays one. But "As I said:" names no army."""
+    if not isinstance(refused, PrefixAction) or type(reading) is type(refused):
+        return True
+    cause = refusal.cause
+    names_nobody = isinstance(refused, ActFor) and isinstance(cause, UnknownName) and cause.typed == refused.army
+    return (
+        names_nobody
+        and reading is not None
+        and declaration_of(type(reading)).role == "referee"
+        and type(reading) is type(refused.order)
+    )
 
 
 def _as_suggested(request: Request, statement: Statement, refusal: Refusal) -> list[list[Statement]]:

@@ -40,14 +40,14 @@ def with_army_for_person(request: Request, action: Action, refusal: Refusal) -> 
     unknown = refusal.cause
     if not (isinstance(unknown, UnknownName) and unknown.what == "army"):
         return None
-    armies = _armies_of(request, unknown.typed)
+    armies = armies_of_person(request, unknown.typed)
     if len(armies) != 1:
         return None
     mended = renamed(action, [NameChange(0, "army", unknown.typed, armies[0])])
     return None if mended == action else mended
 
 
-def _armies_of(request: Request, typed: str) -> list[ArmyName]:
+def armies_of_person(request: Request, typed: str) -> list[ArmyName]:
     """By a whole name or a first name. Only a referee may learn whose an address is (C3)."""
     connection, campaign = request.transaction.connection, request.campaign
     if typed.startswith("@"):

@@ -7,13 +7,16 @@ from typing import Any
 
 from msgspec import structs
 
-from engine.core.actions import Accept, AddPhotos, Correct, Decline, PrefixAction, RemoveWriteUp, WriteUp
+from engine.core.actions import Accept, ActFor, AddPhotos, Correct, Decline, PrefixAction, RemoveWriteUp, WriteUp
 from engine.core.days import ONE_DAY, Day
 from engine.core.events import Refusal
+from engine.core.names import match
+from engine.core.state import Army
 from engine.rulesets import declaration_of
 from gateway.messages import Message, ReplyContext, private
 from gateway.orders import held_orders
 from gateway.orders.late_orders import step_missed
+from gateway.orders.names import armies_of_person
 from gateway.orders.receipt import Line, Receipt
 from gateway.orders.replies import StepMissed
 from gateway.orders.request import Request
@@ -104,17 +107,21 @@ def _effects(request: Request, choice: Choice) -> list[str]:
     return [_effect(request, statement, tried.get(statement.text)) for statement in choice.statements]
 
 
-def _effect(request: Request, statement: Statement, line: Line | None) -> str:
+def _effect(request: Request, statement: Statement, line: Line | None, for_army: Army | None = None) -> str:
     app, action = request.transaction.app, statement.action
     campaign = request.campaign_if_any
     view = view_for(app, request.transaction.connection, campaign, request.requester.person)
-    if action is None:
+    view |= {"me": for_army} if for_army else {}
+    if isinstance(action, ActFor):
+        for_army = _army_acted_for(request, action)
+    if action is None or (isinstance(action, ActFor) and for_army is None):
         return app.wording.phrase("effects", "other", view | {"text": statement.text})
     facts: dict[str, Any] = structs.asdict(action) | {"text": statement.text}
     days = {field: _date_of(value, request) for field, value in facts.items() if isinstance(value, Day)}
     facts |= days
     if isinstance(action, PrefixAction):
-        facts["inner"] = _effect(request, structs.replace(statement, text=action.text, action=action.order), None)
+        inner = structs.replace(statement, text=action.text, action=action.order)
+        facts |= {"inner": _effect(request, inner, None, for_army), "for_army": for_army}
     needs_battle = "battle" in facts and not isinstance(action, _NEED_NO_OPEN_BATTLE)
     if campaign is not None and needs_battle:
         own = campaign.battles_of(view["me"].name) if view["me"] else list(campaign.battles.values())
@@ -128,6 +135,16 @@ def _effect(request: Request, statement: Statement, line: Line | None) -> str:
         return words
     preview = app.wording.render("happenings.txt", view | {"events": line.events, "campaign": line.campaign}).strip()
     return app.wording.phrase("effects", "drastic", view | {"words": words, "preview": preview})
+
+
+def _army_acted_for(request: Request, action: ActFor) -> Army | None:
+    """None too for an order that no referee may give, whose effect might show what is sealed (C3)."""
+    campaign = request.campaign_if_any
+    if campaign is None or not declaration_of(type(innermost(action))).may_be_by_proxy:
+        return None
+    name = match(action.army, campaign.armies)
+    names = [name] if name else armies_of_person(request, action.army)
+    return campaign.armies[names[0]] if len(names) == 1 else None
 
 
 def _date_of(day: Day, request: Request) -> date | None:

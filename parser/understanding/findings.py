@@ -32,6 +32,7 @@ from parser.english.interpreter.situation import Situation
 from parser.english.sentences import read_line
 from parser.understanding.message import Message, Placed
 from parser.understanding.plain import is_whole_order
+from parser.understanding.proxies import proxy_lines, read_for_armies
 
 _READERS: tuple[Reader, ...] = (
     agreement.read,
@@ -83,9 +84,7 @@ def action_of(order: str) -> Action | None:
 
 
 def findings_in(message: Message, situation: Situation) -> list[Finding]:
-    meanings = [meaning for read in _READERS for meaning in read(message.text, situation)]
-    meanings = framed.among(openings.applied(meanings, message.text), message.text, situation)
-    meanings = [meaning for meaning in meanings if _is_for_us(meaning, message.text, situation)]
+    meanings = _with_proxy_lines(_meanings_in(message.text, situation), message, situation)
     owners = [meaning for meaning in meanings if meaning.owns_clauses][:1]
     owned = {clause for owner in owners for clause in owner.clauses}
     meanings = owners + [meaning for meaning in meanings if owned.isdisjoint(meaning.clauses)]
@@ -96,6 +95,22 @@ def findings_in(message: Message, situation: Situation) -> list[Finding]:
     acts = {clause for one in findings if not one.is_enquiry for clause in one.meaning.clauses}
     findings = [one for one in findings if one.exact or not one.is_enquiry or acts.isdisjoint(one.meaning.clauses)]
     return findings if all(one.exact for one in findings) else sorted(findings, key=_turn_to_run)
+
+
+def _meanings_in(text: Text, situation: Situation) -> list[Meaning]:
+    meanings = [meaning for read in _READERS for meaning in read(text, situation)]
+    meanings = framed.among(openings.applied(meanings, text), text, situation)
+    return [meaning for meaning in meanings if _is_for_us(meaning, text, situation)]
+
+
+def _with_proxy_lines(meanings: list[Meaning], message: Message, situation: Situation) -> list[Meaning]:
+    """What stands behind "as Rust Host:" is never the referee's own order, unless it is the text of one."""
+    lines = list(proxy_lines(message.text, situation))
+    theirs = {clause for line in lines for clause in line.clauses}
+    own = [one for one in meanings if theirs.isdisjoint(one.clauses[:1] if one.owns_clauses else one.clauses)]
+    exact = [placed for placed in message.statements if placed.is_whole]
+    loose = [line for line in lines if not any(placed.holds(line.clauses[0]) for placed in exact)]
+    return [*own, *read_for_armies(loose, message.text, situation, _meanings_in)]
 
 
 def _is_for_us(meaning: Meaning, text: Text, situation: Situation) -> bool:

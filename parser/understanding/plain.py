@@ -2,9 +2,8 @@
 
 import re
 
-from engine.core.actions import Away, DisputeReport, Join
+from engine.core.actions import ActFor, Action, Away, DisputeReport, Join, PrefixAction
 from engine.rulesets import declaration_of
-from parser.english.blocks import innermost
 from parser.english.courtesies import is_pleasantry, tidy, without_courtesy
 from parser.orders.model import Script, Statement
 
@@ -44,19 +43,34 @@ def is_whole_order(statement: Statement, *, among_prose: bool = False) -> bool:
     """Whether the grammar has taken the line for just what it says, with no more words swallowed or passed over."""
     if statement.action is None or (among_prose and _is_responders_phrase(statement)):
         return False
-    action = innermost(statement.action)
+    action = statement.action
+    if isinstance(action, PrefixAction):
+        army = action.army if isinstance(action, ActFor) else ""
+        is_prose = _SECOND_SENTENCE.search(army) and _TAIL_OF_A_NAME.search(army)
+        return not is_prose and is_whole_order(Statement(action.text, action.order))
     order = declaration_of(type(action))
     if isinstance(action, DisputeReport):
         return not _NO_DISPUTE.match(statement.text.partition(" ")[2]) and "?" not in statement.text[:12]
     if order.ending == "free text" or order.block == "prose":
         return True
     if order.ending == "new name":
-        names = [action.army, action.faction or ""] if isinstance(action, Join) else [without_courtesy(statement.text)]
-        return not any(_TAIL_OF_A_NAME.search(name) for name in names)
+        return not any(_TAIL_OF_A_NAME.search(name) for name in _names_in(action, statement.text))
     text = tidy(statement.text)
     plain = without_courtesy(text)
     is_only_courtesy = not _MORE_THAN_COURTESY.search(text[len(plain) :])
     return is_only_courtesy and not (_REMARK if order.takes_remark else _SECOND_SENTENCE).search(plain)
+
+
+def _names_in(action: Action, text: str) -> list[str]:
+    """Where "as" is a word of the order itself, it is no sign that a name runs on."""
+    if isinstance(action, Join):
+        return [action.army, action.faction or ""]
+    text = without_courtesy(text)
+    return (
+        re.split(r"(?i) as(?= )", text, maxsplit=1)
+        if declaration_of(type(action)).verb in ("copy", "split")
+        else [text]
+    )
 
 
 def may_ask_to_join(script: Script) -> bool:

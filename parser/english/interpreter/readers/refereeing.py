@@ -1,6 +1,7 @@
 """A referee's orders about the campaign, its armies and its turn."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.core.options import spell_name
@@ -29,6 +30,8 @@ _SWITCHES = (
     _Switch("finish", "final_table", "final_table"),
     _Switch("end campaign", "end", "campaign", needs_object=True),
 )
+
+_WHAT_ONE_LEAVES = ("club", "group", "us", "list", "game", "good", "altogether")
 
 
 def read(text: Text, situation: Situation) -> Iterator[Meaning]:
@@ -126,12 +129,7 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
         )
     elif addresses and not any(one.strays("address") for one in text.clauses):  # a bare list
         yield from (Meaning(f"invite {address}", [clause], address, is_doubtful=True) for address in addresses)
-    elif (
-        armies
-        and clause.affirmed("kick")
-        and not clause.has("node", "hex")
-        and len(clause.strays("kick", "army", "campaign", "resign", "force")) <= 1
-    ):
+    elif armies and _puts_an_army_out(clause):
         yield Meaning(
             f"retire army {armies[0]}",
             [clause],
@@ -139,6 +137,18 @@ def _people(clause: Clause, text: Text, situation: Situation) -> Iterator[Meanin
             is_doubtful=True,
             others=[f"retire army {army}" for army in armies[1:]],
         )
+
+
+def _puts_an_army_out(clause: Clause) -> bool:
+    """The army itself, and nothing of its: not "Remove Ann's emblem", nor "Ann dropped her dice"."""
+    verbs, strays = clause.affirmed("kick"), clause.strays("kick", "army", "campaign", "resign", "force")
+    if not verbs or len(strays) > 1 or clause.has("node", "hex", "named_force", "named_fleet"):
+        return False
+    is_taken_from = any(one.means("from", "by") and after.means("army") for one, after in pairwise(clause.terms))
+    return not is_taken_from and all(
+        term.text in _WHAT_ONE_LEAVES or term.start < min(one.start for one in clause.every("kick", "army"))
+        for term in strays
+    )
 
 
 def _takes_away(clause: Clause) -> bool:
