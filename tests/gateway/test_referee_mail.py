@@ -118,3 +118,10 @@ def test_c4_only_its_player_has_the_subject_that_a_referee_gave_an_order_for_an_
     scene = scenes["settled-refereeing"]
     scene.reply("as Iron Choir: dispute battle 1 we miscounted")
     assert last_mail(scene, "ann").subject == "Iron Choir disputed the settled result of battle 1"
+
+
+def test_c41_a_referee_is_told_that_unread_words_go_to_the_other_referees(scenes):
+    scene = scenes["refereeing"]
+    assert "daily message" not in scene.reply("The hall has a new carpet")
+    scene.table.order("dave", "add referee ann@players.example")
+    assert "the other referees' daily message" in scene.table.say("dave", "The hall has a new carpet")
