@@ -32,16 +32,21 @@ def wait_until(condition, seconds=10, pause=0.01):
 @contextmanager
 def serving(start):
     """Run the asyncio server that `await start()` returns, on a thread, and yield its port."""
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        loop = runner.get_loop()
-        thread = threading.Thread(target=loop.run_forever, daemon=True)
-        thread.start()
+    loop = asyncio.new_event_loop()
+
+    def run():
+        # The runner also ends here: the main thread may hold Playwright's loop, beside which no other can run.
+        with asyncio.Runner(loop_factory=lambda: loop):
+            loop.run_forever()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        server = asyncio.run_coroutine_threadsafe(start(), loop).result()
         try:
-            server = asyncio.run_coroutine_threadsafe(start(), loop).result()
-            try:
-                yield server.sockets[0].getsockname()[1]
-            finally:
-                loop.call_soon_threadsafe(server.close)
+            yield server.sockets[0].getsockname()[1]
         finally:
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()
+            loop.call_soon_threadsafe(server.close)
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
