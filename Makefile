@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/fieldpost demo
 
 test: .venv/.installed-dev .venv/node_modules/axe-core
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

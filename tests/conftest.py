@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.browser import chromium, new_page
 from tests.support.club import Club
+from tests.support.later_scenes import every_scene
 from tests.support.postgres import Postgres, why_unavailable
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts would compile all of Fieldpost
@@ -20,9 +21,9 @@ def pytest_make_collect_report():
     return _no_skips_in_ci((yield))
 
 
-def pytest_collection_modifyitems(items):
-    """Playwright keeps an event loop running on the main thread, so no test that starts its own may follow."""
-    items.sort(key=lambda item: "browser" in item.fixturenames)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of a server spends much of its time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():
@@ -71,7 +72,17 @@ def club(make_club):
 
 
 @pytest.fixture(scope="session")
+def scenes(tmp_path_factory):
+    """By name. Each reply to one starts from the scene as it was saved."""
+    scenes = every_scene(tmp_path_factory.mktemp("scenes"))
+    yield scenes
+    for table in {scene.table for scene in scenes.values()}:
+        table.close()
+
+
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running on the main thread, so it must end before a test starts its own."""
     with chromium() as running:
         yield running
 

@@ -56,7 +56,7 @@ def test_a_mail_that_another_worker_takes_while_this_one_reads_it_acts_once(make
     def let_the_other_worker_pass(*arguments):
         monkeypatch.setattr(mail_reader, "examine", examine)
         with closing(Club(club.home, database)) as other:
-            handle_waiting(other.app)
+            handle_waiting(other.app, wait_for=())
         return examine(*arguments)
 
     monkeypatch.setattr(mail_reader, "examine", let_the_other_worker_pass)

@@ -10,7 +10,6 @@ from engine.rulesets import declaration_of, every_order
 from gateway.storage import tables
 from parser.english.interpreter.frames import frames
 from parser.understanding.findings import action_of
-from tests.support.later_scenes import every_scene
 from tests.support.photos import logo, photo
 from tests.support.replies import CASES, cases_in
 
@@ -27,14 +26,6 @@ ONLY_IN_EXACT_WORDS = {
     "create campaign": "the attached file is the order, and there is no campaign yet to read words against",
     "update campaign": "the attached file is the order",
 }
-
-
-@pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
-    scenes = every_scene(tmp_path_factory.mktemp("orders"))
-    yield scenes
-    for table in {scene.table for scene in scenes.values()}:
-        table.close()
 
 
 def outcome(scene):

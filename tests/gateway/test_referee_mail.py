@@ -6,16 +6,7 @@ from engine.rulesets import every_order
 from parser.english.sentences import read_line
 from parser.orders.model import Statement
 from parser.understanding.plain import is_whole_order
-from tests.support.later_scenes import every_scene
 from tests.support.replies import ROSTER, address_in_scene
-
-
-@pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
-    scenes = every_scene(tmp_path_factory.mktemp("referee"))
-    yield scenes
-    for table in {scene.table for scene in scenes.values()}:
-        table.close()
 
 
 def last_mail(scene, who):

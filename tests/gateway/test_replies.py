@@ -4,15 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.replies import CASES, cases_in, scenes_in
-
-
-@pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
-    scenes = scenes_in(tmp_path_factory.mktemp("replies"))
-    yield scenes
-    for table in {scene.table for scene in scenes.values()}:
-        table.close()
+from tests.support.replies import CASES, cases_in
 
 
 def judged(scenes, cases):

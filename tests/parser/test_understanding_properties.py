@@ -10,7 +10,7 @@ from parser.english.interpreter.lexicon import senses
 from parser.english.interpreter.situation import Situation
 from parser.orders.script import script_of_text
 from parser.understanding.outcome import understand
-from tests.support.replies import CASES, address_in_scene, cases_in, scenes_in
+from tests.support.replies import CASES, address_in_scene, cases_in
 
 ROUNDS = 400
 MARKS = [
@@ -38,8 +38,8 @@ MARKS = [
 
 
 @pytest.fixture(scope="module")
-def situations(tmp_path_factory):
-    scenes, found = scenes_in(tmp_path_factory.mktemp("replies")), {}
+def situations(scenes):
+    found = {}
     for name, scene in scenes.items():
         scene.table.restore(scene.saved)
         campaign, person = scene.table.campaign, address_in_scene(scene.who)
@@ -47,8 +47,6 @@ def situations(tmp_path_factory):
         found[name] = Situation(
             campaign, person, options, campaign.clock.date(), answers_notice=True, answers_question=name == "resigning"
         )
-    for table in {scene.table for scene in scenes.values()}:
-        table.close()
     return found
 
 

@@ -13,6 +13,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 
 _AXE = Path(sys.prefix) / "node_modules/axe-core/axe.min.js"
+_PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"  # the quickest first
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -25,11 +26,11 @@ _OFFLINE = [
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         pytest.skip("Chromium is not installed.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_OFFLINE)
+        browser = playwright.chromium.launch(executable_path=program, args=[*_OFFLINE, "--disable-gpu"])
         yield browser
         browser.close()
 

@@ -2,18 +2,9 @@
 
 import pytest
 
-from tests.support.later_scenes import every_scene
 from tests.support.replies import CASES, cases_in
 
 REPLIES = cases_in(CASES / "every_scene" / "phones.jsonl")
-
-
-@pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
-    scenes = every_scene(tmp_path_factory.mktemp("replies"))
-    yield scenes
-    for table in {scene.table for scene in scenes.values()}:
-        table.close()
 
 
 @pytest.mark.parametrize("name", sorted({case["scene"] for case in REPLIES}))
