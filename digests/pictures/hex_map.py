@@ -18,6 +18,7 @@ from digests.pictures.style import Style, ink_on, mix
 _ROOT_3 = math.sqrt(3)
 _SMALLEST, _LARGEST = 36, 120  # a hex's radius: a wide board gets a wider page
 _BORDER = 40
+_DENSE_HEXES = 250
 
 
 def paint_hexes(scene: HexScene, style: Style) -> Sheet:
@@ -33,6 +34,7 @@ def paint_hexes(scene: HexScene, style: Style) -> Sheet:
     width = max(page, round(across * radius) + 2 * border)
     heights = [round(rows * radius) + 2 * _BORDER for _, rows in sizes]
     sheet, area = frame.open_map(width, sum(heights), style)
+    sheet.is_dense = sum(len(part.hexes) for part in parts) >= _DENSE_HEXES
     panels, unnamed = frame.panels(area, heights), list[Fleet]()
     for part, grid, panel in zip(parts, grids, panels, strict=True):
         points = np.round(panel.centre - grid.max(axis=0, initial=0) / 2 * radius) + np.round(grid * radius)
