@@ -41,6 +41,12 @@ def read_line(line: str, depth: int = 0) -> Reading:
 
 
 @lru_cache(maxsize=256)
+def action_of(order: str) -> Action | None:
+    reading = read_line(order.partition("\n")[0])
+    return reading if isinstance(reading, Action) else None
+
+
+@lru_cache(maxsize=256)
 def read_literally(line: str) -> Action | None:
     """The order that a line would be if its question mark, "if", courtesy or emoji were part of a name.
 

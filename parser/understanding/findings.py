@@ -1,7 +1,6 @@
 """Every order that a message may hold, exact or not, once each and in the order in which they can be run."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from engine.core.actions import Accept, Action, DisputeReport, Join
 from engine.rulesets import declaration_of
@@ -29,7 +28,7 @@ from parser.english.interpreter.readers import (
     turns,
 )
 from parser.english.interpreter.situation import Situation
-from parser.english.sentences import read_line
+from parser.english.sentences import action_of
 from parser.understanding.message import Message, Placed
 from parser.understanding.plain import is_whole_order
 from parser.understanding.proxies import proxy_lines, read_for_armies
@@ -75,12 +74,6 @@ class Finding:
     @property
     def is_enquiry(self) -> bool:
         return self.action is not None and declaration_of(type(self.action)).question
-
-
-@lru_cache(maxsize=256)
-def action_of(order: str) -> Action | None:
-    reading = read_line(order.partition("\n")[0])
-    return reading if isinstance(reading, Action) else None
 
 
 def findings_in(message: Message, situation: Situation) -> list[Finding]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from engine.core.actions import Action
 from engine.core.ids import ArmyName
 from engine.core.options import spell_name
 from engine.rulesets import declaration_of
@@ -15,7 +14,7 @@ from parser.english.interpreter.clauses import Clause, clauses_of
 from parser.english.interpreter.meanings import Meaning, Reader, Text, armies_in
 from parser.english.interpreter.situation import Situation
 from parser.english.interpreter.terms import terms_of
-from parser.english.sentences import read_line
+from parser.english.sentences import action_of
 
 _OPENING = re.compile(r"(?im)^[^\w\n]{0,4}(?:\d{1,3}[.)] )?(?:as|on behalf of) (?!for |to )([^:\n]{1,200}):(.*)")
 _MOST_READ = 10
@@ -57,5 +56,5 @@ def _as_player_of(army: ArmyName, situation: Situation) -> Situation:
 
 
 def _may_be_by_proxy(order: str) -> bool:
-    action = None if "\n" in order else read_line(order)
-    return isinstance(action, Action) and declaration_of(type(innermost(action))).may_be_by_proxy
+    action = None if "\n" in order else action_of(order)
+    return action is not None and declaration_of(type(innermost(action))).may_be_by_proxy

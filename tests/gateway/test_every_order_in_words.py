@@ -9,7 +9,7 @@ from sqlalchemy import select
 from engine.rulesets import declaration_of, every_order
 from gateway.storage import tables
 from parser.english.interpreter.frames import frames
-from parser.understanding.findings import action_of
+from parser.english.sentences import action_of
 from tests.support.photos import logo, photo
 from tests.support.replies import CASES, cases_in
 
