@@ -54,7 +54,8 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
         is_about_losses |= clause.has("losses", "no_losses") and not is_result
         is_guess = clause.has("points") and bool(results or battle.report)
         is_guess |= battle.report is not None and clause.has("me") and not clause.strays(*_LOSS_DETAILS)
-        yield from () if amounts else _shares(clause, situation, battle)
+        if not amounts:
+            yield from _shares(clause, situation, battle)
         if not (clause.has("losses", "no_losses") or is_fragment or is_guess) or clause.has("future"):
             continue
         for amount in amounts:
@@ -65,8 +66,7 @@ def losses_in(text: Text, situation: Situation, battle: Battle, results: list[Re
             )
             is_doubtful |= len(corrected([clause], "number")[0]) < len(clause.every("number"))
             for army in _whose(clause, amount, amounts, situation, battle):
-                order = f"losses {amount.value or 0} battle {battle.id} of {spell_name(army)}"
-                yield Meaning(order, [clause], f"losses {army}", "anchored", is_doubtful, reads=("number", "no_losses"))
+                yield _losses(amount.value or 0, army, battle, clause, is_doubtful=is_doubtful)
 
 
 def _shares(clause: Clause, situation: Situation, battle: Battle) -> Iterator[Meaning]:
@@ -79,8 +79,12 @@ def _shares(clause: Clause, situation: Situation, battle: Battle) -> Iterator[Me
             term, share = shares[0]
             for army in _whose(clause, term, [term], situation, battle):
                 points = round(game.assault_in(battle.id).fielded_by(army) * share)
-                order = f"losses {points} battle {battle.id} of {spell_name(army)}"
-                yield Meaning(order, [clause], f"losses {army}", "anchored", True, reads=("number", "no_losses"))
+                yield _losses(points, army, battle, clause, is_doubtful=True)
+
+
+def _losses(points: int, army: ArmyName, battle: Battle, clause: Clause, *, is_doubtful: bool) -> Meaning:
+    order = f"losses {points} battle {battle.id} of {spell_name(army)}"
+    return Meaning(order, [clause], f"losses {army}", "anchored", is_doubtful, reads=("number", "no_losses"))
 
 
 def _whose(clause: Clause, amount: Term, amounts: list[Term], situation: Situation, battle: Battle) -> list[ArmyName]:
