@@ -55,7 +55,6 @@ class ClubSeason:
     def __init__(self, table: EngineTable, players: list[Player], chance: random.Random) -> None:
         self.table, self.players, self.chance = table, {player.army: player for player in players}, chance
         self._map = self.campaign.setup.node_map
-        self._places = {place.name: place for place in self.campaign.setup.places}
         self._latest_options: dict[object, Options] = {}
         self._evenings: dict[int, datetime | None] = {}  # by battle
 
@@ -135,7 +134,7 @@ class ClubSeason:
 
         def may_step(start: str, end: str) -> bool:
             return end not in campaign.game.fights and may_enter(
-                campaign, player.army, self._places[start], self._places[end]
+                campaign, player.army, self._map[start], self._map[end]
             )
 
         routes = {node: route for node, route in self._map.routes_from(here, may_step).items() if node != here}
@@ -151,9 +150,9 @@ class ClubSeason:
         if game.control.get(node) == player.army:
             return 0
         if not game.forces_at(node):
-            return self._places[node].vp
+            return self._map[node].vp
         wants_a_game = player.plays_games and not self.campaign.battles_of(player.army)
-        return self._places[node].vp / 2 + (player.aggression if wants_a_game else -1)
+        return self._map[node].vp / 2 + (player.aggression if wants_a_game else -1)
 
     def _see_to_challenges(self, player: Player) -> None:
         if not (player.plays_games and player.challenges):

@@ -71,7 +71,7 @@ def _node_scene(campaign: NodeCampaign, events: Sequence[Event]) -> Scene:
         return scenes.Node(
             name=node.name,
             kind=node.kind,
-            symbol=_symbol(setup.node_map.place(node)),
+            symbol=_symbol(setup.node_map[node.name]),
             position=node.position,
             region=node.planet,
             owner=game.control.get(node.name),

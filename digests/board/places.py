@@ -25,7 +25,7 @@ def places_on(scene: Scene | None, campaign: AnyCampaign) -> list[PlaceNote]:
             for one, other in scene.links:
                 beside[one].add(other)
                 beside[other].add(one)
-            traits = {place.name: place for place in setup.places}
+            traits = setup.node_map
             nodes = sorted(scene.nodes, key=lambda node: node.name.casefold())
             return [PlaceNote(node, sorted(beside[node.name], key=str.casefold), traits[node.name]) for node in nodes]
         case HexScene():

@@ -34,7 +34,7 @@ def _what_stays_at(transition: NodeTransition, node: str) -> Iterator[str]:
 
 
 def _nodes(setup: NodeSetup) -> dict[str, object]:
-    return {node.name: (setup.node_map.place(node), replace(node, links=())) for node in setup.nodes}
+    return {node.name: (setup.node_map[node.name], replace(node, links=())) for node in setup.nodes}
 
 
 def _links(setup: NodeSetup) -> dict[str, object]:

@@ -71,10 +71,10 @@ class NodeSetup(Setup, frozen=True, kw_only=True, dict=True):
 
     @property
     def places(self) -> list[Place]:
-        return [self.node_map.place(node) for node in self.nodes]
+        return [self.node_map[node.name] for node in self.nodes]
 
     @property
     def weekly_vp(self) -> dict[str, int]:
         """What each kind of node scores, and each node that has a value of its own."""
-        values = {node.kind if node.vp is None else node.name: self.node_map.place(node).vp for node in self.nodes}
+        values = {node.kind if node.vp is None else node.name: self.node_map[node.name].vp for node in self.nodes}
         return dict(sorted(values.items(), key=lambda value: -value[1]))
